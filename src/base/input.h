@@ -1,0 +1,39 @@
+// Bytes in: a source that unpacks gzip, and a sliding window that knows its line and column.
+#ifndef BW_BASE_INPUT_H
+#define BW_BASE_INPUT_H
+
+#include "base/diag.h"
+
+typedef struct {
+    // Appends some bytes. False at the end, or after it has reported a failure.
+    bool (*read)(void *context, BwBuffer *into);
+    void (*close)(void *context);
+    void *context;
+} BwSource;
+
+// `path` "-" is standard input. `name` is used in messages, and must outlive the source.
+bool bw_source_open(BwSource *source, const char *path, const char *name, BwDiag *diag);
+BwSource bw_source_of_bytes(BwStr bytes); // borrows them
+
+// Appends a whole file, or reports why not.
+bool bw_read_file(const char *path, size_t limit, BwBuffer *into, BwDiag *diag);
+
+typedef struct {
+    BwStr window; // not yet consumed; a NUL follows it. Growing it moves it.
+    BwPlace place; // of the window's start
+    bool ended; // the window holds all that is left
+    BwSource source;
+    BwBuffer buffer;
+} BwInput;
+
+void bw_input_init(BwInput *input, BwSource source, const char *name); // takes over the source
+bool bw_input_grow(BwInput *input); // at least doubles a large window; false if nothing came
+void bw_input_want(BwInput *input, size_t size); // grows the window to `size`, or to the end
+void bw_input_consume(BwInput *input, size_t size);
+void bw_input_skip_space(BwInput *input);
+// The window's first line with its line end, growing the window to hold it. Empty at the end.
+BwStr bw_input_line(BwInput *input);
+BwPlace bw_input_place(const BwInput *input, const char *at);
+void bw_input_close(BwInput *input);
+
+#endif

@@ -1,0 +1,14 @@
+// What bibweave refuses to go beyond. docs/formats.md states these for users.
+#ifndef BW_BASE_LIMITS_H
+#define BW_BASE_LIMITS_H
+
+enum {
+    BW_MAX_RECORD_BYTES = 64 << 20, // one entry, JSON record or RDF statement
+    BW_MAX_FIELD_BYTES = 16 << 20,  // one value, after its macros are expanded
+    BW_MAX_NESTING = 200,           // braces, tags and brackets
+    BW_MAX_MACRO_STEPS = 10000,     // TeX macro expansions in one value
+    BW_MAX_CROSSREF_DEPTH = 16,
+    BW_MAX_QUERY_BYTES = 1 << 20,
+};
+
+#endif

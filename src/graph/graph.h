@@ -1,0 +1,85 @@
+// A set of triples in named graphs, as dense term ids. For each graph and predicate it has two
+// sorted runs of id pairs: (subject, object) and (object, subject). Memory and the store each
+// implement this; the SPARQL engine and the librdf storage module see nothing else.
+#ifndef BW_GRAPH_GRAPH_H
+#define BW_GRAPH_GRAPH_H
+
+#include "rdf/term.h"
+
+typedef uint32_t BwId; // 0 is no term, and the default graph
+
+typedef enum { BW_BY_SUBJECT, BW_BY_OBJECT } BwOrder;
+
+static inline uint64_t bw_pair(BwId first, BwId second) { return (uint64_t)first << 32 | second; }
+static inline BwId bw_first(uint64_t pair) { return (BwId)(pair >> 32); }
+static inline BwId bw_second(uint64_t pair) { return (BwId)pair; }
+
+// A store's pages promise no alignment.
+typedef uint64_t BwStoredPair __attribute__((aligned(1), may_alias));
+
+typedef struct {
+    const BwStoredPair *at;
+    const BwStoredPair *end;
+} BwPairs;
+
+typedef struct {
+    BwId graph;
+    BwId predicate;
+    uint64_t count;
+    uint64_t distinct[2]; // first ids, by BwOrder
+} BwRun;
+
+typedef struct BwGraph BwGraph;
+struct BwGraph {
+    BwId (*find)(BwGraph *graph, BwStr term); // 0 if unknown
+    BwStr (*term)(BwGraph *graph, BwId id);   // a NUL follows it; valid as long as the graph
+    // The first stretch of a run that holds a pair at or after `from`; it may hold earlier ones
+    // too. Empty if there is none.
+    BwPairs (*stretch)(BwGraph *graph, const BwRun *run, BwOrder order, uint64_t from);
+    const BwRun *runs; // sorted by graph, then predicate; none is empty
+    size_t run_count;
+    BwId last_id;
+};
+
+static inline BwTerm bw_graph_term(BwGraph *graph, BwId id) { return bw_term_decode(id ? graph->term(graph, id) : BW_STR("")); }
+BwId bw_graph_find(BwGraph *graph, BwTerm term);
+// The runs of one graph, or with a predicate its one run. Returns how many there are.
+size_t bw_graph_runs(const BwGraph *graph, BwId name, BwId predicate, const BwRun **first);
+uint64_t bw_graph_size(const BwGraph *graph);
+
+// A position in a run. Seeking near the last position is cheap, so probes in order are a merge.
+typedef struct {
+    BwGraph *graph;
+    const BwRun *run;
+    BwOrder order;
+    BwPairs stretch;
+    const BwStoredPair *at; // the current pair, unless it is `stretch.end`
+} BwCursor;
+
+static inline BwCursor bw_cursor(BwGraph *graph, const BwRun *run, BwOrder order) { return (BwCursor){.graph = graph, .run = run, .order = order}; }
+bool bw_cursor_seek(BwCursor *cursor, uint64_t from); // false if no pair is at or after it
+static inline bool bw_cursor_next(BwCursor *cursor) { return ++cursor->at < cursor->stretch.end || bw_cursor_seek(cursor, cursor->at[-1] + 1); }
+// How many pairs have `first`, counting no further than about `most`.
+uint64_t bw_cursor_count(BwCursor *cursor, BwId first, uint64_t most);
+
+typedef struct {
+    BwId subject;
+    BwId predicate;
+    BwId object;
+    BwId graph;
+} BwQuad;
+
+// Walks the triples that fit a pattern, in which 0 is any term.
+typedef struct {
+    BwQuad pattern;
+    BwQuad found;
+    const BwRun *run;
+    const BwRun *end;
+    BwCursor cursor;
+    bool started;
+} BwMatch;
+
+BwMatch bw_match(BwGraph *graph, BwQuad pattern, bool in_any_graph);
+bool bw_match_next(BwMatch *match);
+
+#endif

@@ -1,0 +1,36 @@
+// A graph in memory. Triples are appended, and sorted when the graph is next read.
+#ifndef BW_GRAPH_MEMORY_H
+#define BW_GRAPH_MEMORY_H
+
+#include "base/table.h"
+#include "graph/graph.h"
+
+typedef struct {
+    BwId graph;
+    BwId predicate;
+    BwKeys pairs[2]; // by BwOrder; until it is indexed, those by subject are in the order added
+    bool indexed;
+} BwMemoryRun;
+
+typedef struct {
+    BwGraph view;
+    const BwWorld *world;
+    BwInterner terms; // a term's id is its number here
+    BW_VEC(BwMemoryRun) runs;
+    BwMap run_of; // graph and predicate to index + 1
+    BW_VEC(BwRun) listed;
+    BwId vocabulary[BW_TERM_COUNT];
+    BwId recent[2];
+    BwBuffer scratch;
+    bool changed;
+} BwMemoryGraph;
+
+BwMemoryGraph *bw_memory_graph_new(const BwWorld *world);
+void bw_memory_graph_free(BwMemoryGraph *graph);
+BwId bw_memory_graph_intern(BwMemoryGraph *graph, const raptor_term *node); // 0 for NULL
+void bw_memory_graph_add(BwMemoryGraph *graph, BwQuad quad);
+void bw_memory_graph_add_statement(BwMemoryGraph *graph, const raptor_statement *statement);
+// Indexes what was added. Reading the result changes nothing, so threads may share it.
+BwGraph *bw_memory_graph_view(BwMemoryGraph *graph);
+
+#endif

@@ -1,0 +1,28 @@
+// RDF in, through raptor, which may open neither files nor connections.
+#ifndef BW_RDF_READER_H
+#define BW_RDF_READER_H
+
+#include "base/input.h"
+#include "rdf/writer.h"
+
+typedef struct {
+    BwWorld *world;
+    const char *base; // an absolute IRI
+    BwSink sink;
+    BwDiag *diag;
+    BwPlace place; // kept up to date: where the statement in the sink is, roughly
+} BwRdfReader;
+
+// These read to the end of the input. A broken statement costs only itself, except in RDF/XML.
+void bw_read_nquads(BwRdfReader *reader, BwInput *input); // also N-Triples
+void bw_read_turtle(BwRdfReader *reader, BwInput *input);
+void bw_read_rdfxml(BwRdfReader *reader, BwInput *input);
+
+// Whether the whole lines at the start of `text` are N-Triples or N-Quads, a few bad ones aside.
+bool bw_looks_like_nquads(BwStr text);
+
+// Makes the XML declaration at the window's start agree with input that is UTF-8 by now, and
+// refuses a document that declares an external or a parameter entity.
+bool bw_prepare_xml(BwInput *input, BwDiag *diag);
+
+#endif

@@ -1,0 +1,56 @@
+// The things that records name: people, organizations, venues and cited works. One type serves
+// both for a single mention and for the entity that identity makes of several.
+// Stores hold the numbers of the enums here: add new members at the end.
+#ifndef BW_RECORD_ENTITY_H
+#define BW_RECORD_ENTITY_H
+
+#include "base/str.h"
+
+typedef enum {
+    BW_PERSON,
+    BW_ORGANIZATION,
+    BW_GROUP, // an organization in a byline
+    BW_JOURNAL,
+    BW_CONFERENCE,
+    BW_BOOK_SERIES,
+    BW_BOOK, // a container
+    BW_CITED,
+    BW_OWN_WORK, // a work of the corpus, which books and citations may turn out to be
+    BW_OWN_BOOK,
+    BW_ENTITY_KIND_COUNT
+} BwEntityKind;
+
+typedef enum {
+    BW_ENTITY_IRI,  // of an entity, or of a mention of an own work
+    BW_ENTITY_PATH, // of its page: person/SLUG
+    BW_ENTITY_DBLP, // an IRI
+    BW_ENTITY_IDS,  // other identifiers, as IRIs parted by spaces
+    BW_ENTITY_NODES, // the sources' own nodes for it, likewise
+    BW_ENTITY_NAME,
+    BW_ENTITY_GIVEN,
+    BW_ENTITY_FAMILY,
+    BW_ENTITY_HOMONYM,
+    BW_ENTITY_YEAR,
+    BW_ENTITY_AUTHOR,
+    BW_ENTITY_CONTAINER,
+    BW_ENTITY_VOLUME,
+    BW_ENTITY_NUMBER,
+    BW_ENTITY_PAGE,
+    BW_ENTITY_TEXT,
+    BW_ENTITY_KEY,
+    BW_ENTITY_SHORT_NAME,
+    BW_ENTITY_COMPANY, // of a person's mention: hashes of coauthors and of the venue
+    BW_ENTITY_PART_COUNT
+} BwEntityPart;
+
+typedef struct {
+    BwEntityKind kind;
+    unsigned weight; // how much its name counts against other mentions' names
+    const char *part[BW_ENTITY_PART_COUNT];
+} BwEntity;
+
+static inline bool bw_entity_is_own(const BwEntity *entity) { return entity->kind == BW_OWN_WORK || entity->kind == BW_OWN_BOOK; }
+void bw_entity_pack(BwBuffer *out, const BwEntity *entity);
+void bw_entity_unpack(BwStr packed, BwEntity *entity); // borrows `packed`
+
+#endif

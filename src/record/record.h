@@ -1,0 +1,179 @@
+// The one record model: what readers make, identity merges, and writers and the mapping take.
+// A record borrows all its memory from an arena or from packed bytes. Absent texts are NULL.
+// Stores hold the numbers of the enums here: add new members at the end.
+#ifndef BW_RECORD_RECORD_H
+#define BW_RECORD_RECORD_H
+
+#include "base/diag.h"
+#include "record/name.h"
+#include "record/type.h"
+
+typedef enum {
+    BW_TYPE,       // a CSL type
+    BW_ENTRY_TYPE, // a BibTeX or BibLaTeX type, in lower case
+    BW_KEY,        // the preferred citation key
+    BW_DBLP_KEY,
+    BW_DOI,
+    // Rich text from here...
+    BW_TITLE, // with its subtitle
+    BW_SHORT_TITLE,
+    BW_CONTAINER,
+    BW_SHORT_CONTAINER,
+    BW_SERIES,
+    BW_VOLUME,
+    BW_NUMBER,
+    BW_CHAPTER,
+    BW_EDITION,
+    BW_VERSION,
+    BW_PUBLISHER,
+    BW_ADDRESS,
+    BW_INSTITUTION,
+    BW_ORGANIZER,
+    BW_GENRE,
+    BW_HOW_PUBLISHED,
+    BW_NOTE_TEXT,
+    BW_ABSTRACT,
+    // ...to here.
+    BW_VENUE, // dblp's short name for a volume
+    BW_PAGES,
+    BW_ARTICLE_NUMBER,
+    BW_LANGUAGE,
+    BW_URL,
+    BW_PDF,
+    BW_DATE,
+    BW_DATE_END,
+    BW_DATE_TEXT, // "in press"
+    BW_DATE_ONLINE,
+    BW_DATE_PRINT,
+    BW_DATE_ACCEPTED,
+    BW_DATE_REGISTERED,
+    BW_ACCESSED,
+    BW_EVENT,
+    BW_EVENT_ACRONYM,
+    BW_EVENT_PLACE,
+    BW_EVENT_START,
+    BW_EVENT_END,
+    BW_CITED_BY_COUNT,
+    BW_PMID,
+    BW_EPRINT,
+    BW_EPRINT_TYPE,
+    BW_DBLP_CLASS,  // where the entry type does not imply it
+    BW_DBLP_PARENT, // the key of its volume
+    BW_CROSSREF,
+    BW_INHERITED, // set once the crossref was found: the names of what came from it, or "-"
+    BW_TIMESTAMP,
+    BW_BIBURL,
+    BW_BIBSOURCE,
+    BW_FIELD_COUNT
+} BwField;
+
+// Lists are sets: a finished record has them sorted.
+typedef enum {
+    BW_OTHER_KEYS,
+    BW_KEYWORDS,
+    BW_ISBNS,
+    BW_ISSNS,
+    BW_LICENSES,
+    BW_OTHER_URLS,
+    BW_SAME_AS,
+    BW_PUBLISHED_AS, // IRIs of the published versions of this preprint
+    BW_PREPRINTS,
+    BW_SPELLINGS, // the source's BibTeX field names, where they are not the usual ones
+    BW_NODES, // the RDF nodes that it, its journal and its volume were read from
+BW_STREAM_NODES,
+BW_VOLUME_NODES,
+    BW_LIST_COUNT
+} BwList;
+
+// A field that the model has no place for. A BibTeX field has its TeX as the value, and stands in
+// for a field of that name that the writer would make. Others are "csl:NAME" (JSON) and "ris:TAG".
+typedef struct {
+    const char *name;
+    const char *value;
+} BwExtra;
+
+typedef enum { BW_REF_DOI, BW_REF_IRI, BW_REF_TITLE, BW_REF_AUTHOR, BW_REF_YEAR, BW_REF_CONTAINER, BW_REF_VOLUME, BW_REF_NUMBER, BW_REF_PAGE, BW_REF_TEXT, BW_REF_KEY, BW_REF_PART_COUNT } BwReferencePart;
+
+typedef struct {
+    const char *part[BW_REF_PART_COUNT]; // plain text
+    const char *link;
+} BwReference;
+
+typedef struct {
+    BwOrganization funder;
+    const char *award;
+} BwFunding;
+
+typedef enum {
+    BW_WORK,
+    BW_AUTHORITY, // what dblp says of one person: one name, and no fields
+    BW_PREAMBLE,  // BibTeX's @preamble, as BW_NOTE_TEXT
+} BwRecordKind;
+
+typedef enum { BW_FROM_DBLP, BW_FROM_CROSSREF, BW_FROM_DATACITE, BW_FROM_GRAPH, BW_FROM_BIBTEX, BW_FROM_CSL, BW_FROM_RIS, BW_FROM_OPENALEX, BW_FROM_BIBBASE, BW_FROM_WEB, BW_ORIGIN_COUNT } BwOrigin;
+
+typedef enum { BW_LINK_STREAM, BW_LINK_SERIES, BW_LINK_VOLUME, BW_VENUE_LINK_COUNT } BwVenueLink;
+
+typedef struct {
+    BwRecordKind kind;
+    BwOrigin origin; // in a conflict, the lower one wins
+    const char *field[BW_FIELD_COUNT];
+    BwTexts list[BW_LIST_COUNT];
+    BwNames names; // a finished record has them in order of role
+    BW_VEC(BwExtra) extras;
+    BW_VEC(BwReference) references;
+    BW_VEC(BwFunding) funding;
+    // What follows is not packed.
+    BwPlace place;
+    const char *iri;
+    const char *venue_link[BW_VENUE_LINK_COUNT]; // its journal or conference, book series, and volume
+bool volume_is_own; // its volume is a work of the corpus
+} BwRecord;
+
+static inline bool bw_field_is_rich(BwField field) { return field >= BW_TITLE && field <= BW_ABSTRACT; }
+static inline BwShape bw_record_shape(const BwRecord *record) { return bw_type(record->field[BW_TYPE])->shape; }
+const char *bw_field_name(BwField field); // for messages and bw:markup
+const char *bw_list_name(BwList list);
+const char *bw_role_name(BwRole role);
+const char *bw_origin_name(BwOrigin origin);
+
+// These bring a value into the form of its field, and pass over NULL. A field keeps its first
+// value. False if the value is not of the field's kind.
+bool bw_record_set(BwArena *arena, BwRecord *record, BwField field, const char *value);
+bool bw_record_add(BwArena *arena, BwRecord *record, BwList list, const char *value);
+void bw_record_add_split(BwArena *arena, BwRecord *record, BwList list, const char *values, const char *separators);
+void bw_record_add_url(BwArena *arena, BwRecord *record, const char *url);
+void bw_record_add_name(BwArena *arena, BwRecord *record, const BwName *name); // unless it says nothing
+void bw_record_add_extra(BwArena *arena, BwRecord *record, const char *name, const char *value);
+void bw_record_add_subtitle(BwArena *arena, BwRecord *record, BwField field, const char *subtitle);
+void bw_record_set_dblp_title(BwArena *arena, BwRecord *record, const char *title); // drops dblp's full stop
+// Takes a date in any spelling, a range, or a text such as "in press".
+void bw_record_set_date(BwArena *arena, BwRecord *record, const char *text);
+
+const char *bw_record_extra(const BwRecord *record, const char *name);
+BwNames bw_record_names(const BwRecord *record, BwRole role); // a view into a finished record
+const BwName *bw_record_first_creator(const BwRecord *record);
+const char *bw_record_dblp_class(const BwRecord *record); // the one that its other fields imply
+
+// Derives what follows from the fields, and puts everything that has no order into one.
+// Every reader's record passes through this; doing it twice changes nothing.
+void bw_record_finish(BwArena *arena, BwRecord *record);
+// Gives `child` what it lacks and may take from its BibTeX crossref parent.
+void bw_record_inherit(BwArena *arena, BwRecord *child, const BwRecord *parent);
+
+void bw_record_pack(BwBuffer *out, const BwRecord *record);
+void bw_record_unpack(BwArena *arena, BwStr packed, BwRecord *record); // borrows `packed`
+// Only the kind, the origin and the fields, which needs no memory.
+void bw_record_unpack_fields(BwStr packed, BwRecord *record);
+
+// The places where the IRIs of the things that a record names belong, in a fixed order: venues,
+// then each name and its affiliations, funders, references, other versions.
+typedef BW_VEC(const char **) BwLinkSlots;
+BwLinkSlots bw_record_links(BwArena *arena, BwRecord *record);
+
+typedef struct {
+    void (*add)(void *context, BwRecord *record); // borrows the record for the call
+    void *context;
+} BwRecordSink;
+
+#endif

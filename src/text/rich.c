@@ -1,0 +1,189 @@
+#include "text/rich.h"
+
+#include "base/escape.h"
+#include "base/limits.h"
+#include "text/unicode.h"
+
+typedef struct {
+    BwSpanKind kind;
+    const char *tag[4]; // by BwTags
+} SpanTags;
+
+static const SpanTags TAGS[] = {
+    {BW_SPAN_PROTECTED, {"nocase", "span class=\"nocase\"", NULL, NULL}},
+    {BW_SPAN_ITALIC, {"i", "i", "i", "i"}},
+    {BW_SPAN_BOLD, {"b", "b", "b", "b"}},
+    {BW_SPAN_SMALL_CAPS, {"sc", "span style=\"font-variant:small-caps;\"", "scp", "span class=\"small-caps\""}},
+    {BW_SPAN_SUBSCRIPT, {"sub", "sub", "sub", "sub"}},
+    {BW_SPAN_SUPERSCRIPT, {"sup", "sup", "sup", "sup"}},
+    {BW_SPAN_STYLE, {"font", NULL, NULL, NULL}},
+    {BW_SPAN_TEX, {"raw", NULL, NULL, NULL}},
+};
+
+BwSpan bw_span_read(const char *open) {
+    const char *text = strchr(open, BW_SPAN_TEXT);
+    if (!text || text < open + 2) return (BwSpan){BW_SPAN_STYLE, BW_STR(""), open + 1};
+    return (BwSpan){(BwSpanKind)open[1], bw_span(open + 2, text), text + 1};
+}
+
+const char *bw_span_skip(const char *open) {
+    const char *at = open;
+    size_t depth = 0;
+    do {
+        depth += *at == BW_SPAN_OPEN;
+        depth -= *at == BW_SPAN_CLOSE;
+        at++;
+    } while (depth && *at);
+    return at;
+}
+
+void bw_span_open(BwBuffer *out, BwSpanKind kind, BwStr tex) {
+    bw_put_char(out, BW_SPAN_OPEN);
+    bw_put_char(out, (char)kind);
+    bw_put_text(out, tex);
+    bw_put_char(out, BW_SPAN_TEXT);
+}
+
+void bw_put_text(BwBuffer *out, BwStr text) {
+    char *to = bw_buffer_room(out, text.size);
+    for (size_t i = 0; i < text.size; i++) to[i] = (char)((unsigned char)text.data[i] < ' ' || text.data[i] == 0x7F ? ' ' : text.data[i]);
+    out->size += text.size;
+}
+
+static void fold_space(BwBuffer *text) {
+    size_t size = 0;
+    char previous = ' ';
+    char *data = text->data;
+    for (size_t i = 0, count = text->size; i < count; i++) {
+        const char c = data[i];
+        data[size] = c;
+        size += c != ' ' || previous != ' ';
+        previous = c;
+    }
+    text->size = size && previous == ' ' ? size - 1 : size;
+}
+
+const char *bw_rich_finish(BwBuffer *text, BwArena *arena) {
+    fold_space(text);
+    bw_normalize(text);
+    const char *finished = bw_buffer_finish(text, arena);
+    return *finished ? finished : NULL;
+}
+
+const char *bw_clean(BwArena *arena, BwStr text) {
+    BwBuffer clean = {0};
+    bw_put_text(&clean, text);
+    return bw_rich_finish(&clean, arena);
+}
+
+const char *bw_clean_lines(BwArena *arena, BwStr text) {
+    BwBuffer lines = {0};
+    for (BwStr line; bw_str_split(&text, "\n", &line);) {
+        const char *clean = bw_clean(arena, line);
+        if (clean && lines.size) bw_put_char(&lines, '\n');
+        bw_put(&lines, clean);
+    }
+    return bw_rich_finish(&lines, arena);
+}
+
+const char *bw_plain(BwArena *arena, const char *text) {
+    if (!bw_has_spans(text)) return text;
+    BwBuffer plain = {0};
+    while (*text) {
+        const size_t size = strcspn(text, "\1\3");
+        bw_put_bytes(&plain, text, size);
+        text += size;
+        if (*text) text = *text == BW_SPAN_OPEN ? bw_span_read(text).content : text + 1;
+    }
+    return bw_rich_finish(&plain, arena);
+}
+
+static const char *tag_of(BwSpanKind kind, BwTags tags) {
+    if (tags == BW_TAGS_CSL_STYLE) return kind == BW_SPAN_PROTECTED ? NULL : tag_of(kind, BW_TAGS_CSL);
+    for (size_t i = 0; i < BW_COUNT(TAGS); i++) {
+        if (TAGS[i].kind == kind) return TAGS[i].tag[tags];
+    }
+    return NULL;
+}
+
+// CSL has no escapes, so there the spaces that spans part are folded and the rest stays as it is.
+static void put_run(BwBuffer *out, BwStr run, BwTags tags, char *previous) {
+    if (tags != BW_TAGS_GRAPH && run.size && run.data[0] == ' ' && *previous == ' ') run = bw_str_from(run, 1);
+    if (run.size) *previous = run.data[run.size - 1];
+    if (tags == BW_TAGS_CSL || tags == BW_TAGS_CSL_STYLE) bw_put_str(out, run);
+    else bw_put_xml(out, run);
+}
+
+static const char *put_content(BwBuffer *out, const char *at, BwTags tags, char *previous) {
+    for (;;) {
+        const size_t size = strcspn(at, "\1\3");
+        put_run(out, (BwStr){at, size}, tags, previous);
+        at += size;
+        if (*at != BW_SPAN_OPEN) return *at ? at + 1 : at;
+        const BwSpan span = bw_span_read(at);
+        const char *tag = tag_of(span.kind, tags);
+        if (tag) {
+            bw_put_char(out, '<');
+            bw_put(out, tag);
+            if (tags == BW_TAGS_GRAPH && span.tex.size) {
+                bw_put(out, " tex=\"");
+                bw_put_xml(out, span.tex);
+                bw_put_char(out, '"');
+            }
+            bw_put_char(out, '>');
+        }
+        at = put_content(out, span.content, tags, previous);
+        if (tag) {
+            bw_put(out, "</");
+            bw_put_bytes(out, tag, strcspn(tag, " "));
+            bw_put_char(out, '>');
+        }
+    }
+}
+
+void bw_put_tagged(BwBuffer *out, const char *text, BwTags tags) {
+    char previous = ' ';
+    while (text && *text) text = put_content(out, text, tags, &previous);
+}
+
+static void put_unescaped(BwBuffer *out, BwStr text) {
+    static const char *const ENTITIES[] = {"&amp;", "&lt;", "&gt;", "&quot;"};
+    while (text.size) {
+        size_t i = text.data[0] == '&' ? 0 : BW_COUNT(ENTITIES);
+        while (i < BW_COUNT(ENTITIES) && !bw_str_starts(text, ENTITIES[i])) i++;
+        const bool is_entity = i < BW_COUNT(ENTITIES);
+        bw_put_text(out, (BwStr){is_entity ? &"&<>\""[i] : text.data, 1});
+        text = bw_str_from(text, is_entity ? strlen(ENTITIES[i]) : 1);
+    }
+}
+
+static bool read_open_tag(BwBuffer *out, BwStr tag) {
+    BwStr name = {0};
+    bw_str_split(&tag, " ", &name);
+    if (tag.size && (tag.size < 6 || !bw_str_starts(tag, "tex=\""))) return false;
+    for (size_t i = 0; i < BW_COUNT(TAGS); i++) {
+        if (!bw_str_is(name, TAGS[i].tag[BW_TAGS_GRAPH])) continue;
+        bw_put_char(out, BW_SPAN_OPEN);
+        bw_put_char(out, (char)TAGS[i].kind);
+        if (tag.size) put_unescaped(out, (BwStr){tag.data + 5, tag.size - 6});
+        bw_put_char(out, BW_SPAN_TEXT);
+        return true;
+    }
+    return false;
+}
+
+const char *bw_rich_from_graph(BwArena *arena, BwStr markup) {
+    BwBuffer out = {0};
+    int depth = 0;
+    bool ok = true;
+    for (BwStr text, tag; ok && bw_str_split(&markup, "<", &text);) {
+        put_unescaped(&out, text);
+        if (!bw_str_split(&markup, ">", &tag)) break;
+        if (bw_str_starts(tag, "/")) {
+            bw_span_close(&out);
+            ok = --depth >= 0;
+        } else ok = read_open_tag(&out, tag) && ++depth <= 2 * BW_MAX_NESTING;
+    }
+    const char *rich = bw_rich_finish(&out, arena);
+    return ok && !depth ? rich : NULL;
+}

@@ -1,0 +1,60 @@
+// Rich text: UTF-8 in NFC, in which three control bytes mark nested spans.
+//
+//     OPEN kind [tex] TEXT content CLOSE
+//
+// `tex` is the span's source where the content cannot give it back: all of it for a BW_SPAN_TEX
+// (maths, macros, unknown commands), and the part up to the content for a style (`{\em `).
+// Text without control bytes is rich text too, and readers strip all others from their input.
+#ifndef BW_TEXT_RICH_H
+#define BW_TEXT_RICH_H
+
+#include "base/str.h"
+
+enum { BW_SPAN_OPEN = 1, BW_SPAN_TEXT = 2, BW_SPAN_CLOSE = 3 };
+
+typedef enum {
+    BW_SPAN_PROTECTED = 'p', // its letter case must be kept
+    BW_SPAN_ITALIC = 'i',
+    BW_SPAN_BOLD = 'b',
+    BW_SPAN_SMALL_CAPS = 'c',
+    BW_SPAN_SUBSCRIPT = '_',
+    BW_SPAN_SUPERSCRIPT = '^',
+    BW_SPAN_STYLE = 's', // a font that only TeX tells apart
+    BW_SPAN_TEX = 't',
+} BwSpanKind;
+
+typedef struct {
+    BwSpanKind kind;
+    BwStr tex;
+    const char *content;
+} BwSpan;
+
+BwSpan bw_span_read(const char *open);
+const char *bw_span_skip(const char *open); // to just past its CLOSE
+void bw_span_open(BwBuffer *out, BwSpanKind kind, BwStr tex);
+static inline void bw_span_close(BwBuffer *out) { bw_put_char(out, BW_SPAN_CLOSE); }
+static inline bool bw_has_spans(const char *text) { return text && strchr(text, BW_SPAN_OPEN); }
+
+// Appends users' text, with control characters as spaces.
+void bw_put_text(BwBuffer *out, BwStr text);
+// Folds and trims white space, composes accents and frees the buffer. NULL if nothing is left.
+const char *bw_rich_finish(BwBuffer *text, BwArena *arena);
+const char *bw_clean(BwArena *arena, BwStr text); // both of the above
+const char *bw_clean_lines(BwArena *arena, BwStr text); // the same, line by line
+
+// The text without its spans: `text` itself if it has none, and NULL if nothing is left.
+const char *bw_plain(BwArena *arena, const char *text);
+
+typedef enum {
+    BW_TAGS_GRAPH, // lossless, for bw:markup
+    BW_TAGS_CSL,
+    BW_TAGS_JATS,
+    BW_TAGS_HTML,
+BW_TAGS_CSL_STYLE, // without protected case
+} BwTags;
+
+void bw_put_tagged(BwBuffer *out, const char *text, BwTags tags);
+// The reverse of BW_TAGS_GRAPH. NULL if `markup` is not well formed.
+const char *bw_rich_from_graph(BwArena *arena, BwStr markup);
+
+#endif
