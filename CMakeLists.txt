@@ -1,0 +1,71 @@
+cmake_minimum_required(VERSION 3.21)
+project(bibweave VERSION 0.1.0 LANGUAGES C)
+
+option(BIBWEAVE_STRICT "Turn on more warnings for src/, and make them errors" OFF)
+option(BIBWEAVE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(BIBWEAVE_TESTS "Build the unit tests" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+if(BIBWEAVE_SANITIZE)
+  set(CMAKE_C_FLAGS_RELEASE "-O1 -g -fno-omit-frame-pointer")
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
+  redland raptor2 rasqal jansson libutf8proc zlib libxml-2.0 libpcre2-8)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+list(REMOVE_ITEM core_sources ${cli_sources})
+
+# The list is a file of its own, so that removing an asset also regenerates the table.
+file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" vocab/* queries/*)
+list(FILTER assets EXCLUDE REGEX "/\\.")
+file(CONFIGURE OUTPUT assets.list CONTENT "${assets}")
+list(TRANSFORM assets PREPEND "${PROJECT_SOURCE_DIR}/")
+add_custom_command(
+  OUTPUT assets.c
+  COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" -DLIST=assets.list -DOUTPUT=assets.c
+          -P "${PROJECT_SOURCE_DIR}/scripts/embed.cmake"
+  DEPENDS scripts/embed.cmake "${PROJECT_BINARY_DIR}/assets.list" ${assets}
+  VERBATIM)
+
+add_library(bibweave_core STATIC ${core_sources} assets.c)
+target_compile_definitions(bibweave_core PUBLIC _GNU_SOURCE BW_VERSION="${PROJECT_VERSION}")
+target_include_directories(bibweave_core PUBLIC src)
+target_include_directories(bibweave_core SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
+target_link_libraries(bibweave_core PUBLIC PkgConfig::LIBRARIES Threads::Threads m)
+
+add_executable(bibweave ${cli_sources})
+target_link_libraries(bibweave PRIVATE bibweave_core)
+install(TARGETS bibweave)
+
+if(BIBWEAVE_STRICT)
+  foreach(target bibweave_core bibweave)
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wshadow -Werror)
+  endforeach()
+endif()
+
+if(BIBWEAVE_TESTS)
+  enable_testing()
+  pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+  file(GLOB unit_tests CONFIGURE_DEPENDS tests/unit/test_*.c)
+  foreach(source ${unit_tests})
+    cmake_path(GET source STEM name)
+    add_executable(${name} "${source}")
+    target_link_libraries(${name} PRIVATE bibweave_core PkgConfig::CMOCKA)
+    add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+  endforeach()
+endif()
