@@ -2,6 +2,7 @@
 # What the scripts share: the Debian packages that each needs, and how to install and build.
 
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
+# shellcheck disable=SC2034 # for the scripts that source this
 builds=${BIBWEAVE_BUILD_DIR:-$root/build}
 cores=$(nproc)
 

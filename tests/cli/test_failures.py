@@ -1,0 +1,54 @@
+"""What cannot be done gets a message that names the cause, and the right status."""
+
+import gzip
+import os
+
+from support import SAMPLES, TestCase, run
+
+ENTRY = "@article{k, title = {Noon Shadows}, year = 2019}\n"
+
+
+class Failures(TestCase):
+    def assertRefused(self, path, cause):
+        result = run("convert", path, status=1)
+        self.assertEqual(result.stdout, "")
+        self.assertIn(path.name, result.stderr)
+        self.assertRegex(result.stderr.replace(str(path), ""), f"(?i){cause}")
+
+    def test_empty_file(self):
+        self.assertRefused(self.write("a.bib", ""), "empty")
+
+    def test_unknown_format(self):
+        self.assertRefused(self.write("a.txt", "Milk, eggs and flour\n"), "format|recogni")
+
+    def test_missing_file(self):
+        self.assertRefused(self.folder / "a.bib", "no such file")
+
+    def test_unreadable_file(self):
+        # Permissions do not stop root, but a link to itself stops everyone.
+        os.symlink("a.bib", self.folder / "a.bib")
+        self.assertRefused(self.folder / "a.bib", "symbolic links")
+
+    def test_damaged_gzip(self):
+        self.assertRefused(self.write("a.gz", gzip.compress(ENTRY.encode())[:12]), "gzip|compress")
+
+    def test_bad_queries(self):
+        for query, cause in ("SELECT ?s { ?s", "syntax|expected"), ("ASK { ?s no:p ?o }", r"\bno\b"):
+            with self.subTest(query):
+                result = run("query", SAMPLES / "crossref-icdcn-2023.txt", "-e", query, status=1)
+                self.assertEqual(result.stdout, "")
+                self.assertRegex(result.stderr, cause)
+
+    def test_wrong_usage(self):
+        self.assertIn("--colour", run("convert", "--colour", status=2).stderr)
+
+    def test_output_never_replaces_an_input(self):
+        path = self.write("a.bib", ENTRY)
+        self.assertIn(run("convert", path, "-o", path, status=None).returncode, (1, 2))
+        self.assertEqual(path.read_text(), ENTRY)
+
+    def test_a_failure_leaves_the_output_as_it_was(self):
+        path = self.write("out.ttl", "earlier")
+        run("convert", self.folder / "a.bib", "-o", path, status=1)
+        self.assertEqual(path.read_text(), "earlier")
+        self.assertEqual(list(self.folder.iterdir()), [path])
