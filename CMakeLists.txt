@@ -42,7 +42,7 @@ add_custom_command(
   VERBATIM)
 
 add_library(bibweave_core STATIC ${core_sources} assets.c)
-target_compile_definitions(bibweave_core PUBLIC _GNU_SOURCE BW_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(bibweave_core PUBLIC _GNU_SOURCE BW_PROGRAM_VERSION="${PROJECT_VERSION}")
 target_include_directories(bibweave_core PUBLIC src)
 target_include_directories(bibweave_core SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
 target_link_libraries(bibweave_core PUBLIC PkgConfig::LIBRARIES Threads::Threads m)
