@@ -35,8 +35,13 @@ static const char *statement_end(const char *at, const char *end) {
     const bool ends_at_iri = is_sparql_directive(bw_span(at, end));
     while (at < end) {
         const char c = *at;
-        if (c == '"' || c == '\'') at = skip_string(at, end);
-        else if (c == '#') at = skip_blank(at, end);
+        if (c == '"' || c == '\'') {
+            const char *open = at;
+            at = skip_string(at, end);
+            // A string that its line leaves open has swallowed the statement's full stop.
+            const BwStr string = bw_str_trim(bw_span(open, at));
+            if (at < end && at[-1] == '\n' && string.data[string.size - 1] == '.') return at;
+        } else if (c == '#') at = skip_blank(at, end);
         else if (c == '<') {
             while (at < end && *at != '>' && *at != '\n') at++;
             if (ends_at_iri && at < end) return at + 1;
