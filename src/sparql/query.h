@@ -1,0 +1,28 @@
+// Preparing and running a SPARQL query.
+#ifndef BW_SPARQL_QUERY_H
+#define BW_SPARQL_QUERY_H
+
+#include "graph/graph.h"
+#include "sparql/results.h"
+
+typedef enum { BW_SELECT, BW_ASK, BW_CONSTRUCT, BW_DESCRIBE } BwQueryForm;
+typedef enum { BW_ENGINE_DEFAULT, BW_ENGINE_RASQAL } BwEngine;
+
+typedef struct {
+    BwStr text;
+    const char *name; // for messages
+    const char *base; // an absolute IRI
+    BwEngine engine;
+    const BwTexts *parameters; // each VAR=VALUE; may be NULL
+} BwQuerySource;
+
+typedef struct BwQuery BwQuery;
+
+// NULL after an error was reported. It needs no graph, so that a bad query fails before inputs are
+// read. The source is copied; the world must outlive the query.
+BwQuery *bw_query_prepare(BwWorld *world, const BwQuerySource *source, BwDiag *diag);
+BwQueryForm bw_query_form(const BwQuery *query);
+bool bw_query_run(BwQuery *query, BwGraph *graph, const BwAnswer *answer, BwDiag *diag);
+void bw_query_free(BwQuery *query);
+
+#endif
