@@ -14,7 +14,8 @@ extern const BwAsset BW_ASSETS[];
 
 static inline const BwAsset *bw_asset(const char *path) {
     for (const BwAsset *asset = BW_ASSETS; asset->path; asset++) {
-        if (bw_same(asset->path, path)) return asset;
+        if (bw_same(asset->path, path))
+            return asset;
     }
     return NULL;
 }

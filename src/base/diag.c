@@ -9,7 +9,8 @@ BwPlace bw_place_after(BwPlace place, BwStr passed) {
     const char *newline = passed.size ? memrchr(passed.data, '\n', passed.size) : NULL;
     if (newline) {
         const size_t size = (size_t)(newline - passed.data) + 1;
-        for (size_t i = 0; i < size; i++) place.line += passed.data[i] == '\n';
+        for (size_t i = 0; i < size; i++)
+            place.line += passed.data[i] == '\n';
         place.column = 1;
         passed = bw_str_from(passed, size);
     }
@@ -19,10 +20,12 @@ BwPlace bw_place_after(BwPlace place, BwStr passed) {
 
 void bw_diag_send(BwDiag *diag, const BwMessage *message) {
     diag->count[message->severity]++;
-    if (diag->report) diag->report(diag->context, message);
+    if (diag->report)
+        diag->report(diag->context, message);
 }
 
-void bw_report(BwDiag *diag, BwSeverity severity, BwPlace place, const char *code, const char *format, ...) {
+void bw_report(BwDiag *diag, BwSeverity severity, BwPlace place, const char *code,
+               const char *format, ...) {
     char text[600];
     va_list arguments;
     va_start(arguments, format);
@@ -37,7 +40,8 @@ void bw_report(BwDiag *diag, BwSeverity severity, BwPlace place, const char *cod
 void bw_message_format(BwBuffer *out, const BwMessage *message) {
     static const char *const LABELS[] = {"note", "warning", "warning", "error"};
     bw_put_printable(out, bw_str(bw_either(message->place.file, "bibweave")));
-    if (message->place.line) bw_put_format(out, ":%u:%u", message->place.line, BW_MAX(message->place.column, 1U));
+    if (message->place.line)
+        bw_put_format(out, ":%u:%u", message->place.line, BW_MAX(message->place.column, 1U));
     bw_put_format(out, ": %s: %s [%s]\n", LABELS[message->severity], message->text, message->code);
     bw_put(out, message->excerpt);
 }

@@ -33,12 +33,15 @@ typedef struct {
     size_t count[BW_SEVERITY_COUNT];
 } BwDiag;
 
-static inline BwPlace bw_in_file(const char *file) { return (BwPlace){file, 0, 0}; }
+static inline BwPlace bw_in_file(const char *file) {
+    return (BwPlace){file, 0, 0};
+}
 // The place after `passed`, which starts at `place`.
 BwPlace bw_place_after(BwPlace place, BwStr passed);
 
 void bw_diag_send(BwDiag *diag, const BwMessage *message);
-void bw_report(BwDiag *diag, BwSeverity severity, BwPlace place, const char *code, const char *format, ...) BW_PRINTF(5, 6);
+void bw_report(BwDiag *diag, BwSeverity severity, BwPlace place, const char *code,
+               const char *format, ...) BW_PRINTF(5, 6);
 // Reports an error and is false, for `return BW_FAIL(...)`.
 #define BW_FAIL(diag, place, ...) (bw_report(diag, BW_ERROR, place, __VA_ARGS__), false)
 

@@ -8,7 +8,7 @@
 // Hidden files, and folders that were entered before, are passed over. The arena owns the list.
 bool bw_list_files(BwArena *arena, const char *path, BwTexts *files, BwDiag *diag);
 bool bw_is_folder(const char *path);
-bool bw_same_file(const char *a, const char *b); // `b` may be "-" for standard input
+bool bw_same_file(const char *a, const char *b);                // `b` may be "-" for standard input
 const char *bw_absolute_path(BwArena *arena, const char *path); // also for a file that is gone
 const char *bw_file_iri(BwArena *arena, const char *path);
 

@@ -24,8 +24,13 @@ static bool read_file(void *context, BwBuffer *into) {
     }
     int error = Z_OK;
     gzerror(source->file, &error);
-    if (error == Z_ERRNO) return BW_FAIL(source->diag, bw_in_file(source->name), "unreadable", "cannot read it: %s", strerror(errno));
-    if (error != Z_OK) bw_report(source->diag, BW_SKIPPED, bw_in_file(source->name), "gzip", "the gzip data is %s; the rest is lost", error == Z_BUF_ERROR ? "cut short" : "damaged");
+    if (error == Z_ERRNO)
+        return BW_FAIL(source->diag, bw_in_file(source->name), "unreadable", "cannot read it: %s",
+                       strerror(errno));
+    if (error != Z_OK)
+        bw_report(source->diag, BW_SKIPPED, bw_in_file(source->name), "gzip",
+                  "the gzip data is %s; the rest is lost",
+                  error == Z_BUF_ERROR ? "cut short" : "damaged");
     return false;
 }
 
@@ -35,8 +40,10 @@ static void close_file(void *context) {
 }
 
 bool bw_source_open(BwSource *source, const char *path, const char *name, BwDiag *diag) {
-    const int descriptor = bw_same(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) return BW_FAIL(diag, bw_in_file(name), "unreadable", "cannot open it: %s", strerror(errno));
+    const int descriptor =
+        bw_same(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return BW_FAIL(diag, bw_in_file(name), "unreadable", "cannot open it: %s", strerror(errno));
     FileSource *file = bw_alloc(1, sizeof *file);
     *file = (FileSource){bw_must(gzdopen(descriptor, "rb")), name, diag};
     gzbuffer(file->file, CHUNK / 2);
@@ -47,7 +54,8 @@ bool bw_source_open(BwSource *source, const char *path, const char *name, BwDiag
 static bool read_bytes(void *context, BwBuffer *into) {
     BwStr *rest = context;
     const size_t size = BW_MIN(rest->size, (size_t)CHUNK);
-    if (!size) return false;
+    if (!size)
+        return false;
     bw_put_bytes(into, rest->data, size);
     *rest = bw_str_from(*rest, size);
     return true;
@@ -61,28 +69,38 @@ BwSource bw_source_of_bytes(BwStr bytes) {
 
 bool bw_read_file(const char *path, size_t limit, BwBuffer *into, BwDiag *diag) {
     BwSource source;
-    if (!bw_source_open(&source, path, path, diag)) return false;
+    if (!bw_source_open(&source, path, path, diag))
+        return false;
     const size_t errors = diag->count[BW_ERROR];
-    while (into->size <= limit && source.read(source.context, into)) {}
+    while (into->size <= limit && source.read(source.context, into)) {
+    }
     source.close(source.context);
-    if (into->size > limit) return BW_FAIL(diag, bw_in_file(path), "limit", "the file is larger than the limit of %zu bytes", limit);
+    if (into->size > limit)
+        return BW_FAIL(diag, bw_in_file(path), "limit",
+                       "the file is larger than the limit of %zu bytes", limit);
     return diag->count[BW_ERROR] == errors;
 }
 
-void bw_input_init(BwInput *input, BwSource source, const char *name) { *input = (BwInput){.window = BW_STR(""), .place = {name, 1, 1}, .source = source}; }
+void bw_input_init(BwInput *input, BwSource source, const char *name) {
+    *input = (BwInput){.window = BW_STR(""), .place = {name, 1, 1}, .source = source};
+}
 
 bool bw_input_grow(BwInput *input) {
-    if (input->ended) return false;
+    if (input->ended)
+        return false;
     const size_t kept = input->window.size;
-    if (kept) memmove(input->buffer.data, input->window.data, kept);
+    if (kept)
+        memmove(input->buffer.data, input->window.data, kept);
     input->buffer.size = kept;
-    while (!input->ended && input->buffer.size <= kept * 2) input->ended = !input->source.read(input->source.context, &input->buffer);
+    while (!input->ended && input->buffer.size <= kept * 2)
+        input->ended = !input->source.read(input->source.context, &input->buffer);
     input->window = bw_buffer_str(&input->buffer);
     return input->window.size > kept;
 }
 
 void bw_input_want(BwInput *input, size_t size) {
-    while (input->window.size < size && bw_input_grow(input)) {}
+    while (input->window.size < size && bw_input_grow(input)) {
+    }
 }
 
 void bw_input_consume(BwInput *input, size_t size) {
@@ -93,7 +111,8 @@ void bw_input_consume(BwInput *input, size_t size) {
 void bw_input_skip_space(BwInput *input) {
     do {
         size_t size = 0;
-        while (bw_is_space(input->window.data[size])) size++;
+        while (bw_is_space(input->window.data[size]))
+            size++;
         bw_input_consume(input, size);
     } while (!input->window.size && bw_input_grow(input));
 }
@@ -101,12 +120,15 @@ void bw_input_skip_space(BwInput *input) {
 BwStr bw_input_line(BwInput *input) {
     do {
         const char *newline = memchr(input->window.data, '\n', input->window.size);
-        if (newline) return bw_span(input->window.data, newline + 1);
+        if (newline)
+            return bw_span(input->window.data, newline + 1);
     } while (input->window.size < BW_MAX_RECORD_BYTES && bw_input_grow(input));
     return input->window;
 }
 
-BwPlace bw_input_place(const BwInput *input, const char *at) { return bw_place_after(input->place, bw_span(input->window.data, at)); }
+BwPlace bw_input_place(const BwInput *input, const char *at) {
+    return bw_place_after(input->place, bw_span(input->window.data, at));
+}
 
 void bw_input_close(BwInput *input) {
     input->source.close(input->source.context);

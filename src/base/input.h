@@ -19,9 +19,9 @@ BwSource bw_source_of_bytes(BwStr bytes); // borrows them
 bool bw_read_file(const char *path, size_t limit, BwBuffer *into, BwDiag *diag);
 
 typedef struct {
-    BwStr window; // not yet consumed; a NUL follows it. Growing it moves it.
+    BwStr window;  // not yet consumed; a NUL follows it. Growing it moves it.
     BwPlace place; // of the window's start
-    bool ended; // the window holds all that is left
+    bool ended;    // the window holds all that is left
     BwSource source;
     BwBuffer buffer;
 } BwInput;

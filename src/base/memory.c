@@ -21,20 +21,28 @@ void *bw_must(void *allocated) {
 
 static size_t product(size_t count, size_t size) {
     size_t bytes = 0;
-    if (__builtin_mul_overflow(count, size, &bytes)) bw_must(NULL);
+    if (__builtin_mul_overflow(count, size, &bytes))
+        bw_must(NULL);
     return bytes ? bytes : 1;
 }
 
-void *bw_alloc(size_t count, size_t size) { return bw_must(calloc(1, product(count, size))); }
+void *bw_alloc(size_t count, size_t size) {
+    return bw_must(calloc(1, product(count, size)));
+}
 
-void *bw_resize(void *memory, size_t count, size_t size) { return bw_must(realloc(memory, product(count, size))); }
+void *bw_resize(void *memory, size_t count, size_t size) {
+    return bw_must(realloc(memory, product(count, size)));
+}
 
-char *bw_duplicate(const char *text) { return bw_must(strdup(text)); }
+char *bw_duplicate(const char *text) {
+    return bw_must(strdup(text));
+}
 
 static char *take(BwArena *arena, size_t size, size_t alignment) {
     size_t padding = (size_t)(-(uintptr_t)arena->next) & (alignment - 1);
     if (!arena->next || size + padding > arena->left) {
-        const size_t usual = BW_MIN(BW_MAX(arena->total, (size_t)FIRST_BLOCK), (size_t)LARGEST_BLOCK);
+        const size_t usual =
+            BW_MIN(BW_MAX(arena->total, (size_t)FIRST_BLOCK), (size_t)LARGEST_BLOCK);
         const size_t room = BW_MAX(size, usual);
         BwArenaBlock *block = bw_resize(NULL, 1, sizeof *block + room);
         *block = (BwArenaBlock){arena->blocks, room};
@@ -54,12 +62,15 @@ void *bw_arena_alloc(BwArena *arena, size_t count, size_t size) {
 
 char *bw_arena_copy(BwArena *arena, const void *data, size_t size) {
     char *copy = take(arena, size + 1, 1);
-    if (size) memcpy(copy, data, size);
+    if (size)
+        memcpy(copy, data, size);
     copy[size] = '\0';
     return copy;
 }
 
-char *bw_arena_text(BwArena *arena, const char *text) { return text ? bw_arena_copy(arena, text, strlen(text)) : NULL; }
+char *bw_arena_text(BwArena *arena, const char *text) {
+    return text ? bw_arena_copy(arena, text, strlen(text)) : NULL;
+}
 
 char *bw_arena_format(BwArena *arena, const char *format, ...) {
     char small[256];
@@ -68,7 +79,8 @@ char *bw_arena_format(BwArena *arena, const char *format, ...) {
     const int written = vsnprintf(small, sizeof small, format, arguments);
     va_end(arguments);
     const size_t size = written > 0 ? (size_t)written : 0;
-    if (size < sizeof small) return bw_arena_copy(arena, small, size);
+    if (size < sizeof small)
+        return bw_arena_copy(arena, small, size);
     char *text = take(arena, size + 1, 1);
     va_start(arguments, format);
     vsnprintf(text, size + 1, format, arguments);
@@ -86,7 +98,8 @@ static void free_blocks(BwArenaBlock *block) {
 
 void bw_arena_clear(BwArena *arena) {
     BwArenaBlock *kept = arena->blocks;
-    if (!kept) return;
+    if (!kept)
+        return;
     free_blocks(kept->previous);
     kept->previous = NULL;
     *arena = (BwArena){kept, kept->data, kept->size, kept->size};
@@ -99,8 +112,10 @@ void bw_arena_free(BwArena *arena) {
 
 void *bw_vec_grow(BwArena *arena, void *items, size_t count, size_t *capacity, size_t size) {
     *capacity = count < 4 ? 4 : count * 2;
-    if (!arena) return bw_resize(items, *capacity, size);
+    if (!arena)
+        return bw_resize(items, *capacity, size);
     void *grown = take(arena, product(*capacity, size), ALIGNMENT);
-    if (count) memcpy(grown, items, count * size);
+    if (count)
+        memcpy(grown, items, count * size);
     return grown;
 }

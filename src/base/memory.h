@@ -13,7 +13,8 @@
 #define BW_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define BW_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define BW_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-#define BW_PRINTF(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
+#define BW_PRINTF(format_index, first_index)                                                       \
+    __attribute__((format(printf, format_index, first_index)))
 
 // The caller frees the results of these with free().
 __attribute__((returns_nonnull)) void *bw_alloc(size_t count, size_t size); // zeroed
@@ -33,24 +34,39 @@ typedef struct {
     size_t total;
 } BwArena;
 
-__attribute__((returns_nonnull)) void *bw_arena_alloc(BwArena *arena, size_t count, size_t size); // zeroed
-__attribute__((returns_nonnull)) char *bw_arena_copy(BwArena *arena, const void *data, size_t size); // adds a NUL
-char *bw_arena_text(BwArena *arena, const char *text); // NULL stays NULL
-__attribute__((returns_nonnull)) char *bw_arena_format(BwArena *arena, const char *format, ...) BW_PRINTF(2, 3);
+__attribute__((returns_nonnull)) void *bw_arena_alloc(BwArena *arena, size_t count,
+                                                      size_t size); // zeroed
+__attribute__((returns_nonnull)) char *bw_arena_copy(BwArena *arena, const void *data,
+                                                     size_t size); // adds a NUL
+char *bw_arena_text(BwArena *arena, const char *text);             // NULL stays NULL
+__attribute__((returns_nonnull)) char *bw_arena_format(BwArena *arena, const char *format, ...)
+    BW_PRINTF(2, 3);
 void bw_arena_clear(BwArena *arena); // keeps one block for reuse
 void bw_arena_free(BwArena *arena);
 
 // A growable array; zeroed means empty. Grow one either with BW_PUSH (then free `at`) or with
 // BW_APPEND (the arena owns it), never with both.
-#define BW_VEC(Type) struct { Type *at; size_t count; size_t capacity; }
+#define BW_VEC(Type)                                                                               \
+    struct {                                                                                       \
+        Type *at;                                                                                  \
+        size_t count;                                                                              \
+        size_t capacity;                                                                           \
+    }
 
-__attribute__((returns_nonnull)) void *bw_vec_grow(BwArena *arena, void *items, size_t count, size_t *capacity, size_t size);
+__attribute__((returns_nonnull)) void *bw_vec_grow(BwArena *arena, void *items, size_t count,
+                                                   size_t *capacity, size_t size);
 
-#define BW_APPEND(arena, vec, ...) ((void)((vec).count >= (vec).capacity && ((vec).at = bw_vec_grow(arena, (void *)(vec).at, (vec).count, &(vec).capacity, sizeof *(vec).at))), (vec).at[(vec).count] = (__VA_ARGS__), (void)(vec).count++)
+#define BW_APPEND(arena, vec, ...)                                                                 \
+    ((void)((vec).count >= (vec).capacity &&                                                       \
+            ((vec).at = bw_vec_grow(arena, (void *)(vec).at, (vec).count, &(vec).capacity,         \
+                                    sizeof *(vec).at))),                                           \
+     (vec).at[(vec).count] = (__VA_ARGS__), (void)(vec).count++)
 #define BW_PUSH(vec, ...) BW_APPEND(NULL, vec, __VA_ARGS__)
 #define BW_LAST(vec) ((vec).at[(vec).count - 1])
-#define BW_EACH(item, vec) for (__typeof__(&*(vec).at) item = (vec).at; item && item < (vec).at + (vec).count; item++)
-#define BW_SORT(vec, compare) ((vec).count > 1 ? qsort((void *)(vec).at, (vec).count, sizeof *(vec).at, compare) : (void)0)
+#define BW_EACH(item, vec)                                                                         \
+    for (__typeof__(&*(vec).at) item = (vec).at; item && item < (vec).at + (vec).count; item++)
+#define BW_SORT(vec, compare)                                                                      \
+    ((vec).count > 1 ? qsort((void *)(vec).at, (vec).count, sizeof *(vec).at, compare) : (void)0)
 
 typedef BW_VEC(const char *) BwTexts;
 typedef BW_VEC(uint32_t) BwIndexes;

@@ -3,12 +3,17 @@
 const char *bw_minted_path(BwStr iri) {
     static const char *const FOLDERS[] = {"pub/", "person/", "venue/", "org/"};
     const size_t ending = sizeof BW_MINTED_END - 1;
-    if (iri.size < ending || !bw_str_is(bw_str_from(iri, iri.size - ending), BW_MINTED_END)) return NULL;
+    if (iri.size < ending || !bw_str_is(bw_str_from(iri, iri.size - ending), BW_MINTED_END))
+        return NULL;
     size_t slug = iri.size - ending;
-    while (slug && (bw_is_lower(iri.data[slug - 1]) || bw_is_digit(iri.data[slug - 1]) || iri.data[slug - 1] == '-')) slug--;
+    while (slug && (bw_is_lower(iri.data[slug - 1]) || bw_is_digit(iri.data[slug - 1]) ||
+                    iri.data[slug - 1] == '-'))
+        slug--;
     for (size_t i = 0; i < BW_COUNT(FOLDERS) && iri.size - ending - slug >= 8; i++) {
         const size_t size = strlen(FOLDERS[i]);
-        if (slug > size && bw_str_starts(bw_str_from(iri, slug - size), FOLDERS[i]) && bw_is_one_of(iri.data[slug - size - 1], "/:")) return iri.data + slug - size;
+        if (slug > size && bw_str_starts(bw_str_from(iri, slug - size), FOLDERS[i]) &&
+            bw_is_one_of(iri.data[slug - size - 1], "/:"))
+            return iri.data + slug - size;
     }
     return NULL;
 }

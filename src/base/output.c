@@ -16,19 +16,26 @@ typedef struct {
 } FileOutput;
 
 bool bw_output_flush(BwOutput *output) {
-    if (!output->write) return true;
-    if (!output->error && output->buffer.size) output->error = output->write(output->context, bw_buffer_str(&output->buffer));
+    if (!output->write)
+        return true;
+    if (!output->error && output->buffer.size)
+        output->error = output->write(output->context, bw_buffer_str(&output->buffer));
     output->buffer.size = 0;
     return !output->error;
 }
 
 static int write_file(void *context, BwStr bytes) {
     const FileOutput *file = context;
-    if (file->gzip) return gzfwrite(bytes.data, 1, bytes.size, file->gzip) == bytes.size ? 0 : errno ? errno : EIO;
+    if (file->gzip)
+        return gzfwrite(bytes.data, 1, bytes.size, file->gzip) == bytes.size ? 0
+               : errno                                                       ? errno
+                                                                             : EIO;
     while (bytes.size) {
         const ssize_t written = write(file->descriptor, bytes.data, bytes.size);
-        if (written < 0 && errno != EINTR) return errno;
-        if (written > 0) bytes = bw_str_from(bytes, (size_t)written);
+        if (written < 0 && errno != EINTR)
+            return errno;
+        if (written > 0)
+            bytes = bw_str_from(bytes, (size_t)written);
     }
     return 0;
 }
@@ -36,15 +43,21 @@ static int write_file(void *context, BwStr bytes) {
 static int open_beside(FileOutput *file, const char *path) {
     struct stat old;
     const bool exists = stat(path, &old) == 0;
-    if (exists && (!S_ISREG(old.st_mode) || bw_starts(path, "/dev/std") || bw_starts(path, "/dev/fd/"))) return open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    if (exists &&
+        (!S_ISREG(old.st_mode) || bw_starts(path, "/dev/std") || bw_starts(path, "/dev/fd/")))
+        return open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
     file->target = exists ? realpath(path, NULL) : bw_duplicate(path);
-    if (!file->target || (exists && access(path, W_OK) != 0)) return -1;
+    if (!file->target || (exists && access(path, W_OK) != 0))
+        return -1;
     for (unsigned attempt = 0;; attempt++) {
         file->temporary.size = 0;
         bw_put_format(&file->temporary, "%s.%ld-%u.tmp", file->target, (long)getpid(), attempt);
-        const int descriptor = open(bw_buffer_text(&file->temporary), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (descriptor >= 0 && exists) fchmod(descriptor, old.st_mode & 0777);
-        if (descriptor >= 0 || errno != EEXIST) return descriptor;
+        const int descriptor =
+            open(bw_buffer_text(&file->temporary), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (descriptor >= 0 && exists)
+            fchmod(descriptor, old.st_mode & 0777);
+        if (descriptor >= 0 || errno != EEXIST)
+            return descriptor;
     }
 }
 
@@ -60,25 +73,34 @@ bool bw_output_open(BwOutput *output, const char *path, BwDiag *diag) {
     file->name = standard ? "<stdout>" : path;
     file->descriptor = standard ? dup(STDOUT_FILENO) : open_beside(file, path);
     if (file->descriptor < 0) {
-        bw_report(diag, BW_ERROR, bw_in_file(file->name), "write", "cannot write it: %s", strerror(errno));
+        bw_report(diag, BW_ERROR, bw_in_file(file->name), "write", "cannot write it: %s",
+                  strerror(errno));
         free_file(file);
         return false;
     }
-    if (bw_ends(path, ".gz")) file->gzip = bw_must(gzdopen(file->descriptor, "wb3"));
+    if (bw_ends(path, ".gz"))
+        file->gzip = bw_must(gzdopen(file->descriptor, "wb3"));
     *output = (BwOutput){.write = write_file, .context = file};
     return true;
 }
 
-const char *bw_output_temporary(const BwOutput *output) { return ((const FileOutput *)output->context)->temporary.data; }
+const char *bw_output_temporary(const BwOutput *output) {
+    return ((const FileOutput *)output->context)->temporary.data;
+}
 
 bool bw_output_close(BwOutput *output, bool keep, BwDiag *diag) {
     FileOutput *file = output->context;
-    if (keep) bw_output_flush(output);
+    if (keep)
+        bw_output_flush(output);
     const bool closed = file->gzip ? gzclose(file->gzip) == Z_OK : close(file->descriptor) == 0;
     int error = output->error ? output->error : closed ? 0 : errno;
-    if (file->target && keep && !error && rename(file->temporary.data, file->target) != 0) error = errno;
-    if (file->target && (!keep || error)) unlink(file->temporary.data);
-    if (error && error != EPIPE) bw_report(diag, BW_ERROR, bw_in_file(file->name), "write", "cannot write it: %s", strerror(error));
+    if (file->target && keep && !error && rename(file->temporary.data, file->target) != 0)
+        error = errno;
+    if (file->target && (!keep || error))
+        unlink(file->temporary.data);
+    if (error && error != EPIPE)
+        bw_report(diag, BW_ERROR, bw_in_file(file->name), "write", "cannot write it: %s",
+                  strerror(error));
     free_file(file);
     free(output->buffer.data);
     *output = (BwOutput){0};

@@ -14,7 +14,9 @@ typedef struct {
 
 bool bw_output_flush(BwOutput *output); // false once writing has failed
 
-static inline bool bw_output_drain(BwOutput *output) { return output->buffer.size < 1 << 16 ? !output->error : bw_output_flush(output); }
+static inline bool bw_output_drain(BwOutput *output) {
+    return output->buffer.size < 1 << 16 ? !output->error : bw_output_flush(output);
+}
 
 // NULL or "-" is standard output, and a name that ends in .gz is compressed. A regular file
 // appears whole when it is closed with `keep`, or not at all. `path` must outlive the output.

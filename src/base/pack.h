@@ -5,7 +5,8 @@
 #include "base/str.h"
 
 static inline void bw_pack_number(BwBuffer *out, uint64_t number) {
-    for (; number >= 0x80; number >>= 7) bw_put_char(out, (char)(number | 0x80));
+    for (; number >= 0x80; number >>= 7)
+        bw_put_char(out, (char)(number | 0x80));
     bw_put_char(out, (char)number);
 }
 
@@ -25,14 +26,16 @@ static inline uint64_t bw_unpack_number(BwStr *in) {
         const unsigned char byte = (unsigned char)in->data[0];
         *in = bw_str_from(*in, 1);
         number |= (uint64_t)(byte & 0x7F) << shift;
-        if (byte < 0x80) break;
+        if (byte < 0x80)
+            break;
     }
     return number;
 }
 
 static inline BwStr bw_unpack_str(BwStr *in) {
     const uint64_t size = bw_unpack_number(in);
-    if (size >= in->size) return BW_STR("");
+    if (size >= in->size)
+        return BW_STR("");
     const BwStr str = {in->data, size};
     *in = bw_str_from(*in, size + 1);
     return str;

@@ -4,12 +4,15 @@
 #include <stdio.h>
 
 int bw_hex_value(char c) {
-    if (bw_is_digit(c)) return c - '0';
+    if (bw_is_digit(c))
+        return c - '0';
     const char lower = bw_lower(c);
     return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
 }
 
-int bw_compare(const char *a, const char *b) { return a && b ? strcmp(a, b) : (a != NULL) - (b != NULL); }
+int bw_compare(const char *a, const char *b) {
+    return a && b ? strcmp(a, b) : (a != NULL) - (b != NULL);
+}
 
 bool bw_ends(const char *text, const char *suffix) {
     const BwStr str = bw_str(text);
@@ -18,10 +21,12 @@ bool bw_ends(const char *text, const char *suffix) {
 }
 
 bool bw_is_listed(const char *word, const char *words) {
-    if (!word || !*word || !words || strchr(word, ' ')) return false;
+    if (!word || !*word || !words || strchr(word, ' '))
+        return false;
     const size_t size = strlen(word);
     for (const char *at = strstr(words, word); at; at = strstr(at + 1, word)) {
-        if ((at == words || at[-1] == ' ') && (!at[size] || at[size] == ' ')) return true;
+        if ((at == words || at[-1] == ' ') && (!at[size] || at[size] == ' '))
+            return true;
     }
     return false;
 }
@@ -33,39 +38,51 @@ int bw_str_compare(BwStr a, BwStr b) {
 
 bool bw_str_starts_nocase(BwStr str, const char *prefix) {
     for (size_t i = 0; prefix[i]; i++) {
-        if (i == str.size || bw_lower(str.data[i]) != bw_lower(prefix[i])) return false;
+        if (i == str.size || bw_lower(str.data[i]) != bw_lower(prefix[i]))
+            return false;
     }
     return true;
 }
 
-bool bw_str_is_nocase(BwStr str, const char *text) { return bw_str_starts_nocase(str, text) && str.size == strlen(text); }
+bool bw_str_is_nocase(BwStr str, const char *text) {
+    return bw_str_starts_nocase(str, text) && str.size == strlen(text);
+}
 
 bool bw_str_is_digits(BwStr str) {
     for (size_t i = 0; i < str.size; i++) {
-        if (!bw_is_digit(str.data[i])) return false;
+        if (!bw_is_digit(str.data[i]))
+            return false;
     }
     return str.size > 0;
 }
 
-const char *bw_str_find(BwStr str, const char *needle) { return str.data ? memmem(str.data, str.size, needle, strlen(needle)) : NULL; }
+const char *bw_str_find(BwStr str, const char *needle) {
+    return str.data ? memmem(str.data, str.size, needle, strlen(needle)) : NULL;
+}
 
 const char *bw_str_find_nocase(BwStr str, const char *needle) {
     for (size_t i = 0; i < str.size; i++) {
-        if (bw_str_starts_nocase(bw_str_from(str, i), needle)) return str.data + i;
+        if (bw_str_starts_nocase(bw_str_from(str, i), needle))
+            return str.data + i;
     }
     return NULL;
 }
 
 BwStr bw_str_trim(BwStr str) {
-    while (str.size && bw_is_space(str.data[0])) str = bw_str_from(str, 1);
-    while (str.size && bw_is_space(str.data[str.size - 1])) str.size--;
+    while (str.size && bw_is_space(str.data[0]))
+        str = bw_str_from(str, 1);
+    while (str.size && bw_is_space(str.data[str.size - 1]))
+        str.size--;
     return str;
 }
 
 bool bw_str_split(BwStr *rest, const char *separators, BwStr *part) {
-    if (!rest->size) return false;
+    if (!rest->size)
+        return false;
     size_t size = 0;
-    while (size < rest->size && rest->data[size] != separators[0] && !(separators[1] && bw_is_one_of(rest->data[size], separators))) size++;
+    while (size < rest->size && rest->data[size] != separators[0] &&
+           !(separators[1] && bw_is_one_of(rest->data[size], separators)))
+        size++;
     *part = (BwStr){rest->data, size};
     *rest = bw_str_from(*rest, BW_MIN(size + 1, rest->size));
     return true;
@@ -73,13 +90,15 @@ bool bw_str_split(BwStr *rest, const char *separators, BwStr *part) {
 
 char *bw_arena_lower(BwArena *arena, BwStr str) {
     char *copy = bw_arena_str(arena, str);
-    for (size_t i = 0; i < str.size; i++) copy[i] = bw_lower(copy[i]);
+    for (size_t i = 0; i < str.size; i++)
+        copy[i] = bw_lower(copy[i]);
     return copy;
 }
 
 size_t bw_edit_distance(BwStr a, BwStr b) {
     enum { LONGEST = 64 };
-    if (a.size >= LONGEST || b.size >= LONGEST) return bw_str_equal(a, b) ? 0 : BW_MAX(a.size, b.size);
+    if (a.size >= LONGEST || b.size >= LONGEST)
+        return bw_str_equal(a, b) ? 0 : BW_MAX(a.size, b.size);
     uint8_t cost[LONGEST][LONGEST];
     for (size_t i = 0; i <= a.size; i++) {
         for (size_t j = 0; j <= b.size; j++) {
@@ -89,27 +108,32 @@ size_t bw_edit_distance(BwStr a, BwStr b) {
             }
             int best = cost[i - 1][j - 1] + (bw_lower(a.data[i - 1]) != bw_lower(b.data[j - 1]));
             best = BW_MIN(best, 1 + BW_MIN(cost[i - 1][j], cost[i][j - 1]));
-            if (i > 1 && j > 1 && a.data[i - 1] == b.data[j - 2] && a.data[i - 2] == b.data[j - 1]) best = BW_MIN(best, cost[i - 2][j - 2] + 1);
+            if (i > 1 && j > 1 && a.data[i - 1] == b.data[j - 2] && a.data[i - 2] == b.data[j - 1])
+                best = BW_MIN(best, cost[i - 2][j - 2] + 1);
             cost[i][j] = (uint8_t)best;
         }
     }
     return cost[a.size][b.size];
 }
 
-static int compare_texts(const void *a, const void *b) { return strcmp(*(const char *const *)a, *(const char *const *)b); }
+static int compare_texts(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
 
 void bw_texts_sort_unique(BwTexts *texts) {
     BW_SORT(*texts, compare_texts);
     size_t kept = 0;
     for (size_t i = 0; i < texts->count; i++) {
-        if (!kept || !bw_same(texts->at[kept - 1], texts->at[i])) texts->at[kept++] = texts->at[i];
+        if (!kept || !bw_same(texts->at[kept - 1], texts->at[i]))
+            texts->at[kept++] = texts->at[i];
     }
     texts->count = kept;
 }
 
 bool bw_texts_contain(const BwTexts *texts, const char *text) {
-    BW_EACH(item, *texts) {
-        if (bw_same(*item, text)) return true;
+    BW_EACH (item, *texts) {
+        if (bw_same(*item, text))
+            return true;
     }
     return false;
 }
@@ -125,7 +149,8 @@ void bw_put_format(BwBuffer *buffer, const char *format, ...) {
         va_start(arguments, format);
         const int size = vsnprintf(bw_buffer_room(buffer, room), room + 1, format, arguments);
         va_end(arguments);
-        if (size < 0) return;
+        if (size < 0)
+            return;
         if ((size_t)size <= room) {
             buffer->size += (size_t)size;
             return;
@@ -142,13 +167,15 @@ void bw_put_number(BwBuffer *buffer, int64_t number) {
         digits[--start] = (char)('0' + rest % 10);
         rest /= 10;
     } while (rest);
-    if (number < 0) bw_put_char(buffer, '-');
+    if (number < 0)
+        bw_put_char(buffer, '-');
     bw_put_bytes(buffer, digits + start, sizeof digits - start);
 }
 
 void bw_put_hex(BwBuffer *buffer, uint64_t number, unsigned digits) {
     char *room = bw_buffer_room(buffer, digits);
-    for (unsigned i = digits; i-- > 0; number >>= 4) room[i] = "0123456789abcdef"[number & 15];
+    for (unsigned i = digits; i-- > 0; number >>= 4)
+        room[i] = "0123456789abcdef"[number & 15];
     buffer->size += digits;
 }
 
@@ -158,14 +185,16 @@ void bw_put_repeated(BwBuffer *buffer, char c, size_t count) {
 }
 
 void bw_put_utf8(BwBuffer *buffer, uint32_t code_point) {
-    if (code_point > 0x10FFFF || (code_point >= 0xD800 && code_point <= 0xDFFF)) code_point = 0xFFFD;
+    if (code_point > 0x10FFFF || (code_point >= 0xD800 && code_point <= 0xDFFF))
+        code_point = 0xFFFD;
     if (code_point < 0x80) {
         bw_put_char(buffer, (char)code_point);
         return;
     }
     unsigned trailing = code_point < 0x800 ? 1 : code_point < 0x10000 ? 2 : 3;
     bw_put_char(buffer, (char)((0xFF80U >> trailing) | (code_point >> (6 * trailing))));
-    while (trailing-- > 0) bw_put_char(buffer, (char)(0x80 | ((code_point >> (6 * trailing)) & 0x3F)));
+    while (trailing-- > 0)
+        bw_put_char(buffer, (char)(0x80 | ((code_point >> (6 * trailing)) & 0x3F)));
 }
 
 char *bw_buffer_finish(BwBuffer *buffer, BwArena *arena) {
@@ -178,11 +207,14 @@ char *bw_buffer_finish(BwBuffer *buffer, BwArena *arena) {
 size_t bw_utf8_size(const char *at, const char *end) {
     const unsigned char *bytes = (const unsigned char *)at;
     const unsigned lead = bytes[0];
-    if (lead < 0x80) return 1;
+    if (lead < 0x80)
+        return 1;
     const size_t size = lead < 0xC2 ? 0 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : lead < 0xF5 ? 4 : 0;
-    if (!size || (size_t)(end - at) < size) return 0;
+    if (!size || (size_t)(end - at) < size)
+        return 0;
     for (size_t i = 1; i < size; i++) {
-        if ((bytes[i] & 0xC0) != 0x80) return 0;
+        if ((bytes[i] & 0xC0) != 0x80)
+            return 0;
     }
     const bool overlong = (lead == 0xE0 && bytes[1] < 0xA0) || (lead == 0xF0 && bytes[1] < 0x90);
     const bool outside = (lead == 0xED && bytes[1] > 0x9F) || (lead == 0xF4 && bytes[1] > 0x8F);
@@ -193,14 +225,17 @@ uint32_t bw_utf8_next(const char **at, const char *end) {
     const unsigned char *bytes = (const unsigned char *)*at;
     const size_t size = bw_utf8_size(*at, end);
     *at += size ? size : 1;
-    if (size <= 1) return size ? bytes[0] : 0xFFFD;
+    if (size <= 1)
+        return size ? bytes[0] : 0xFFFD;
     uint32_t code_point = bytes[0] & (0x7FU >> size);
-    for (size_t i = 1; i < size; i++) code_point = code_point << 6 | (bytes[i] & 0x3FU);
+    for (size_t i = 1; i < size; i++)
+        code_point = code_point << 6 | (bytes[i] & 0x3FU);
     return code_point;
 }
 
 size_t bw_utf8_length(BwStr str) {
     size_t length = 0;
-    for (size_t i = 0; i < str.size; i++) length += (str.data[i] & 0xC0) != 0x80;
+    for (size_t i = 0; i < str.size; i++)
+        length += (str.data[i] & 0xC0) != 0x80;
     return length;
 }

@@ -13,30 +13,71 @@ typedef struct {
 // The arguments for "%.*s" in a message: at most 60 bytes.
 #define BW_SHOW(str) (int)BW_MIN((str).size, (size_t)60), (str).data
 
-static inline BwStr bw_str(const char *text) { return text ? (BwStr){text, strlen(text)} : (BwStr){"", 0}; }
-static inline BwStr bw_span(const char *start, const char *end) { return (BwStr){start, (size_t)(end - start)}; }
-static inline BwStr bw_str_from(BwStr str, size_t offset) { return (BwStr){str.data + offset, str.size - offset}; }
-static inline bool bw_str_equal(BwStr a, BwStr b) { return a.size == b.size && (!a.size || !memcmp(a.data, b.data, a.size)); }
-static inline bool bw_str_is(BwStr str, const char *text) { return bw_str_equal(str, bw_str(text)); }
-static inline bool bw_str_starts(BwStr str, const char *prefix) { const size_t size = strlen(prefix); return str.size >= size && !memcmp(str.data, prefix, size); }
-static inline char *bw_arena_str(BwArena *arena, BwStr str) { return bw_arena_copy(arena, str.data, str.size); }
+static inline BwStr bw_str(const char *text) {
+    return text ? (BwStr){text, strlen(text)} : (BwStr){"", 0};
+}
+static inline BwStr bw_span(const char *start, const char *end) {
+    return (BwStr){start, (size_t)(end - start)};
+}
+static inline BwStr bw_str_from(BwStr str, size_t offset) {
+    return (BwStr){str.data + offset, str.size - offset};
+}
+static inline bool bw_str_equal(BwStr a, BwStr b) {
+    return a.size == b.size && (!a.size || !memcmp(a.data, b.data, a.size));
+}
+static inline bool bw_str_is(BwStr str, const char *text) {
+    return bw_str_equal(str, bw_str(text));
+}
+static inline bool bw_str_starts(BwStr str, const char *prefix) {
+    const size_t size = strlen(prefix);
+    return str.size >= size && !memcmp(str.data, prefix, size);
+}
+static inline char *bw_arena_str(BwArena *arena, BwStr str) {
+    return bw_arena_copy(arena, str.data, str.size);
+}
 
-static inline bool bw_is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-static inline bool bw_is_digit(char c) { return c >= '0' && c <= '9'; }
-static inline bool bw_is_upper(char c) { return c >= 'A' && c <= 'Z'; }
-static inline bool bw_is_lower(char c) { return c >= 'a' && c <= 'z'; }
-static inline bool bw_is_alpha(char c) { return bw_is_upper(c) || bw_is_lower(c); }
-static inline bool bw_is_alnum(char c) { return bw_is_alpha(c) || bw_is_digit(c); }
-static inline bool bw_is_ascii(char c) { return !((unsigned char)c & 0x80); }
-static inline bool bw_is_one_of(char c, const char *set) { return c && strchr(set, c); }
-static inline char bw_lower(char c) { return (char)(bw_is_upper(c) ? c + 32 : c); }
-static inline char bw_upper(char c) { return (char)(bw_is_lower(c) ? c - 32 : c); }
+static inline bool bw_is_space(char c) {
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+static inline bool bw_is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+static inline bool bw_is_upper(char c) {
+    return c >= 'A' && c <= 'Z';
+}
+static inline bool bw_is_lower(char c) {
+    return c >= 'a' && c <= 'z';
+}
+static inline bool bw_is_alpha(char c) {
+    return bw_is_upper(c) || bw_is_lower(c);
+}
+static inline bool bw_is_alnum(char c) {
+    return bw_is_alpha(c) || bw_is_digit(c);
+}
+static inline bool bw_is_ascii(char c) {
+    return !((unsigned char)c & 0x80);
+}
+static inline bool bw_is_one_of(char c, const char *set) {
+    return c && strchr(set, c);
+}
+static inline char bw_lower(char c) {
+    return (char)(bw_is_upper(c) ? c + 32 : c);
+}
+static inline char bw_upper(char c) {
+    return (char)(bw_is_lower(c) ? c - 32 : c);
+}
 int bw_hex_value(char c); // -1 for another character
 
 // These take NULL for a missing text. It equals only NULL, and sorts first.
-static inline bool bw_same(const char *a, const char *b) { return a && b ? !strcmp(a, b) : a == b; }
-static inline const char *bw_either(const char *first, const char *second) { return first ? first : second; }
-static inline bool bw_starts(const char *text, const char *prefix) { return text && !strncmp(text, prefix, strlen(prefix)); }
+static inline bool bw_same(const char *a, const char *b) {
+    return a && b ? !strcmp(a, b) : a == b;
+}
+static inline const char *bw_either(const char *first, const char *second) {
+    return first ? first : second;
+}
+static inline bool bw_starts(const char *text, const char *prefix) {
+    return text && !strncmp(text, prefix, strlen(prefix));
+}
 int bw_compare(const char *a, const char *b);
 bool bw_ends(const char *text, const char *suffix);
 bool bw_is_listed(const char *word, const char *words); // `words` is separated by single spaces
@@ -68,21 +109,37 @@ void bw_buffer_grow(BwBuffer *buffer, size_t more);
 
 // Room for `more` bytes and a NUL; the caller adds what it wrote to `size`.
 static inline char *bw_buffer_room(BwBuffer *buffer, size_t more) {
-    if (!buffer->data || buffer->capacity - buffer->size <= more) bw_buffer_grow(buffer, more);
+    if (!buffer->data || buffer->capacity - buffer->size <= more)
+        bw_buffer_grow(buffer, more);
     return buffer->data + buffer->size;
 }
 static inline void bw_put_bytes(BwBuffer *buffer, const void *data, size_t size) {
     char *room = bw_buffer_room(buffer, size);
-    if (size) memcpy(room, data, size);
+    if (size)
+        memcpy(room, data, size);
     buffer->size += size;
 }
-static inline void bw_put_str(BwBuffer *buffer, BwStr str) { bw_put_bytes(buffer, str.data, str.size); }
-static inline void bw_put(BwBuffer *buffer, const char *text) { bw_put_str(buffer, bw_str(text)); }
-static inline void bw_put_char(BwBuffer *buffer, char c) { *bw_buffer_room(buffer, 1) = c; buffer->size++; }
+static inline void bw_put_str(BwBuffer *buffer, BwStr str) {
+    bw_put_bytes(buffer, str.data, str.size);
+}
+static inline void bw_put(BwBuffer *buffer, const char *text) {
+    bw_put_str(buffer, bw_str(text));
+}
+static inline void bw_put_char(BwBuffer *buffer, char c) {
+    *bw_buffer_room(buffer, 1) = c;
+    buffer->size++;
+}
 // The content with a NUL after it, valid until the buffer changes.
-static inline char *bw_buffer_text(BwBuffer *buffer) { *bw_buffer_room(buffer, 0) = '\0'; return buffer->data; }
-static inline BwStr bw_buffer_str(BwBuffer *buffer) { return (BwStr){bw_buffer_text(buffer), buffer->size}; }
-static inline char bw_buffer_last(const BwBuffer *buffer) { return (char)(buffer->size ? buffer->data[buffer->size - 1] : '\0'); }
+static inline char *bw_buffer_text(BwBuffer *buffer) {
+    *bw_buffer_room(buffer, 0) = '\0';
+    return buffer->data;
+}
+static inline BwStr bw_buffer_str(BwBuffer *buffer) {
+    return (BwStr){bw_buffer_text(buffer), buffer->size};
+}
+static inline char bw_buffer_last(const BwBuffer *buffer) {
+    return (char)(buffer->size ? buffer->data[buffer->size - 1] : '\0');
+}
 
 void bw_put_format(BwBuffer *buffer, const char *format, ...) BW_PRINTF(2, 3);
 void bw_put_number(BwBuffer *buffer, int64_t number);

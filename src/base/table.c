@@ -3,27 +3,33 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-uint64_t bw_hash(BwStr bytes, uint64_t seed) { return XXH3_64bits_withSeed(bytes.data, bytes.size, seed); }
+uint64_t bw_hash(BwStr bytes, uint64_t seed) {
+    return XXH3_64bits_withSeed(bytes.data, bytes.size, seed);
+}
 
 static BwEntry *map_slot(const BwMap *map, uint64_t key) {
     size_t i = bw_mix(key) & (map->capacity - 1);
-    while (map->slots[i].key && map->slots[i].key != key) i = (i + 1) & (map->capacity - 1);
+    while (map->slots[i].key && map->slots[i].key != key)
+        i = (i + 1) & (map->capacity - 1);
     return &map->slots[i];
 }
 
 uint64_t bw_map_get(const BwMap *map, uint64_t key) {
-    if (!key) return map->value_of_zero;
+    if (!key)
+        return map->value_of_zero;
     return map->capacity ? map_slot(map, key)->value : 0;
 }
 
 uint64_t *bw_map_at(BwMap *map, uint64_t key) {
-    if (!key) return &map->value_of_zero;
+    if (!key)
+        return &map->value_of_zero;
     if (map->count * 3 >= map->capacity * 2) {
         const BwMap old = *map;
         map->capacity = old.capacity ? old.capacity * 2 : 16;
         map->slots = bw_alloc(map->capacity, sizeof *map->slots);
         for (size_t i = 0; i < old.capacity; i++) {
-            if (old.slots[i].key) *map_slot(map, old.slots[i].key) = old.slots[i];
+            if (old.slots[i].key)
+                *map_slot(map, old.slots[i].key) = old.slots[i];
         }
         free(old.slots);
     }
@@ -42,7 +48,9 @@ void bw_map_free(BwMap *map) {
 static uint64_t *interner_slot(const BwInterner *interner, BwStr bytes, uint32_t hash) {
     for (size_t i = hash;; i++) {
         uint64_t *slot = &interner->slots[i & (interner->capacity - 1)];
-        if (!*slot || (*slot >> 32 == hash && bw_str_equal(bw_interner_get(interner, (uint32_t)*slot), bytes))) return slot;
+        if (!*slot || (*slot >> 32 == hash &&
+                       bw_str_equal(bw_interner_get(interner, (uint32_t)*slot), bytes)))
+            return slot;
     }
 }
 
@@ -50,9 +58,11 @@ static void interner_grow(BwInterner *interner) {
     const size_t capacity = interner->capacity ? interner->capacity * 2 : 64;
     uint64_t *slots = bw_alloc(capacity, sizeof *slots);
     for (size_t i = 0; i < interner->capacity; i++) {
-        if (!interner->slots[i]) continue;
+        if (!interner->slots[i])
+            continue;
         size_t to = interner->slots[i] >> 32;
-        while (slots[to & (capacity - 1)]) to++;
+        while (slots[to & (capacity - 1)])
+            to++;
         slots[to & (capacity - 1)] = interner->slots[i];
     }
     free(interner->slots);
@@ -61,21 +71,27 @@ static void interner_grow(BwInterner *interner) {
 }
 
 uint32_t bw_intern(BwInterner *interner, BwStr bytes) {
-    if (interner->strings.count * 3 >= interner->capacity * 2) interner_grow(interner);
+    if (interner->strings.count * 3 >= interner->capacity * 2)
+        interner_grow(interner);
     const uint32_t hash = (uint32_t)bw_hash(bytes, 0);
     uint64_t *slot = interner_slot(interner, bytes, hash);
     if (!*slot) {
         const uint32_t size = (uint32_t)bytes.size;
         char *copy = bw_arena_alloc(&interner->arena, 1, sizeof size + size + 1);
         memcpy(copy, &size, sizeof size);
-        if (size) memcpy(copy + sizeof size, bytes.data, size);
+        if (size)
+            memcpy(copy + sizeof size, bytes.data, size);
         BW_PUSH(interner->strings, copy + sizeof size);
         *slot = (uint64_t)hash << 32 | interner->strings.count;
     }
     return (uint32_t)*slot;
 }
 
-uint32_t bw_interner_find(const BwInterner *interner, BwStr bytes) { return interner->capacity ? (uint32_t)*interner_slot(interner, bytes, (uint32_t)bw_hash(bytes, 0)) : 0; }
+uint32_t bw_interner_find(const BwInterner *interner, BwStr bytes) {
+    return interner->capacity
+               ? (uint32_t)*interner_slot(interner, bytes, (uint32_t)bw_hash(bytes, 0))
+               : 0;
+}
 
 void bw_interner_free(BwInterner *interner) {
     bw_arena_free(&interner->arena);
@@ -90,12 +106,14 @@ static inline void insertion_sort(uint64_t *items, size_t count, size_t width) {
         uint64_t item[2];
         memcpy(item, items + i * width, width * sizeof *items);
         size_t j = i;
-        for (; j > 0 && items[(j - 1) * width] > item[0]; j--) memcpy(items + j * width, items + (j - 1) * width, width * sizeof *items);
+        for (; j > 0 && items[(j - 1) * width] > item[0]; j--)
+            memcpy(items + j * width, items + (j - 1) * width, width * sizeof *items);
         memcpy(items + j * width, item, width * sizeof *items);
     }
 }
 
-static inline __attribute__((always_inline)) void radix_sort(uint64_t *items, size_t count, size_t width) {
+static inline __attribute__((always_inline)) void radix_sort(uint64_t *items, size_t count,
+                                                             size_t width) {
     enum { BITS = 11, BUCKETS = 1 << BITS, FEW = 128 };
     uint64_t varying = 0;
     bool sorted = true;
@@ -103,7 +121,8 @@ static inline __attribute__((always_inline)) void radix_sort(uint64_t *items, si
         varying |= items[i * width] ^ items[0];
         sorted &= items[(i - 1) * width] <= items[i * width];
     }
-    if (sorted) return;
+    if (sorted)
+        return;
     if (count < FEW) {
         insertion_sort(items, count, width);
         return;
@@ -115,39 +134,51 @@ static inline __attribute__((always_inline)) void radix_sort(uint64_t *items, si
         const int shift = __builtin_ctzll(varying);
         varying &= ~((uint64_t)(BUCKETS - 1) << shift);
         size_t starts[BUCKETS + 1] = {0};
-        for (size_t i = 0; i < count; i++) starts[(from[i * width] >> shift & (BUCKETS - 1)) + 1]++;
-        for (size_t i = 1; i < BUCKETS; i++) starts[i] += starts[i - 1];
-        for (size_t i = 0; i < count; i++) memcpy(to + starts[from[i * width] >> shift & (BUCKETS - 1)]++ * width, from + i * width, width * sizeof *to);
+        for (size_t i = 0; i < count; i++)
+            starts[(from[i * width] >> shift & (BUCKETS - 1)) + 1]++;
+        for (size_t i = 1; i < BUCKETS; i++)
+            starts[i] += starts[i - 1];
+        for (size_t i = 0; i < count; i++)
+            memcpy(to + starts[from[i * width] >> shift & (BUCKETS - 1)]++ * width,
+                   from + i * width, width * sizeof *to);
         uint64_t *filled = to;
         to = from;
         from = filled;
     }
-    if (from != items) memcpy(items, from, count * width * sizeof *items);
+    if (from != items)
+        memcpy(items, from, count * width * sizeof *items);
     free(spare);
 }
 
-void bw_sort_keys(uint64_t *keys, size_t count) { radix_sort(keys, count, 1); }
+void bw_sort_keys(uint64_t *keys, size_t count) {
+    radix_sort(keys, count, 1);
+}
 
-void bw_sort_entries(BwEntries *entries) { radix_sort((uint64_t *)entries->at, entries->count, 2); }
+void bw_sort_entries(BwEntries *entries) {
+    radix_sort((uint64_t *)entries->at, entries->count, 2);
+}
 
 void bw_keys_sort_unique(BwKeys *keys) {
     bw_sort_keys(keys->at, keys->count);
     size_t kept = 0;
     for (size_t i = 0; i < keys->count; i++) {
-        if (!kept || keys->at[kept - 1] != keys->at[i]) keys->at[kept++] = keys->at[i];
+        if (!kept || keys->at[kept - 1] != keys->at[i])
+            keys->at[kept++] = keys->at[i];
     }
     keys->count = kept;
 }
 
 size_t bw_entries_run_end(const BwEntries *entries, size_t start) {
     size_t end = start + 1;
-    while (end < entries->count && entries->at[end].key == entries->at[start].key) end++;
+    while (end < entries->count && entries->at[end].key == entries->at[start].key)
+        end++;
     return end;
 }
 
 uint32_t *bw_sets_new(size_t count) {
     uint32_t *sets = bw_alloc(count, sizeof *sets);
-    for (size_t i = 0; i < count; i++) sets[i] = (uint32_t)i;
+    for (size_t i = 0; i < count; i++)
+        sets[i] = (uint32_t)i;
     return sets;
 }
 

@@ -6,13 +6,17 @@
 
 // These values are part of minted IRIs and of stores, so they never change.
 uint64_t bw_hash(BwStr bytes, uint64_t seed);
-static inline uint64_t bw_hash_text(const char *text, uint64_t seed) { return bw_hash(bw_str(text), seed); }
+static inline uint64_t bw_hash_text(const char *text, uint64_t seed) {
+    return bw_hash(bw_str(text), seed);
+}
 static inline uint64_t bw_mix(uint64_t value) {
     value = (value ^ (value >> 32)) * 0x9E3779B97F4A7C15U;
     value = (value ^ (value >> 29)) * 0xBF58476D1CE4E5B9U;
     return value ^ (value >> 32);
 }
-static inline uint64_t bw_combine(uint64_t a, uint64_t b) { return bw_mix(bw_mix(a + 1) + b); }
+static inline uint64_t bw_combine(uint64_t a, uint64_t b) {
+    return bw_mix(bw_mix(a + 1) + b);
+}
 
 typedef struct {
     uint64_t key;
@@ -30,7 +34,9 @@ typedef struct {
 
 uint64_t bw_map_get(const BwMap *map, uint64_t key);
 uint64_t *bw_map_at(BwMap *map, uint64_t key); // adds the key; valid until the next addition
-static inline bool bw_map_first_visit(BwMap *map, uint64_t key) { return (*bw_map_at(map, key))++ == 0; }
+static inline bool bw_map_first_visit(BwMap *map, uint64_t key) {
+    return (*bw_map_at(map, key))++ == 0;
+}
 void bw_map_free(BwMap *map);
 
 // Byte strings to dense numbers from 1. It keeps a copy of each, with a NUL after it.
@@ -43,7 +49,9 @@ typedef struct {
 
 uint32_t bw_intern(BwInterner *interner, BwStr bytes);
 uint32_t bw_interner_find(const BwInterner *interner, BwStr bytes); // 0 if absent
-static inline size_t bw_interner_count(const BwInterner *interner) { return interner->strings.count; }
+static inline size_t bw_interner_count(const BwInterner *interner) {
+    return interner->strings.count;
+}
 static inline BwStr bw_interner_get(const BwInterner *interner, uint32_t number) {
     const char *data = interner->strings.at[number - 1];
     uint32_t size = 0;

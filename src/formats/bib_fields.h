@@ -1,4 +1,5 @@
-// Between BibTeX's and BibLaTeX's fields and the record model. BibBase's JSON wraps the same fields.
+// Between BibTeX's and BibLaTeX's fields and the record model. BibBase's JSON wraps the same
+// fields.
 #ifndef BW_FORMATS_BIB_FIELDS_H
 #define BW_FORMATS_BIB_FIELDS_H
 
@@ -21,15 +22,18 @@ extern const size_t BW_BIB_ROW_COUNT;
 const char *bw_bib_usual_name(const BwRecord *record, const BwBibRow *first_row, bool biblatex);
 // Where a word with a capital after its first letter stands outside any span, or NULL.
 const char *bw_bib_unprotected_word(const char *title);
-#define BW_BIB_AS_TYPED "unprotected" // a spelling: the title's author chose not to protect such words
+#define BW_BIB_AS_TYPED                                                                            \
+    "unprotected" // a spelling: the title's author chose not to protect such words
 
-// `source` is where the entry's text starts, for the places of warnings; NULL keeps to the record's place.
-void bw_bib_to_record(BwReading *reading, const BwBibEntry *entry, const char *source, BwRecord *record);
+// `source` is where the entry's text starts, for the places of warnings; NULL keeps to the record's
+// place.
+void bw_bib_to_record(BwReading *reading, const BwBibEntry *entry, const char *source,
+                      BwRecord *record);
 
 typedef struct {
     const char *name;
     const char *value; // TeX
-    bool bare; // a macro or an expression, to be written without braces
+    bool bare;         // a macro or an expression, to be written without braces
 } BwBibOutput;
 
 typedef struct {

@@ -19,10 +19,10 @@ void bw_bib_macros_free(BwBibMacros *macros);
 typedef struct {
     const char *name; // in lower case
     BwStr value;
-    const char *at; // in the source
+    const char *at;         // in the source
     const char *undefined;  // the first undefined macro; its name stands in `value`...
     const char *expression; // ...and this is the value as BibTeX should see it again
-    int month; // if it starts with a month's macro
+    int month;              // if it starts with a month's macro
 } BwBibField;
 
 typedef struct {

@@ -28,16 +28,23 @@ void bw_reading_add(BwReading *reading, BwRecord *record);
 bool bw_reading_set(BwReading *reading, BwRecord *record, BwField field, const char *value);
 const char *bw_reading_orcid(BwReading *reading, const BwRecord *record, const char *text);
 
-typedef enum { BW_LOSS_AFFILIATIONS = BW_LIST_COUNT, BW_LOSS_ORCIDS, BW_LOSS_REFERENCES, BW_LOSS_FUNDING, BW_LOSS_TRANSLATORS, BW_LOSS_COUNT } BwLoss;
+typedef enum {
+    BW_LOSS_AFFILIATIONS = BW_LIST_COUNT,
+    BW_LOSS_ORCIDS,
+    BW_LOSS_REFERENCES,
+    BW_LOSS_FUNDING,
+    BW_LOSS_TRANSLATORS,
+    BW_LOSS_COUNT
+} BwLoss;
 
 typedef struct {
     BwBuffer *out;
     BwJsonWriter json;
     BwArena arena; // of the current record
     const BwRecord *record;
-    const char *key; // unique in this output
+    const char *key;        // unique in this output
     const char *parent_key; // of its crossref parent, if that is written too
-    bool translate; // use the dialect's own field names, whatever the source had
+    bool translate;         // use the dialect's own field names, whatever the source had
     uint64_t taken_fields;
     uint64_t taken_other; // lists, then BwLoss
     bool used_foreign_names;
@@ -48,8 +55,12 @@ static inline const char *bw_take(BwWriting *writing, BwField field) {
     writing->taken_fields |= (uint64_t)1 << field;
     return writing->record->field[field];
 }
-static inline const char *bw_take_plain(BwWriting *writing, BwField field) { return bw_plain(&writing->arena, bw_take(writing, field)); }
-static inline void bw_holds(BwWriting *writing, unsigned list_or_loss) { writing->taken_other |= (uint64_t)1 << list_or_loss; }
+static inline const char *bw_take_plain(BwWriting *writing, BwField field) {
+    return bw_plain(&writing->arena, bw_take(writing, field));
+}
+static inline void bw_holds(BwWriting *writing, unsigned list_or_loss) {
+    writing->taken_other |= (uint64_t)1 << list_or_loss;
+}
 static inline const BwTexts *bw_take_list(BwWriting *writing, BwList list) {
     bw_holds(writing, list);
     return &writing->record->list[list];
@@ -62,7 +73,8 @@ typedef struct {
     const char *extensions; // parted by spaces
     const char *media_type;
     // A format of its own syntax. `text` starts at a line's first word. `read` takes at least one
-    // item off the input; a format that is `whole_file` takes all, and is only sniffed before any other.
+    // item off the input; a format that is `whole_file` takes all, and is only sniffed before any
+    // other.
     bool (*sniff)(BwStr text);
     void (*read)(BwReading *reading);
     bool whole_file;
@@ -85,8 +97,12 @@ extern const BwFormat *const BW_FORMATS[]; // ends with NULL
 
 const BwFormat *bw_format_named(const char *name);
 const BwFormat *bw_format_of_path(const char *path); // by its extension, .gz aside
-static inline bool bw_format_reads(const BwFormat *format) { return format->read || format->read_json; }
-static inline bool bw_format_writes(const BwFormat *format) { return format->write || format->writes_graph; }
+static inline bool bw_format_reads(const BwFormat *format) {
+    return format->read || format->read_json;
+}
+static inline bool bw_format_writes(const BwFormat *format) {
+    return format->write || format->writes_graph;
+}
 
 // Reads all of `reading->input`, which may mix formats and stray text. `only`, if not NULL, is the
 // one format to read. False if the input held text but nothing in it was recognised.

@@ -12,11 +12,16 @@ void bw_json_read(BwReading *reading, const BwFormat *only); // one top-level va
 json_t *bw_json_at(const json_t *value, const char *path);
 const char *bw_json_text(BwArena *arena, const json_t *value, const char *path); // numbers too
 const char *bw_json_rich(BwArena *arena, const json_t *value, const char *path); // of JATS or HTML
-const char *bw_json_plain(BwArena *arena, const json_t *value, const char *path); // the same, without spans
+const char *bw_json_plain(BwArena *arena, const json_t *value,
+                          const char *path); // the same, without spans
 // Item `index` of an array. Any other value is a list of one.
 json_t *bw_json_item(const json_t *list, size_t index);
 
-#define BW_JSON_EACH(item, list) for (const json_t *item##_list = (list), *item = item##_list, *item##_once = item; item##_once; item##_once = NULL) for (size_t item##_index = 0; ((item) = bw_json_item(item##_list, item##_index)); item##_index++)
+#define BW_JSON_EACH(item, list)                                                                   \
+    for (const json_t *item##_list = (list), *item = item##_list, *item##_once = item;             \
+         item##_once; item##_once = NULL)                                                          \
+        for (size_t item##_index = 0; ((item) = bw_json_item(item##_list, item##_index));          \
+             item##_index++)
 
 typedef struct {
     const char *path;
@@ -24,7 +29,9 @@ typedef struct {
 } BwJsonField;
 
 // Sets each field that is still empty from its path.
-void bw_json_read_fields(BwReading *reading, const json_t *object, const BwJsonField *fields, size_t count, BwRecord *record);
-void bw_json_read_list(BwReading *reading, const json_t *list, const char *path, BwList into, BwRecord *record);
+void bw_json_read_fields(BwReading *reading, const json_t *object, const BwJsonField *fields,
+                         size_t count, BwRecord *record);
+void bw_json_read_list(BwReading *reading, const json_t *list, const char *path, BwList into,
+                       BwRecord *record);
 
 #endif

@@ -12,23 +12,33 @@ void bw_reading_add(BwReading *reading, BwRecord *record) {
 }
 
 bool bw_reading_set(BwReading *reading, BwRecord *record, BwField field, const char *value) {
-    if (bw_record_set(&reading->arena, record, field, value)) return true;
-    bw_report(reading->diag, BW_WARNING, record->place, field == BW_DOI ? "invalid-doi" : "invalid-value", "'%.80s' is no valid %s, and is not used as one", bw_plain(&reading->arena, value), field == BW_DOI ? "DOI" : bw_field_name(field));
+    if (bw_record_set(&reading->arena, record, field, value))
+        return true;
+    bw_report(reading->diag, BW_WARNING, record->place,
+              field == BW_DOI ? "invalid-doi" : "invalid-value",
+              "'%.80s' is no valid %s, and is not used as one", bw_plain(&reading->arena, value),
+              field == BW_DOI ? "DOI" : bw_field_name(field));
     return false;
 }
 
 const char *bw_reading_orcid(BwReading *reading, const BwRecord *record, const char *text) {
     const char *orcid = bw_orcid_parse(&reading->arena, text);
-    if (text && !orcid) bw_report(reading->diag, BW_WARNING, record->place, "invalid-orcid", "'%.80s' is no valid ORCID, and was left out", text);
+    if (text && !orcid)
+        bw_report(reading->diag, BW_WARNING, record->place, "invalid-orcid",
+                  "'%.80s' is no valid ORCID, and was left out", text);
     return orcid;
 }
 
 static const BwFormat *sniff(const BwReading *reading, const BwFormat *only) {
-    const BwStr near = {reading->input->window.data, BW_MIN(reading->input->window.size, (size_t)LOOKAHEAD)};
+    const BwStr near = {reading->input->window.data,
+                        BW_MIN(reading->input->window.size, (size_t)LOOKAHEAD)};
     for (const BwFormat *const *row = BW_FORMATS; *row; row++) {
         const BwFormat *format = *row;
-        if (!format->sniff || (only && format->read != only->read) || (format->whole_file && reading->recognised)) continue;
-        if (format->sniff(near)) return format;
+        if (!format->sniff || (only && format->read != only->read) ||
+            (format->whole_file && reading->recognised))
+            continue;
+        if (format->sniff(near))
+            return format;
     }
     return NULL;
 }
@@ -36,14 +46,20 @@ static const BwFormat *sniff(const BwReading *reading, const BwFormat *only) {
 static void skip_stray_line(BwReading *reading, const BwFormat *only) {
     const BwStr line = bw_input_line(reading->input);
     const char *entry = only && !only->write_preamble ? NULL : bw_bib_find_entry(line);
-    if (!entry) bw_bib_check_stray(line, reading->input->place, reading->diag);
-    bw_input_consume(reading->input, entry && entry > line.data ? (size_t)(entry - line.data) : line.size);
+    if (!entry)
+        bw_bib_check_stray(line, reading->input->place, reading->diag);
+    bw_input_consume(reading->input,
+                     entry && entry > line.data ? (size_t)(entry - line.data) : line.size);
 }
 
 // For a file whose content told nothing: RDF can be terser than any sniffing allows for.
 static const BwFormat *hinted_format(const BwReading *reading) {
     const BwFormat *format = bw_format_of_path(reading->input->place.file);
-    return format && format->read && format->writes_graph && !bw_ends(reading->input->place.file, ".xml") && bw_is_one_of(reading->input->window.data[0], "<[(_:@\"") ? format : NULL;
+    return format && format->read && format->writes_graph &&
+                   !bw_ends(reading->input->place.file, ".xml") &&
+                   bw_is_one_of(reading->input->window.data[0], "<[(_:@\"")
+               ? format
+               : NULL;
 }
 
 bool bw_read_formats(BwReading *reading, const BwFormat *only) {
@@ -57,14 +73,23 @@ bool bw_read_formats(BwReading *reading, const BwFormat *only) {
             continue;
         }
         const BwFormat *format = only && only->whole_file ? only : sniff(reading, only);
-        if (!format && !only && !has_text) format = hinted_format(reading);
+        if (!format && !only && !has_text)
+            format = hinted_format(reading);
         has_text = has_text || input->window.data[0] != '#';
-        if (!format) skip_stray_line(reading, only);
-        else format->read(reading);
+        if (!format)
+            skip_stray_line(reading, only);
+        else
+            format->read(reading);
         reading->recognised += format != NULL;
-        if (format && format->whole_file) break;
+        if (format && format->whole_file)
+            break;
     }
-    if (reading->preamble.size) bw_reading_add(reading, &(BwRecord){.kind = BW_PREAMBLE, .origin = BW_FROM_BIBTEX, .field[BW_NOTE_TEXT] = bw_buffer_text(&reading->preamble), .place = reading->preamble_place});
+    if (reading->preamble.size)
+        bw_reading_add(reading,
+                       &(BwRecord){.kind = BW_PREAMBLE,
+                                   .origin = BW_FROM_BIBTEX,
+                                   .field[BW_NOTE_TEXT] = bw_buffer_text(&reading->preamble),
+                                   .place = reading->preamble_place});
     free(reading->preamble.data);
     bw_arena_free(&reading->arena);
     return reading->recognised || !has_text;

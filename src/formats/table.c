@@ -1,7 +1,11 @@
 #include "formats/format.h"
 
 // In the order in which they are tried.
-#define FORMATS(X) X(BW_BIBTEX) X(BW_BIBLATEX) X(BW_BIBBASE) X(BW_CROSSREF_JSON) X(BW_CSL) X(BW_FORMAT_RDFXML) X(BW_FORMAT_NTRIPLES) X(BW_FORMAT_NQUADS) X(BW_FORMAT_TURTLE) X(BW_FORMAT_JSONLD) X(BW_DBLP_STRIPPED)
+#define FORMATS(X)                                                                                 \
+    X(BW_BIBTEX)                                                                                   \
+    X(BW_BIBLATEX) X(BW_BIBBASE) X(BW_CROSSREF_JSON) X(BW_CSL) X(BW_FORMAT_RDFXML)                 \
+        X(BW_FORMAT_NTRIPLES) X(BW_FORMAT_NQUADS) X(BW_FORMAT_TURTLE) X(BW_FORMAT_JSONLD)          \
+            X(BW_DBLP_STRIPPED)
 
 #define DECLARE(format) extern const BwFormat format;
 #define ROW(format) &(format),
@@ -12,7 +16,8 @@ const BwFormat *const BW_FORMATS[] = {FORMATS(ROW) NULL};
 
 const BwFormat *bw_format_named(const char *name) {
     for (const BwFormat *const *format = BW_FORMATS; *format; format++) {
-        if (bw_str_is_nocase(bw_str(name), (*format)->name)) return *format;
+        if (bw_str_is_nocase(bw_str(name), (*format)->name))
+            return *format;
     }
     return NULL;
 }
@@ -20,10 +25,12 @@ const BwFormat *bw_format_named(const char *name) {
 const BwFormat *bw_format_of_path(const char *path) {
     BwArena arena = {0};
     char *name = bw_arena_lower(&arena, bw_str(path));
-    if (bw_ends(name, ".gz")) *strrchr(name, '.') = '\0';
+    if (bw_ends(name, ".gz"))
+        *strrchr(name, '.') = '\0';
     const char *dot = strrchr(name, '.');
     const BwFormat *const *format = BW_FORMATS;
-    while (*format && !(dot && bw_is_listed(dot + 1, (*format)->extensions))) format++;
+    while (*format && !(dot && bw_is_listed(dot + 1, (*format)->extensions)))
+        format++;
     bw_arena_free(&arena);
     return *format;
 }

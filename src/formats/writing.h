@@ -13,9 +13,11 @@ typedef struct {
     BwInterner lost_extras;
 } BwRecordWriter;
 
-void bw_record_writer_begin(BwRecordWriter *writer, const BwFormat *format, BwOutput *output, bool translate);
+void bw_record_writer_begin(BwRecordWriter *writer, const BwFormat *format, BwOutput *output,
+                            bool translate);
 // Takes works and preambles.
-void bw_record_writer_add(BwRecordWriter *writer, const BwRecord *record, const char *key, const char *parent_key);
+void bw_record_writer_add(BwRecordWriter *writer, const BwRecord *record, const char *key,
+                          const char *parent_key);
 void bw_record_writer_end(BwRecordWriter *writer, BwDiag *diag);
 
 // The key that a record would like: its own in a form that `format` can hold, or one made of its

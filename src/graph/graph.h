@@ -10,9 +10,15 @@ typedef uint32_t BwId; // 0 is no term, and the default graph
 
 typedef enum { BW_BY_SUBJECT, BW_BY_OBJECT } BwOrder;
 
-static inline uint64_t bw_pair(BwId first, BwId second) { return (uint64_t)first << 32 | second; }
-static inline BwId bw_first(uint64_t pair) { return (BwId)(pair >> 32); }
-static inline BwId bw_second(uint64_t pair) { return (BwId)pair; }
+static inline uint64_t bw_pair(BwId first, BwId second) {
+    return (uint64_t)first << 32 | second;
+}
+static inline BwId bw_first(uint64_t pair) {
+    return (BwId)(pair >> 32);
+}
+static inline BwId bw_second(uint64_t pair) {
+    return (BwId)pair;
+}
 
 // A store's pages promise no alignment.
 typedef uint64_t BwStoredPair __attribute__((aligned(1), may_alias));
@@ -41,7 +47,9 @@ struct BwGraph {
     BwId last_id;
 };
 
-static inline BwTerm bw_graph_term(BwGraph *graph, BwId id) { return bw_term_decode(id ? graph->term(graph, id) : BW_STR("")); }
+static inline BwTerm bw_graph_term(BwGraph *graph, BwId id) {
+    return bw_term_decode(id ? graph->term(graph, id) : BW_STR(""));
+}
 BwId bw_graph_find(BwGraph *graph, BwTerm term);
 // The runs of one graph, or with a predicate its one run. Returns how many there are.
 size_t bw_graph_runs(const BwGraph *graph, BwId name, BwId predicate, const BwRun **first);
@@ -56,9 +64,13 @@ typedef struct {
     const BwStoredPair *at; // the current pair, unless it is `stretch.end`
 } BwCursor;
 
-static inline BwCursor bw_cursor(BwGraph *graph, const BwRun *run, BwOrder order) { return (BwCursor){.graph = graph, .run = run, .order = order}; }
+static inline BwCursor bw_cursor(BwGraph *graph, const BwRun *run, BwOrder order) {
+    return (BwCursor){.graph = graph, .run = run, .order = order};
+}
 bool bw_cursor_seek(BwCursor *cursor, uint64_t from); // false if no pair is at or after it
-static inline bool bw_cursor_next(BwCursor *cursor) { return ++cursor->at < cursor->stretch.end || bw_cursor_seek(cursor, cursor->at[-1] + 1); }
+static inline bool bw_cursor_next(BwCursor *cursor) {
+    return ++cursor->at < cursor->stretch.end || bw_cursor_seek(cursor, cursor->at[-1] + 1);
+}
 // How many pairs have `first`, counting no further than about `most`.
 uint64_t bw_cursor_count(BwCursor *cursor, BwId first, uint64_t most);
 

@@ -1,12 +1,18 @@
 #include "graph/memory.h"
 
-static BwId find(BwGraph *view, BwStr term) { return bw_interner_find(&((BwMemoryGraph *)view)->terms, term); }
+static BwId find(BwGraph *view, BwStr term) {
+    return bw_interner_find(&((BwMemoryGraph *)view)->terms, term);
+}
 
-static BwStr term(BwGraph *view, BwId id) { return bw_interner_get(&((BwMemoryGraph *)view)->terms, id); }
+static BwStr term(BwGraph *view, BwId id) {
+    return bw_interner_get(&((BwMemoryGraph *)view)->terms, id);
+}
 
 static BwPairs stretch(BwGraph *view, const BwRun *run, BwOrder order, uint64_t from) {
     const BwMemoryGraph *graph = (const BwMemoryGraph *)view;
-    const BwKeys *pairs = &graph->runs.at[bw_map_get(&graph->run_of, bw_pair(run->graph, run->predicate)) - 1].pairs[order];
+    const BwKeys *pairs =
+        &graph->runs.at[bw_map_get(&graph->run_of, bw_pair(run->graph, run->predicate)) - 1]
+             .pairs[order];
     return BW_LAST(*pairs) < from ? (BwPairs){0} : (BwPairs){pairs->at, pairs->at + pairs->count};
 }
 
@@ -18,8 +24,9 @@ BwMemoryGraph *bw_memory_graph_new(const BwWorld *world) {
 }
 
 void bw_memory_graph_free(BwMemoryGraph *graph) {
-    if (!graph) return;
-    BW_EACH(run, graph->runs) {
+    if (!graph)
+        return;
+    BW_EACH (run, graph->runs) {
         free(run->pairs[BW_BY_SUBJECT].at);
         free(run->pairs[BW_BY_OBJECT].at);
     }
@@ -36,15 +43,19 @@ static BwId intern_resource(BwMemoryGraph *graph, BwTerm resource) {
     for (size_t i = 0; i < 2; i++) {
         const BwId id = graph->recent[i];
         const BwStr bytes = id ? bw_interner_get(&graph->terms, id) : BW_STR("?");
-        if (bytes.data[0] == (char)resource.kind && bw_str_equal(bw_str_from(bytes, 1), resource.text)) return id;
+        if (bytes.data[0] == (char)resource.kind &&
+            bw_str_equal(bw_str_from(bytes, 1), resource.text))
+            return id;
     }
     return 0;
 }
 
 BwId bw_memory_graph_intern(BwMemoryGraph *graph, const raptor_term *node) {
-    if (!node) return 0;
+    if (!node)
+        return 0;
     const BwTermId known = bw_term_id(graph->world, node);
-    if (graph->vocabulary[known]) return graph->vocabulary[known];
+    if (graph->vocabulary[known])
+        return graph->vocabulary[known];
     const BwTerm view = bw_term_of_node(node);
     BwId id = bw_term_is_literal(view) ? 0 : intern_resource(graph, view);
     if (!id) {
@@ -52,8 +63,10 @@ BwId bw_memory_graph_intern(BwMemoryGraph *graph, const raptor_term *node) {
         bw_term_encode(&graph->scratch, view);
         id = bw_intern(&graph->terms, bw_buffer_str(&graph->scratch));
     }
-    if (known) graph->vocabulary[known] = id;
-    if (view.kind == BW_BLANK) graph->recent[1] = id;
+    if (known)
+        graph->vocabulary[known] = id;
+    if (view.kind == BW_BLANK)
+        graph->recent[1] = id;
     return id;
 }
 
@@ -71,7 +84,8 @@ void bw_memory_graph_add(BwMemoryGraph *graph, BwQuad quad) {
 
 void bw_memory_graph_add_statement(BwMemoryGraph *graph, const raptor_statement *statement) {
     BwQuad quad = {.subject = bw_memory_graph_intern(graph, statement->subject)};
-    if (statement->subject->type == RAPTOR_TERM_TYPE_URI) graph->recent[0] = quad.subject;
+    if (statement->subject->type == RAPTOR_TERM_TYPE_URI)
+        graph->recent[0] = quad.subject;
     quad.predicate = bw_memory_graph_intern(graph, statement->predicate);
     quad.object = bw_memory_graph_intern(graph, statement->object);
     quad.graph = bw_memory_graph_intern(graph, statement->graph);
@@ -82,16 +96,20 @@ static void index_run(BwMemoryRun *run) {
     BwKeys *forward = &run->pairs[BW_BY_SUBJECT];
     BwKeys *reverse = &run->pairs[BW_BY_OBJECT];
     bw_keys_sort_unique(forward);
-    *forward = (BwKeys){bw_resize(forward->at, forward->count, sizeof(uint64_t)), forward->count, forward->count};
-    *reverse = (BwKeys){bw_resize(reverse->at, forward->count, sizeof(uint64_t)), forward->count, forward->count};
-    for (size_t i = 0; i < forward->count; i++) reverse->at[i] = bw_pair(bw_second(forward->at[i]), bw_first(forward->at[i]));
+    *forward = (BwKeys){bw_resize(forward->at, forward->count, sizeof(uint64_t)), forward->count,
+                        forward->count};
+    *reverse = (BwKeys){bw_resize(reverse->at, forward->count, sizeof(uint64_t)), forward->count,
+                        forward->count};
+    for (size_t i = 0; i < forward->count; i++)
+        reverse->at[i] = bw_pair(bw_second(forward->at[i]), bw_first(forward->at[i]));
     bw_sort_keys(reverse->at, reverse->count);
     run->indexed = true;
 }
 
 static uint64_t count_distinct(const BwKeys *pairs) {
     uint64_t count = 1;
-    for (size_t i = 1; i < pairs->count; i++) count += bw_first(pairs->at[i]) != bw_first(pairs->at[i - 1]);
+    for (size_t i = 1; i < pairs->count; i++)
+        count += bw_first(pairs->at[i]) != bw_first(pairs->at[i - 1]);
     return count;
 }
 
@@ -102,11 +120,17 @@ static int compare_runs(const void *left, const void *right) {
 }
 
 BwGraph *bw_memory_graph_view(BwMemoryGraph *graph) {
-    if (!graph->changed && graph->view.last_id == bw_interner_count(&graph->terms)) return &graph->view;
+    if (!graph->changed && graph->view.last_id == bw_interner_count(&graph->terms))
+        return &graph->view;
     graph->listed.count = 0;
-    BW_EACH(run, graph->runs) {
-        if (!run->indexed) index_run(run);
-        BW_PUSH(graph->listed, (BwRun){run->graph, run->predicate, run->pairs[0].count, {count_distinct(&run->pairs[0]), count_distinct(&run->pairs[1])}});
+    BW_EACH (run, graph->runs) {
+        if (!run->indexed)
+            index_run(run);
+        BW_PUSH(graph->listed,
+                (BwRun){run->graph,
+                        run->predicate,
+                        run->pairs[0].count,
+                        {count_distinct(&run->pairs[0]), count_distinct(&run->pairs[1])}});
     }
     BW_SORT(graph->listed, compare_runs);
     graph->view.runs = graph->listed.at;

@@ -2,11 +2,14 @@
 
 #include <stdio.h>
 
-static uint32_t file_line(const BwParser *parser, int line) { return parser->first_line + (uint32_t)BW_MAX(line, 1) - 1; }
+static uint32_t file_line(const BwParser *parser, int line) {
+    return parser->first_line + (uint32_t)BW_MAX(line, 1) - 1;
+}
 
 static void on_log(void *context, bool is_error, int line, const char *text) {
     BwParser *parser = context;
-    if (!is_error || parser->error[0]) return;
+    if (!is_error || parser->error[0])
+        return;
     snprintf(parser->error, sizeof parser->error, "%s", text);
     parser->error_line = line > 0 ? file_line(parser, line) : 0;
 }
@@ -24,7 +27,9 @@ static void on_statement(void *context, raptor_statement *statement) {
 }
 
 void bw_parser_open(BwParser *parser, BwRdfReader *reader, const char *syntax) {
-    *parser = (BwParser){.reader = reader, .raptor = bw_must(raptor_new_parser(reader->world->raptor, syntax)), .first_line = 1};
+    *parser = (BwParser){.reader = reader,
+                         .raptor = bw_must(raptor_new_parser(reader->world->raptor, syntax)),
+                         .first_line = 1};
     raptor_parser_set_option(parser->raptor, RAPTOR_OPTION_NO_NET, NULL, 1);
     raptor_parser_set_option(parser->raptor, RAPTOR_OPTION_NO_FILE, NULL, 1);
     raptor_parser_set_option(parser->raptor, RAPTOR_OPTION_LOAD_EXTERNAL_ENTITIES, NULL, 0);
@@ -35,21 +40,25 @@ void bw_parser_open(BwParser *parser, BwRdfReader *reader, const char *syntax) {
 }
 
 void bw_parser_restart(BwParser *parser) {
-    raptor_uri *base = bw_must(raptor_new_uri(parser->reader->world->raptor, (const unsigned char *)parser->reader->base));
+    raptor_uri *base = bw_must(
+        raptor_new_uri(parser->reader->world->raptor, (const unsigned char *)parser->reader->base));
     raptor_parser_parse_start(parser->raptor, base);
     raptor_free_uri(base);
     parser->error[0] = '\0';
 }
 
 bool bw_parser_feed(BwParser *parser, BwStr text, bool last) {
-    if (raptor_parser_parse_chunk(parser->raptor, (const unsigned char *)text.data, text.size, last)) on_log(parser, true, 0, "syntax error");
+    if (raptor_parser_parse_chunk(parser->raptor, (const unsigned char *)text.data, text.size,
+                                  last))
+        on_log(parser, true, 0, "syntax error");
     return !parser->error[0];
 }
 
 void bw_parser_release(BwParser *parser, bool keep) {
     for (size_t i = 0; i < parser->held.count; i++) {
         parser->reader->place.line = parser->held_lines.at[i];
-        if (keep) parser->reader->sink.add(parser->reader->sink.context, parser->held.at[i], BW_PLAIN);
+        if (keep)
+            parser->reader->sink.add(parser->reader->sink.context, parser->held.at[i], BW_PLAIN);
         raptor_free_statement(parser->held.at[i]);
     }
     parser->held.count = parser->held_lines.count = 0;

@@ -11,14 +11,14 @@ typedef struct {
     BW_VEC(raptor_statement *) held;
     BwIndexes held_lines;
     uint32_t first_line; // the file's line for raptor's line 1
-    char error[200]; // the first one, or empty
+    char error[200];     // the first one, or empty
     uint32_t error_line;
 } BwParser;
 
 void bw_parser_open(BwParser *parser, BwRdfReader *reader, const char *syntax);
 void bw_parser_restart(BwParser *parser);
 bool bw_parser_feed(BwParser *parser, BwStr text, bool last); // false after an error
-void bw_parser_release(BwParser *parser, bool keep); // passes on or drops what it holds
+void bw_parser_release(BwParser *parser, bool keep);          // passes on or drops what it holds
 void bw_parser_close(BwParser *parser);
 
 #endif

@@ -3,47 +3,67 @@
 #include "base/escape.h"
 
 void bw_term_encode(BwBuffer *out, BwTerm term) {
-    if (term.kind == BW_TYPED && bw_str_equal(term.tag, BW_STR(BW_XSD "string"))) term.kind = BW_STRING;
+    if (term.kind == BW_TYPED && bw_str_equal(term.tag, BW_STR(BW_XSD "string")))
+        term.kind = BW_STRING;
     bw_put_char(out, (char)term.kind);
-    if (term.kind == BW_TYPED) bw_put_str(out, term.tag);
-    for (size_t i = 0; term.kind == BW_TAGGED && i < term.tag.size; i++) bw_put_char(out, bw_lower(term.tag.data[i]));
-    if (term.kind == BW_TYPED || term.kind == BW_TAGGED) bw_put_char(out, '\0');
+    if (term.kind == BW_TYPED)
+        bw_put_str(out, term.tag);
+    for (size_t i = 0; term.kind == BW_TAGGED && i < term.tag.size; i++)
+        bw_put_char(out, bw_lower(term.tag.data[i]));
+    if (term.kind == BW_TYPED || term.kind == BW_TAGGED)
+        bw_put_char(out, '\0');
     bw_put_str(out, term.text);
 }
 
 BwTerm bw_term_of_node(const raptor_term *node) {
-    if (!node) return bw_term_decode(BW_STR(""));
-    BwTerm term = {node->type == RAPTOR_TERM_TYPE_URI ? BW_IRI : BW_BLANK, bw_node_text(node), BW_STR("")};
-    if (node->type != RAPTOR_TERM_TYPE_LITERAL) return term;
+    if (!node)
+        return bw_term_decode(BW_STR(""));
+    BwTerm term = {node->type == RAPTOR_TERM_TYPE_URI ? BW_IRI : BW_BLANK, bw_node_text(node),
+                   BW_STR("")};
+    if (node->type != RAPTOR_TERM_TYPE_LITERAL)
+        return term;
     const raptor_term_literal_value *literal = &node->value.literal;
-    if (literal->datatype) return (BwTerm){BW_TYPED, term.text, bw_uri_text(literal->datatype)};
-    if (literal->language && *literal->language) return (BwTerm){BW_TAGGED, term.text, bw_str((const char *)literal->language)};
+    if (literal->datatype)
+        return (BwTerm){BW_TYPED, term.text, bw_uri_text(literal->datatype)};
+    if (literal->language && *literal->language)
+        return (BwTerm){BW_TAGGED, term.text, bw_str((const char *)literal->language)};
     term.kind = BW_STRING;
     return term;
 }
 
 const raptor_term *bw_node_of_term(BwNodes *nodes, BwTerm term) {
     switch (term.kind) {
-    case BW_UNBOUND: return NULL;
-    case BW_IRI: return bw_node_iri(nodes, term.text);
-    case BW_BLANK: return bw_node_blank(nodes, term.text);
-    default: return bw_node_literal(nodes, term.text, term.kind == BW_TYPED ? bw_node_iri(nodes, term.tag) : NULL, term.kind == BW_TAGGED ? term.tag.data : NULL);
+    case BW_UNBOUND:
+        return NULL;
+    case BW_IRI:
+        return bw_node_iri(nodes, term.text);
+    case BW_BLANK:
+        return bw_node_blank(nodes, term.text);
+    default:
+        return bw_node_literal(nodes, term.text,
+                               term.kind == BW_TYPED ? bw_node_iri(nodes, term.tag) : NULL,
+                               term.kind == BW_TAGGED ? term.tag.data : NULL);
     }
 }
 
 static bool is_forbidden_in_iri(char c) {
-    return (unsigned char)c <= ' ' || c == '<' || c == '>' || c == '"' || c == '\\' || c == '^' || c == '`' || (unsigned char)(c - '{') <= '}' - '{';
+    return (unsigned char)c <= ' ' || c == '<' || c == '>' || c == '"' || c == '\\' || c == '^' ||
+           c == '`' || (unsigned char)(c - '{') <= '}' - '{';
 }
 
 // raptor lets some forbidden characters through; no other parser would take them back.
 void bw_put_iri_ref(BwBuffer *out, BwStr iri) {
     unsigned char forbidden = 0;
-    for (size_t i = 0; i < iri.size; i++) forbidden |= is_forbidden_in_iri(iri.data[i]);
+    for (size_t i = 0; i < iri.size; i++)
+        forbidden |= is_forbidden_in_iri(iri.data[i]);
     bw_put_char(out, '<');
-    if (!forbidden) bw_put_str(out, iri);
+    if (!forbidden)
+        bw_put_str(out, iri);
     for (size_t i = 0; forbidden && i < iri.size; i++) {
-        if (is_forbidden_in_iri(iri.data[i])) bw_put_percent_encoded(out, (BwStr){iri.data + i, 1}, "");
-        else bw_put_char(out, iri.data[i]);
+        if (is_forbidden_in_iri(iri.data[i]))
+            bw_put_percent_encoded(out, (BwStr){iri.data + i, 1}, "");
+        else
+            bw_put_char(out, iri.data[i]);
     }
     bw_put_char(out, '>');
 }
@@ -51,24 +71,29 @@ void bw_put_iri_ref(BwBuffer *out, BwStr iri) {
 // Other labels are spelled out after `x-`, which keeps different ones apart.
 void bw_put_blank_label(BwBuffer *out, BwStr label) {
     unsigned char other = !label.size || bw_is_digit(label.data[0]);
-    for (size_t i = 0; i < label.size; i++) other |= (unsigned char)(!bw_is_alnum(label.data[i]) && label.data[i] != '_');
+    for (size_t i = 0; i < label.size; i++)
+        other |= (unsigned char)(!bw_is_alnum(label.data[i]) && label.data[i] != '_');
     if (!other) {
         bw_put_str(out, label);
         return;
     }
     bw_put(out, "x-");
     for (size_t i = 0; i < label.size; i++) {
-        if (bw_is_alnum(label.data[i])) bw_put_char(out, label.data[i]);
-        else bw_put_format(out, "_%02x", (unsigned)(unsigned char)label.data[i]);
+        if (bw_is_alnum(label.data[i]))
+            bw_put_char(out, label.data[i]);
+        else
+            bw_put_format(out, "_%02x", (unsigned)(unsigned char)label.data[i]);
     }
 }
 
 void bw_put_ntriples_term(BwBuffer *out, BwTerm term) {
-    if (term.kind == BW_IRI) bw_put_iri_ref(out, term.text);
+    if (term.kind == BW_IRI)
+        bw_put_iri_ref(out, term.text);
     else if (term.kind == BW_BLANK) {
         bw_put_str(out, BW_STR("_:"));
         bw_put_blank_label(out, term.text);
-    } else if (term.kind != BW_UNBOUND) bw_put_quoted(out, term.text);
+    } else if (term.kind != BW_UNBOUND)
+        bw_put_quoted(out, term.text);
     if (term.kind == BW_TAGGED) {
         bw_put_char(out, '@');
         bw_put_str(out, term.tag);
@@ -90,10 +115,14 @@ static void put_short_iri(BwBuffer *out, BwStr iri) {
 }
 
 void bw_put_turtle_term(BwBuffer *out, BwTerm term) {
-    if (term.kind == BW_IRI) put_short_iri(out, term.text);
-    else if (term.kind != BW_TYPED) bw_put_ntriples_term(out, term);
+    if (term.kind == BW_IRI)
+        put_short_iri(out, term.text);
+    else if (term.kind != BW_TYPED)
+        bw_put_ntriples_term(out, term);
     // Some parsers drop the leading zeros of a bare integer.
-    else if (bw_str_equal(term.tag, BW_STR(BW_XSD "integer")) && bw_str_is_digits(term.text) && (term.text.size == 1 || term.text.data[0] != '0')) bw_put_str(out, term.text);
+    else if (bw_str_equal(term.tag, BW_STR(BW_XSD "integer")) && bw_str_is_digits(term.text) &&
+             (term.text.size == 1 || term.text.data[0] != '0'))
+        bw_put_str(out, term.text);
     else {
         bw_put_quoted(out, term.text);
         bw_put_str(out, BW_STR("^^"));

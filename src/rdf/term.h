@@ -8,7 +8,14 @@
 
 #include "rdf/world.h"
 
-typedef enum { BW_UNBOUND = 0, BW_IRI = '<', BW_BLANK = '_', BW_STRING = '"', BW_TAGGED = '@', BW_TYPED = '^' } BwTermKind;
+typedef enum {
+    BW_UNBOUND = 0,
+    BW_IRI = '<',
+    BW_BLANK = '_',
+    BW_STRING = '"',
+    BW_TAGGED = '@',
+    BW_TYPED = '^'
+} BwTermKind;
 
 // A view into those bytes.
 typedef struct {
@@ -17,10 +24,13 @@ typedef struct {
     BwStr tag; // the language or the datatype
 } BwTerm;
 
-static inline bool bw_term_is_literal(BwTerm term) { return term.kind == BW_STRING || term.kind == BW_TAGGED || term.kind == BW_TYPED; }
+static inline bool bw_term_is_literal(BwTerm term) {
+    return term.kind == BW_STRING || term.kind == BW_TAGGED || term.kind == BW_TYPED;
+}
 
 static inline BwTerm bw_term_decode(BwStr bytes) {
-    if (!bytes.size) return (BwTerm){BW_UNBOUND, BW_STR(""), BW_STR("")};
+    if (!bytes.size)
+        return (BwTerm){BW_UNBOUND, BW_STR(""), BW_STR("")};
     BwTerm term = {(BwTermKind)bytes.data[0], bw_str_from(bytes, 1), BW_STR("")};
     if (term.kind == BW_TAGGED || term.kind == BW_TYPED) {
         term.tag = (BwStr){term.text.data, strnlen(term.text.data, term.text.size)};
@@ -30,7 +40,7 @@ static inline BwTerm bw_term_decode(BwStr bytes) {
 }
 
 void bw_term_encode(BwBuffer *out, BwTerm term);
-BwTerm bw_term_of_node(const raptor_term *node); // NULL is unbound
+BwTerm bw_term_of_node(const raptor_term *node);                 // NULL is unbound
 const raptor_term *bw_node_of_term(BwNodes *nodes, BwTerm term); // NULL if unbound
 
 void bw_put_iri_ref(BwBuffer *out, BwStr iri);

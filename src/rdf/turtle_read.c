@@ -10,9 +10,12 @@ static const char *skip_string(const char *at, const char *end) {
     const char quote = *at;
     const bool is_long = end - at >= 3 && at[1] == quote && at[2] == quote;
     for (at += is_long ? 3 : 1; at < end; at++) {
-        if (*at == '\\') at++;
-        else if (!is_long && (*at == quote || *at == '\n')) return at + 1;
-        else if (*at == quote && end - at >= 3 && at[1] == quote && at[2] == quote) return at + 3;
+        if (*at == '\\')
+            at++;
+        else if (!is_long && (*at == quote || *at == '\n'))
+            return at + 1;
+        else if (*at == quote && end - at >= 3 && at[1] == quote && at[2] == quote)
+            return at + 3;
     }
     return end;
 }
@@ -26,7 +29,9 @@ static const char *skip_blank(const char *at, const char *end) {
 }
 
 static bool is_sparql_directive(BwStr text) {
-    const size_t size = bw_str_starts_nocase(text, "prefix") ? 6 : bw_str_starts_nocase(text, "base") ? 4 : 0;
+    const size_t size = bw_str_starts_nocase(text, "prefix") ? 6
+                        : bw_str_starts_nocase(text, "base") ? 4
+                                                             : 0;
     return size && size < text.size && (bw_is_space(text.data[size]) || text.data[size] == '<');
 }
 
@@ -40,13 +45,19 @@ static const char *statement_end(const char *at, const char *end) {
             at = skip_string(at, end);
             // A string that its line leaves open has swallowed the statement's full stop.
             const BwStr string = bw_str_trim(bw_span(open, at));
-            if (at < end && at[-1] == '\n' && string.data[string.size - 1] == '.') return at;
-        } else if (c == '#') at = skip_blank(at, end);
+            if (at < end && at[-1] == '\n' && string.data[string.size - 1] == '.')
+                return at;
+        } else if (c == '#')
+            at = skip_blank(at, end);
         else if (c == '<') {
-            while (at < end && *at != '>' && *at != '\n') at++;
-            if (ends_at_iri && at < end) return at + 1;
-        } else if (c == '.' && at + 1 < end && (bw_is_space(at[1]) || bw_is_one_of(at[1], "#@<[("))) return at + 1;
-        else at += c == '\\' && at + 1 < end ? 2 : 1;
+            while (at < end && *at != '>' && *at != '\n')
+                at++;
+            if (ends_at_iri && at < end)
+                return at + 1;
+        } else if (c == '.' && at + 1 < end && (bw_is_space(at[1]) || bw_is_one_of(at[1], "#@<[(")))
+            return at + 1;
+        else
+            at += c == '\\' && at + 1 < end ? 2 : 1;
     }
     return NULL;
 }
@@ -70,15 +81,19 @@ static bool parse(Turtle *turtle, BwStr statements, BwPlace place, bool reports)
     bw_parser_release(&parser, ok);
     if (!ok && reports) {
         const uint32_t last_line = bw_place_after(place, statements).line;
-        bw_report(turtle->reader->diag, BW_SKIPPED, place, "rdf-syntax", "skipped the statement that starts here: %s (line %u)", parser.error, BW_MIN(BW_MAX(parser.error_line, place.line), last_line));
+        bw_report(turtle->reader->diag, BW_SKIPPED, place, "rdf-syntax",
+                  "skipped the statement that starts here: %s (line %u)", parser.error,
+                  BW_MIN(BW_MAX(parser.error_line, place.line), last_line));
     }
     bw_parser_close(&parser);
     return ok;
 }
 
 static void parse_batch(Turtle *turtle, BwStr batch, BwPlace place) {
-    if (parse(turtle, batch, place, false)) return;
-    for (const char *at = batch.data, *end = at + batch.size, *start; (start = skip_blank(at, end)) < end;) {
+    if (parse(turtle, batch, place, false))
+        return;
+    for (const char *at = batch.data, *end = at + batch.size, *start;
+         (start = skip_blank(at, end)) < end;) {
         place = bw_place_after(place, bw_span(at, start));
         at = bw_either(statement_end(start, end), end);
         parse(turtle, bw_span(start, at), place, true);
@@ -92,13 +107,16 @@ static void add_directive(Turtle *turtle, BwStr directive) {
         if (!in_iri && (*at == '#' || bw_is_space(*at))) {
             at = skip_blank(at, end) - 1;
             bw_put_char(&turtle->directives, ' ');
-        } else bw_put_char(&turtle->directives, *at);
+        } else
+            bw_put_char(&turtle->directives, *at);
         in_iri = *at == '<' || (in_iri && *at != '>');
     }
     bw_put_char(&turtle->directives, ' ');
 }
 
-static bool is_directive(const char *at, const char *end) { return at < end && (*at == '@' || is_sparql_directive(bw_span(at, end))); }
+static bool is_directive(const char *at, const char *end) {
+    return at < end && (*at == '@' || is_sparql_directive(bw_span(at, end)));
+}
 
 // The end of the next directive or run of other statements, or NULL if more input is needed.
 static const char *batch_end(const BwInput *input) {
@@ -106,11 +124,14 @@ static const char *batch_end(const BwInput *input) {
     const char *last = NULL;
     for (const char *at = input->window.data; at - input->window.data < BATCH_BYTES;) {
         const char *start = skip_blank(at, end);
-        if (last && is_directive(start, end)) break;
+        if (last && is_directive(start, end))
+            break;
         at = statement_end(start, end);
-        if (!at) return last || !input->ended ? last : end;
+        if (!at)
+            return last || !input->ended ? last : end;
         last = at;
-        if (is_directive(start, end)) break;
+        if (is_directive(start, end))
+            break;
     }
     return last;
 }
@@ -124,14 +145,18 @@ void bw_read_turtle(BwRdfReader *reader, BwInput *input) {
             continue;
         }
         if (!end) {
-            bw_report(reader->diag, BW_ERROR, input->place, "limit", "this statement is longer than the limit of %d MB", BW_MAX_RECORD_BYTES >> 20);
+            bw_report(reader->diag, BW_ERROR, input->place, "limit",
+                      "this statement is longer than the limit of %d MB",
+                      BW_MAX_RECORD_BYTES >> 20);
             break;
         }
         const char *start = skip_blank(input->window.data, end);
         const BwPlace place = bw_input_place(input, start);
-        if (!is_directive(start, end)) parse_batch(&turtle, bw_span(start, end), place);
-        
-        else if (parse(&turtle, bw_span(start, end), place, true)) add_directive(&turtle, bw_span(start, end));
+        if (!is_directive(start, end))
+            parse_batch(&turtle, bw_span(start, end), place);
+
+        else if (parse(&turtle, bw_span(start, end), place, true))
+            add_directive(&turtle, bw_span(start, end));
         bw_input_consume(input, (size_t)(end - input->window.data));
     }
     free(turtle.directives.data);

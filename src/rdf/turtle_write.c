@@ -18,8 +18,10 @@ typedef struct {
 
 static void put_node(const BwRdfWriter *writer, const raptor_term *node) {
     const BwTermId id = bw_term_id(writer->world, node);
-    if (id) bw_put_str(&writer->output->buffer, BW_TERM_INFO[id].prefixed);
-    else bw_put_turtle_term(&writer->output->buffer, bw_term_of_node(node));
+    if (id)
+        bw_put_str(&writer->output->buffer, BW_TERM_INFO[id].prefixed);
+    else
+        bw_put_turtle_term(&writer->output->buffer, bw_term_of_node(node));
 }
 
 static void new_line(BwBuffer *out, size_t depth) {
@@ -36,7 +38,8 @@ static void open_level(Turtle *turtle, const raptor_term *subject) {
 }
 
 static void close_level(Turtle *turtle, BwBuffer *out) {
-    if (--turtle->depth == 0) bw_put_str(out, BW_STR(" .\n"));
+    if (--turtle->depth == 0)
+        bw_put_str(out, BW_STR(" .\n"));
     else {
         new_line(out, turtle->depth);
         bw_put_char(out, ']');
@@ -45,10 +48,13 @@ static void close_level(Turtle *turtle, BwBuffer *out) {
 
 // Whether the level's last statement had this predicate too.
 static bool repeats_predicate(Level *level, BwTermId id, const raptor_term *predicate) {
-    if (level->started && id == level->predicate_id && (id || bw_str_equal(bw_buffer_str(&level->predicate), bw_node_text(predicate)))) return true;
+    if (level->started && id == level->predicate_id &&
+        (id || bw_str_equal(bw_buffer_str(&level->predicate), bw_node_text(predicate))))
+        return true;
     level->predicate_id = id;
     level->predicate.size = 0;
-    if (!id) bw_put_str(&level->predicate, bw_node_text(predicate));
+    if (!id)
+        bw_put_str(&level->predicate, bw_node_text(predicate));
     return false;
 }
 
@@ -56,7 +62,10 @@ static void add(BwRdfWriter *writer, const raptor_statement *statement, BwNestin
     Turtle *turtle = writer->state;
     BwBuffer *out = &writer->output->buffer;
     const BwStr subject = bw_node_text(statement->subject);
-    while (turtle->depth && (turtle->level[turtle->depth - 1].type != statement->subject->type || !bw_str_equal(bw_buffer_str(&turtle->level[turtle->depth - 1].subject), subject))) close_level(turtle, out);
+    while (turtle->depth &&
+           (turtle->level[turtle->depth - 1].type != statement->subject->type ||
+            !bw_str_equal(bw_buffer_str(&turtle->level[turtle->depth - 1].subject), subject)))
+        close_level(turtle, out);
     if (!turtle->depth) {
         bw_put_char(out, '\n');
         put_node(writer, statement->subject);
@@ -64,29 +73,38 @@ static void add(BwRdfWriter *writer, const raptor_statement *statement, BwNestin
     }
     Level *level = &turtle->level[turtle->depth - 1];
     const BwTermId id = bw_term_id(writer->world, statement->predicate);
-    const bool is_type = id ? id == BW_rdf_type : bw_str_equal(bw_node_text(statement->predicate), BW_STR(BW_RDF "type"));
+    const bool is_type =
+        id ? id == BW_rdf_type
+           : bw_str_equal(bw_node_text(statement->predicate), BW_STR(BW_RDF "type"));
     const bool nests = nesting == BW_NESTED && turtle->depth < DEEPEST;
     if (repeats_predicate(level, id, statement->predicate)) {
         bw_put_char(out, ',');
-        if (is_type || nests) bw_put_char(out, ' ');
-        else new_line(out, turtle->depth + 1);
+        if (is_type || nests)
+            bw_put_char(out, ' ');
+        else
+            new_line(out, turtle->depth + 1);
     } else {
-        if (level->started) bw_put_str(out, BW_STR(" ;"));
+        if (level->started)
+            bw_put_str(out, BW_STR(" ;"));
         new_line(out, turtle->depth);
-        if (is_type) bw_put_char(out, 'a');
-        else put_node(writer, statement->predicate);
+        if (is_type)
+            bw_put_char(out, 'a');
+        else
+            put_node(writer, statement->predicate);
         bw_put_char(out, ' ');
     }
     level->started = true;
     if (nests) {
         bw_put_char(out, '[');
         open_level(turtle, statement->object);
-    } else put_node(writer, statement->object);
+    } else
+        put_node(writer, statement->object);
 }
 
 static void end(BwRdfWriter *writer) {
     Turtle *turtle = writer->state;
-    while (turtle->depth) close_level(turtle, &writer->output->buffer);
+    while (turtle->depth)
+        close_level(turtle, &writer->output->buffer);
     for (size_t i = 0; i < DEEPEST; i++) {
         free(turtle->level[i].subject.data);
         free(turtle->level[i].predicate.data);
@@ -98,5 +116,7 @@ void bw_turtle_begin(BwRdfWriter *writer, bool with_prefixes) {
     writer->state = bw_alloc(1, sizeof(Turtle));
     writer->add = add;
     writer->end = end;
-    for (size_t i = 0; with_prefixes && i < BW_NAMESPACE_COUNT; i++) bw_put_format(&writer->output->buffer, "@prefix %s: <%s> .\n", BW_PREFIXES[i].prefix, BW_PREFIXES[i].iri.data);
+    for (size_t i = 0; with_prefixes && i < BW_NAMESPACE_COUNT; i++)
+        bw_put_format(&writer->output->buffer, "@prefix %s: <%s> .\n", BW_PREFIXES[i].prefix,
+                      BW_PREFIXES[i].iri.data);
 }

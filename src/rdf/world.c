@@ -1,27 +1,34 @@
 #include "rdf/world.h"
 
-static void pass_log(const BwWorld *world, bool is_error, const raptor_locator *locator, const char *text) {
-    if (world->log) world->log(world->log_context, is_error, locator ? locator->line : 0, text);
+static void pass_log(const BwWorld *world, bool is_error, const raptor_locator *locator,
+                     const char *text) {
+    if (world->log)
+        world->log(world->log_context, is_error, locator ? locator->line : 0, text);
 }
 
 static void on_raptor_log(void *context, raptor_log_message *message) {
-    if (message->level >= RAPTOR_LOG_LEVEL_WARN) pass_log(context, message->level > RAPTOR_LOG_LEVEL_WARN, message->locator, message->text);
+    if (message->level >= RAPTOR_LOG_LEVEL_WARN)
+        pass_log(context, message->level > RAPTOR_LOG_LEVEL_WARN, message->locator, message->text);
 }
 
 // librdf's locator points at garbage for query warnings, so only an error's is used.
 static int on_redland_log(void *context, librdf_log_message *message) {
     const bool is_error = message->level > LIBRDF_LOG_WARN;
-    if (message->level >= LIBRDF_LOG_WARN) pass_log(context, is_error, is_error ? message->locator : NULL, message->message);
+    if (message->level >= LIBRDF_LOG_WARN)
+        pass_log(context, is_error, is_error ? message->locator : NULL, message->message);
     return 1;
 }
 
 // raptor's own labels, genid1 and so on, can collide with those in a file.
 static unsigned char *label_blank(void *context, unsigned char *given) {
     BwWorld *world = context;
-    if (given && !bw_starts((const char *)given, "anon")) return given;
+    if (given && !bw_starts((const char *)given, "anon"))
+        return given;
     BwBuffer label = {0};
-    if (given) bw_put_format(&label, "anon_%s", (const char *)given);
-    else bw_put_format(&label, "anon%lu", ++world->blank_count);
+    if (given)
+        bw_put_format(&label, "anon_%s", (const char *)given);
+    else
+        bw_put_format(&label, "anon%lu", ++world->blank_count);
     free(given);
     return (unsigned char *)bw_buffer_text(&label);
 }
@@ -32,8 +39,10 @@ static void install_handlers(BwWorld *world) {
 }
 
 static raptor_uri *new_uri(const BwWorld *world, BwStr iri) {
-    if (!iri.size) iri = BW_STR("about:blank");
-    return bw_must(raptor_new_uri_from_counted_string(world->raptor, (const unsigned char *)iri.data, iri.size));
+    if (!iri.size)
+        iri = BW_STR("about:blank");
+    return bw_must(raptor_new_uri_from_counted_string(world->raptor,
+                                                      (const unsigned char *)iri.data, iri.size));
 }
 
 BwWorld *bw_world_new(void) {
@@ -49,7 +58,8 @@ BwWorld *bw_world_new(void) {
         iri.size = 0;
         bw_put_str(&iri, BW_PREFIXES[BW_TERM_INFO[id].space].iri);
         bw_put(&iri, BW_TERM_INFO[id].name);
-        world->terms[id] = (raptor_term){world->raptor, 1, RAPTOR_TERM_TYPE_URI, {.uri = new_uri(world, bw_buffer_str(&iri))}};
+        world->terms[id] = (raptor_term){
+            world->raptor, 1, RAPTOR_TERM_TYPE_URI, {.uri = new_uri(world, bw_buffer_str(&iri))}};
     }
     free(iri.data);
     return world;
@@ -67,9 +77,12 @@ librdf_world *bw_world_redland(BwWorld *world) {
 }
 
 void bw_world_free(BwWorld *world) {
-    if (!world) return;
-    if (world->redland) librdf_free_world(world->redland);
-    for (size_t id = 1; id < BW_TERM_COUNT; id++) raptor_free_uri(world->terms[id].value.uri);
+    if (!world)
+        return;
+    if (world->redland)
+        librdf_free_world(world->redland);
+    for (size_t id = 1; id < BW_TERM_COUNT; id++)
+        raptor_free_uri(world->terms[id].value.uri);
     raptor_free_world(world->raptor);
     free(world);
 }
@@ -91,18 +104,23 @@ const raptor_term *bw_node_iri(BwNodes *nodes, BwStr iri) {
 
 const raptor_term *bw_node_blank(BwNodes *nodes, BwStr label) {
     raptor_term *node = new_node(nodes, RAPTOR_TERM_TYPE_BLANK);
-    node->value.blank = (raptor_term_blank_value){(unsigned char *)label.data, (unsigned)label.size};
+    node->value.blank =
+        (raptor_term_blank_value){(unsigned char *)label.data, (unsigned)label.size};
     return node;
 }
 
-const raptor_term *bw_node_literal(BwNodes *nodes, BwStr text, const raptor_term *datatype, const char *language) {
+const raptor_term *bw_node_literal(BwNodes *nodes, BwStr text, const raptor_term *datatype,
+                                   const char *language) {
     raptor_term *node = new_node(nodes, RAPTOR_TERM_TYPE_LITERAL);
-    node->value.literal = (raptor_term_literal_value){(unsigned char *)text.data, (unsigned)text.size, datatype ? datatype->value.uri : NULL, (unsigned char *)language, (unsigned char)bw_str(language).size};
+    node->value.literal = (raptor_term_literal_value){
+        (unsigned char *)text.data, (unsigned)text.size, datatype ? datatype->value.uri : NULL,
+        (unsigned char *)language, (unsigned char)bw_str(language).size};
     return node;
 }
 
 void bw_nodes_clear(BwNodes *nodes) {
-    BW_EACH(uri, nodes->uris) raptor_free_uri(*uri);
+    BW_EACH (uri, nodes->uris)
+        raptor_free_uri(*uri);
     nodes->uris.count = 0;
     bw_arena_clear(&nodes->arena);
 }
@@ -120,7 +138,11 @@ BwStr bw_uri_text(raptor_uri *uri) {
 }
 
 BwStr bw_node_text(const raptor_term *node) {
-    if (node->type == RAPTOR_TERM_TYPE_URI) return bw_uri_text(node->value.uri);
-    if (node->type == RAPTOR_TERM_TYPE_BLANK) return (BwStr){(const char *)node->value.blank.string, node->value.blank.string_len};
-    return node->value.literal.string ? (BwStr){(const char *)node->value.literal.string, node->value.literal.string_len} : BW_STR("");
+    if (node->type == RAPTOR_TERM_TYPE_URI)
+        return bw_uri_text(node->value.uri);
+    if (node->type == RAPTOR_TERM_TYPE_BLANK)
+        return (BwStr){(const char *)node->value.blank.string, node->value.blank.string_len};
+    return node->value.literal.string
+               ? (BwStr){(const char *)node->value.literal.string, node->value.literal.string_len}
+               : BW_STR("");
 }

@@ -22,7 +22,9 @@ BwWorld *bw_world_new(void);
 librdf_world *bw_world_redland(BwWorld *world); // opened on first use
 void bw_world_free(BwWorld *world);
 
-static inline const raptor_term *bw_term(const BwWorld *world, BwTermId id) { return &world->terms[id]; }
+static inline const raptor_term *bw_term(const BwWorld *world, BwTermId id) {
+    return &world->terms[id];
+}
 // The id of a node that bw_term gave, without looking at its IRI; else BW_NO_TERM.
 static inline BwTermId bw_term_id(const BwWorld *world, const raptor_term *node) {
     const uintptr_t offset = (uintptr_t)node - (uintptr_t)world->terms;
@@ -39,7 +41,8 @@ typedef struct {
 
 const raptor_term *bw_node_iri(BwNodes *nodes, BwStr iri);
 const raptor_term *bw_node_blank(BwNodes *nodes, BwStr label);
-const raptor_term *bw_node_literal(BwNodes *nodes, BwStr text, const raptor_term *datatype, const char *language);
+const raptor_term *bw_node_literal(BwNodes *nodes, BwStr text, const raptor_term *datatype,
+                                   const char *language);
 void bw_nodes_clear(BwNodes *nodes);
 void bw_nodes_free(BwNodes *nodes);
 
@@ -57,8 +60,12 @@ typedef struct {
     void *context;
 } BwSink;
 
-static inline void bw_sink_add(BwSink sink, const raptor_term *subject, const raptor_term *predicate, const raptor_term *object, const raptor_term *graph, BwNesting nesting) {
-    const raptor_statement statement = {subject->world, -1, (raptor_term *)subject, (raptor_term *)predicate, (raptor_term *)object, (raptor_term *)graph};
+static inline void bw_sink_add(BwSink sink, const raptor_term *subject,
+                               const raptor_term *predicate, const raptor_term *object,
+                               const raptor_term *graph, BwNesting nesting) {
+    const raptor_statement statement = {subject->world,         -1,
+                                        (raptor_term *)subject, (raptor_term *)predicate,
+                                        (raptor_term *)object,  (raptor_term *)graph};
     sink.add(sink.context, &statement, nesting);
 }
 

@@ -6,7 +6,8 @@ static void put_node(const BwRdfWriter *writer, const raptor_term *node) {
         bw_put_char(out, '<');
         bw_put_str(out, bw_node_text(node));
         bw_put_char(out, '>');
-    } else bw_put_ntriples_term(out, bw_term_of_node(node));
+    } else
+        bw_put_ntriples_term(out, bw_term_of_node(node));
     bw_put_char(out, ' ');
 }
 
@@ -15,37 +16,54 @@ static void add_line(BwRdfWriter *writer, const raptor_statement *statement, BwN
     put_node(writer, statement->subject);
     put_node(writer, statement->predicate);
     put_node(writer, statement->object);
-    if (statement->graph && writer->syntax == BW_NQUADS) put_node(writer, statement->graph);
+    if (statement->graph && writer->syntax == BW_NQUADS)
+        put_node(writer, statement->graph);
     bw_put_str(&writer->output->buffer, BW_STR(".\n"));
 }
 
 static void add_statement(void *context, const raptor_statement *statement, BwNesting nesting) {
     BwRdfWriter *writer = context;
-    if (statement->graph && writer->syntax != BW_NQUADS && writer->syntax != BW_JSONLD && !writer->warned_of_graphs) {
+    if (statement->graph && writer->syntax != BW_NQUADS && writer->syntax != BW_JSONLD &&
+        !writer->warned_of_graphs) {
         writer->warned_of_graphs = true;
-        bw_report(writer->diag, BW_WARNING, bw_in_file(NULL), "lossy", "this syntax has no named graphs, so their triples went into the one graph; nquads and jsonld keep them");
+        bw_report(writer->diag, BW_WARNING, bw_in_file(NULL), "lossy",
+                  "this syntax has no named graphs, so their triples went into the one graph; "
+                  "nquads and jsonld keep them");
     }
     writer->add(writer, statement, nesting);
     bw_output_drain(writer->output);
 }
 
-static BwRdfWriter *new_writer(BwWorld *world, BwSyntax syntax, BwOutput *output, BwDiag *diag, bool whole) {
+static BwRdfWriter *new_writer(BwWorld *world, BwSyntax syntax, BwOutput *output, BwDiag *diag,
+                               bool whole) {
     BwRdfWriter *writer = bw_alloc(1, sizeof *writer);
-    *writer = (BwRdfWriter){.world = world, .output = output, .diag = diag, .syntax = syntax, .add = add_line};
-    if (syntax == BW_TURTLE) bw_turtle_begin(writer, whole);
-    else if (syntax == BW_JSONLD) bw_jsonld_begin(writer);
-    else if (syntax == BW_RDFXML) bw_rdfxml_begin(writer);
+    *writer = (BwRdfWriter){
+        .world = world, .output = output, .diag = diag, .syntax = syntax, .add = add_line};
+    if (syntax == BW_TURTLE)
+        bw_turtle_begin(writer, whole);
+    else if (syntax == BW_JSONLD)
+        bw_jsonld_begin(writer);
+    else if (syntax == BW_RDFXML)
+        bw_rdfxml_begin(writer);
     return writer;
 }
 
-BwRdfWriter *bw_rdf_writer_new(BwWorld *world, BwSyntax syntax, BwOutput *output, BwDiag *diag) { return new_writer(world, syntax, output, diag, true); }
+BwRdfWriter *bw_rdf_writer_new(BwWorld *world, BwSyntax syntax, BwOutput *output, BwDiag *diag) {
+    return new_writer(world, syntax, output, diag, true);
+}
 
-BwRdfWriter *bw_rdf_part_writer_new(BwWorld *world, BwSyntax syntax, BwOutput *output, BwDiag *diag) { return new_writer(world, syntax, output, diag, false); }
+BwRdfWriter *bw_rdf_part_writer_new(BwWorld *world, BwSyntax syntax, BwOutput *output,
+                                    BwDiag *diag) {
+    return new_writer(world, syntax, output, diag, false);
+}
 
-BwSink bw_rdf_writer_sink(BwRdfWriter *writer) { return (BwSink){add_statement, writer}; }
+BwSink bw_rdf_writer_sink(BwRdfWriter *writer) {
+    return (BwSink){add_statement, writer};
+}
 
 bool bw_rdf_writer_finish(BwRdfWriter *writer) {
-    if (writer->end) writer->end(writer);
+    if (writer->end)
+        writer->end(writer);
     const bool ok = !writer->failed;
     free(writer);
     return ok;

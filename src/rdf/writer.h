@@ -13,7 +13,8 @@ typedef struct BwRdfWriter BwRdfWriter;
 // Statements about one subject that follow each other are grouped.
 BwRdfWriter *bw_rdf_writer_new(BwWorld *world, BwSyntax syntax, BwOutput *output, BwDiag *diag);
 // A writer without prologue or epilogue, for a part of a Turtle, N-Triples or N-Quads file.
-BwRdfWriter *bw_rdf_part_writer_new(BwWorld *world, BwSyntax syntax, BwOutput *output, BwDiag *diag);
+BwRdfWriter *bw_rdf_part_writer_new(BwWorld *world, BwSyntax syntax, BwOutput *output,
+                                    BwDiag *diag);
 BwSink bw_rdf_writer_sink(BwRdfWriter *writer);
 // Frees it. False if the syntax could not express a statement, which is reported.
 bool bw_rdf_writer_finish(BwRdfWriter *writer);

@@ -14,7 +14,8 @@ typedef struct {
 // Drops a month or day that does not exist.
 BwDate bw_date_make(long year, long month, long day);
 // Reads ISO 8601 and its relatives (2004/06//), and spellings with a month's name. Where day and
-// month could be either way round, it gives the year alone. `*exact` says that nothing was left over.
+// month could be either way round, it gives the year alone. `*exact` says that nothing was left
+// over.
 BwDate bw_date_parse(const char *text, bool *exact);
 // The form that records hold: 2019, 2019-04 or 2019-04-09. NULL if unknown.
 const char *bw_date_text(BwArena *arena, BwDate date);

@@ -21,10 +21,10 @@ typedef enum {
 } BwEntityKind;
 
 typedef enum {
-    BW_ENTITY_IRI,  // of an entity, or of a mention of an own work
-    BW_ENTITY_PATH, // of its page: person/SLUG
-    BW_ENTITY_DBLP, // an IRI
-    BW_ENTITY_IDS,  // other identifiers, as IRIs parted by spaces
+    BW_ENTITY_IRI,   // of an entity, or of a mention of an own work
+    BW_ENTITY_PATH,  // of its page: person/SLUG
+    BW_ENTITY_DBLP,  // an IRI
+    BW_ENTITY_IDS,   // other identifiers, as IRIs parted by spaces
     BW_ENTITY_NODES, // the sources' own nodes for it, likewise
     BW_ENTITY_NAME,
     BW_ENTITY_GIVEN,
@@ -49,7 +49,9 @@ typedef struct {
     const char *part[BW_ENTITY_PART_COUNT];
 } BwEntity;
 
-static inline bool bw_entity_is_own(const BwEntity *entity) { return entity->kind == BW_OWN_WORK || entity->kind == BW_OWN_BOOK; }
+static inline bool bw_entity_is_own(const BwEntity *entity) {
+    return entity->kind == BW_OWN_WORK || entity->kind == BW_OWN_BOOK;
+}
 void bw_entity_pack(BwBuffer *out, const BwEntity *entity);
 void bw_entity_unpack(BwStr packed, BwEntity *entity); // borrows `packed`
 

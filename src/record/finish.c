@@ -2,7 +2,9 @@
 
 #include "record/ids.h"
 
-static int compare_extras(const void *a, const void *b) { return strcmp(((const BwExtra *)a)->name, ((const BwExtra *)b)->name); }
+static int compare_extras(const void *a, const void *b) {
+    return strcmp(((const BwExtra *)a)->name, ((const BwExtra *)b)->name);
+}
 
 static int compare_organizations(const void *left, const void *right) {
     const BwOrganization *a = left;
@@ -20,7 +22,9 @@ static int compare_funding(const void *left, const void *right) {
 
 static int compare_references(const void *left, const void *right) {
     int order = 0;
-    for (size_t i = 0; i < BW_REF_PART_COUNT && !order; i++) order = bw_compare(((const BwReference *)left)->part[i], ((const BwReference *)right)->part[i]);
+    for (size_t i = 0; i < BW_REF_PART_COUNT && !order; i++)
+        order =
+            bw_compare(((const BwReference *)left)->part[i], ((const BwReference *)right)->part[i]);
     return order;
 }
 
@@ -37,41 +41,53 @@ static int compare_sortables(const void *left, const void *right) {
     return order ? order : BW_ORDER((uintptr_t)a->item, (uintptr_t)b->item);
 }
 
-static void *sorted_set(BwArena *arena, void *items, size_t *count, size_t size, int (*compare)(const void *, const void *)) {
-    if (*count < 2) return items;
+static void *sorted_set(BwArena *arena, void *items, size_t *count, size_t size,
+                        int (*compare)(const void *, const void *)) {
+    if (*count < 2)
+        return items;
     Sortable *order = bw_arena_alloc(arena, *count, sizeof *order);
-    for (size_t i = 0; i < *count; i++) order[i] = (Sortable){(const char *)items + i * size, compare};
+    for (size_t i = 0; i < *count; i++)
+        order[i] = (Sortable){(const char *)items + i * size, compare};
     qsort(order, *count, sizeof *order, compare_sortables);
     char *set = bw_arena_alloc(arena, *count, size);
     size_t kept = 0;
     for (size_t i = 0; i < *count; i++) {
-        if (!i || compare(order[i - 1].item, order[i].item)) memcpy(set + size * kept++, order[i].item, size);
+        if (!i || compare(order[i - 1].item, order[i].item))
+            memcpy(set + size * kept++, order[i].item, size);
     }
     *count = kept;
     return set;
 }
 
-#define MAKE_SET(arena, vec, compare) ((vec).at = sorted_set(arena, (vec).at, &(vec).count, sizeof *(vec).at, compare), (vec).capacity = 0)
+#define MAKE_SET(arena, vec, compare)                                                              \
+    ((vec).at = sorted_set(arena, (vec).at, &(vec).count, sizeof *(vec).at, compare),              \
+     (vec).capacity = 0)
 
 static void finish_names(BwArena *arena, BwRecord *record) {
-    BwNames ordered = {.at = bw_arena_alloc(arena, record->names.count, sizeof(BwName)), .capacity = record->names.count};
+    BwNames ordered = {.at = bw_arena_alloc(arena, record->names.count, sizeof(BwName)),
+                       .capacity = record->names.count};
     for (BwRole role = BW_AUTHOR; role < BW_ROLE_COUNT; role++) {
         const BwName *others = NULL;
-        BW_EACH(name, record->names) {
-            if (name->role != role) continue;
+        BW_EACH (name, record->names) {
+            if (name->role != role)
+                continue;
             MAKE_SET(arena, name->affiliations, compare_organizations);
-            if (bw_name_is_others(name)) others = name;
-            else ordered.at[ordered.count++] = *name;
+            if (bw_name_is_others(name))
+                others = name;
+            else
+                ordered.at[ordered.count++] = *name;
         }
-        if (others) ordered.at[ordered.count++] = *others;
+        if (others)
+            ordered.at[ordered.count++] = *others;
     }
     record->names = ordered;
 }
 
 static void remove_text(BwTexts *texts, const char *unwanted) {
     size_t kept = 0;
-    BW_EACH(text, *texts) {
-        if (!bw_same(*text, unwanted)) texts->at[kept++] = *text;
+    BW_EACH (text, *texts) {
+        if (!bw_same(*text, unwanted))
+            texts->at[kept++] = *text;
     }
     texts->count = kept;
 }
@@ -80,8 +96,9 @@ static void remove_text(BwTexts *texts, const char *unwanted) {
 static void remove_repeated_isbns(BwArena *arena, BwTexts *isbns) {
     BwMap seen = {0};
     size_t kept = 0;
-    BW_EACH(isbn, *isbns) {
-        if (bw_map_first_visit(&seen, bw_hash_text(bw_isbn_parse(arena, *isbn), 0))) isbns->at[kept++] = *isbn;
+    BW_EACH (isbn, *isbns) {
+        if (bw_map_first_visit(&seen, bw_hash_text(bw_isbn_parse(arena, *isbn), 0)))
+            isbns->at[kept++] = *isbn;
     }
     isbns->count = kept;
     bw_map_free(&seen);
@@ -89,33 +106,51 @@ static void remove_repeated_isbns(BwArena *arena, BwTexts *isbns) {
 
 static void derive_identifiers(BwArena *arena, BwRecord *record) {
     const char **field = record->field;
-    if (!field[BW_DBLP_KEY]) field[BW_DBLP_KEY] = bw_dblp_key_parse(arena, field[BW_KEY]);
-    if (!field[BW_DBLP_KEY]) field[BW_DBLP_KEY] = bw_dblp_key_parse(arena, field[BW_BIBURL]);
-    BW_EACH(key, record->list[BW_OTHER_KEYS]) {
-        if (!field[BW_DBLP_KEY]) field[BW_DBLP_KEY] = bw_dblp_key_parse(arena, *key);
+    if (!field[BW_DBLP_KEY])
+        field[BW_DBLP_KEY] = bw_dblp_key_parse(arena, field[BW_KEY]);
+    if (!field[BW_DBLP_KEY])
+        field[BW_DBLP_KEY] = bw_dblp_key_parse(arena, field[BW_BIBURL]);
+    BW_EACH (key, record->list[BW_OTHER_KEYS]) {
+        if (!field[BW_DBLP_KEY])
+            field[BW_DBLP_KEY] = bw_dblp_key_parse(arena, *key);
     }
-    if (!field[BW_DBLP_PARENT] && bw_record_shape(record) == BW_IN_BOOK) field[BW_DBLP_PARENT] = bw_dblp_key_parse(arena, field[BW_CROSSREF]);
-    if (!field[BW_DOI]) field[BW_DOI] = bw_doi_of_link(arena, field[BW_URL]);
-    if (!field[BW_KEY] && record->list[BW_OTHER_KEYS].count) field[BW_KEY] = record->list[BW_OTHER_KEYS].at[0];
+    if (!field[BW_DBLP_PARENT] && bw_record_shape(record) == BW_IN_BOOK)
+        field[BW_DBLP_PARENT] = bw_dblp_key_parse(arena, field[BW_CROSSREF]);
+    if (!field[BW_DOI])
+        field[BW_DOI] = bw_doi_of_link(arena, field[BW_URL]);
+    if (!field[BW_KEY] && record->list[BW_OTHER_KEYS].count)
+        field[BW_KEY] = record->list[BW_OTHER_KEYS].at[0];
     remove_text(&record->list[BW_OTHER_KEYS], field[BW_KEY]);
-    if (record->list[BW_OTHER_URLS].count) remove_text(&record->list[BW_OTHER_URLS], bw_url_iri(arena, field[BW_URL]));
-    if (record->list[BW_SAME_AS].count) remove_text(&record->list[BW_SAME_AS], bw_doi_iri(arena, field[BW_DOI]));
-    if (record->list[BW_SAME_AS].count) remove_text(&record->list[BW_SAME_AS], bw_iri_under(arena, BW_DBLP_RECORDS, field[BW_DBLP_KEY]));
+    if (record->list[BW_OTHER_URLS].count)
+        remove_text(&record->list[BW_OTHER_URLS], bw_url_iri(arena, field[BW_URL]));
+    if (record->list[BW_SAME_AS].count)
+        remove_text(&record->list[BW_SAME_AS], bw_doi_iri(arena, field[BW_DOI]));
+    if (record->list[BW_SAME_AS].count)
+        remove_text(&record->list[BW_SAME_AS],
+                    bw_iri_under(arena, BW_DBLP_RECORDS, field[BW_DBLP_KEY]));
 }
 
 void bw_record_finish(BwArena *arena, BwRecord *record) {
-    if (record->kind != BW_WORK) return;
+    if (record->kind != BW_WORK)
+        return;
     const char **field = record->field;
-    if (!field[BW_TYPE]) field[BW_TYPE] = bw_type_of_entry(field[BW_ENTRY_TYPE]);
-    if (!field[BW_ENTRY_TYPE]) field[BW_ENTRY_TYPE] = bw_type_name(arena, bw_type(field[BW_TYPE]), BW_AS_BIBTEX);
-    if (!field[BW_CONTAINER]) field[BW_CONTAINER] = field[BW_VENUE];
-    if (bw_record_shape(record) != BW_IN_BOOK) field[BW_VENUE] = NULL;
-    if (!field[BW_DATE] || bw_same(field[BW_DATE], field[BW_DATE_END])) field[BW_DATE_END] = NULL;
-    for (size_t i = 0; i < BW_LIST_COUNT; i++) bw_texts_sort_unique(&record->list[i]);
+    if (!field[BW_TYPE])
+        field[BW_TYPE] = bw_type_of_entry(field[BW_ENTRY_TYPE]);
+    if (!field[BW_ENTRY_TYPE])
+        field[BW_ENTRY_TYPE] = bw_type_name(arena, bw_type(field[BW_TYPE]), BW_AS_BIBTEX);
+    if (!field[BW_CONTAINER])
+        field[BW_CONTAINER] = field[BW_VENUE];
+    if (bw_record_shape(record) != BW_IN_BOOK)
+        field[BW_VENUE] = NULL;
+    if (!field[BW_DATE] || bw_same(field[BW_DATE], field[BW_DATE_END]))
+        field[BW_DATE_END] = NULL;
+    for (size_t i = 0; i < BW_LIST_COUNT; i++)
+        bw_texts_sort_unique(&record->list[i]);
     remove_repeated_isbns(arena, &record->list[BW_ISBNS]);
     derive_identifiers(arena, record);
     finish_names(arena, record);
-    if (field[BW_DBLP_CLASS] && bw_same(field[BW_DBLP_CLASS], bw_record_dblp_class(record))) field[BW_DBLP_CLASS] = NULL;
+    if (field[BW_DBLP_CLASS] && bw_same(field[BW_DBLP_CLASS], bw_record_dblp_class(record)))
+        field[BW_DBLP_CLASS] = NULL;
     MAKE_SET(arena, record->extras, compare_extras);
     MAKE_SET(arena, record->funding, compare_funding);
     MAKE_SET(arena, record->references, compare_references);

@@ -1,12 +1,31 @@
 #include "record/record.h"
 
 // Identifiers never pass to a child: with its parent's DOI it would be merged into the parent.
-static const struct { BwField field; const char *tex; } HERITABLE[] = {
-    {BW_CONTAINER, "journal"}, {BW_SHORT_CONTAINER, "shortjournal"}, {BW_SERIES, "series"}, {BW_VOLUME, "volume"}, {BW_NUMBER, "number"}, {BW_EDITION, "edition"}, {BW_PUBLISHER, "publisher"}, {BW_ADDRESS, "address"}, {BW_INSTITUTION, "institution"}, {BW_ORGANIZER, "organization"}, {BW_HOW_PUBLISHED, "howpublished"}, {BW_NOTE_TEXT, "note"}, {BW_LANGUAGE, "language"}, {BW_EVENT, "eventtitle"}, {BW_EVENT_PLACE, "venue"}, {BW_TITLE, "title"},
+static const struct {
+    BwField field;
+    const char *tex;
+} HERITABLE[] = {
+    {BW_CONTAINER, "journal"},
+    {BW_SHORT_CONTAINER, "shortjournal"},
+    {BW_SERIES, "series"},
+    {BW_VOLUME, "volume"},
+    {BW_NUMBER, "number"},
+    {BW_EDITION, "edition"},
+    {BW_PUBLISHER, "publisher"},
+    {BW_ADDRESS, "address"},
+    {BW_INSTITUTION, "institution"},
+    {BW_ORGANIZER, "organization"},
+    {BW_HOW_PUBLISHED, "howpublished"},
+    {BW_NOTE_TEXT, "note"},
+    {BW_LANGUAGE, "language"},
+    {BW_EVENT, "eventtitle"},
+    {BW_EVENT_PLACE, "venue"},
+    {BW_TITLE, "title"},
 };
 
 static void note(BwBuffer *names, const char *name) {
-    if (names->size) bw_put_char(names, ' ');
+    if (names->size)
+        bw_put_char(names, ' ');
     bw_put(names, name);
 }
 
@@ -14,45 +33,64 @@ static void inherit_date(BwRecord *child, const BwRecord *parent, BwBuffer *take
     const char *own = child->field[BW_DATE];
     const char *theirs = parent->field[BW_DATE];
     if (!own && !child->field[BW_DATE_TEXT] && (theirs || parent->field[BW_DATE_TEXT])) {
-        for (BwField field = BW_DATE; field <= BW_DATE_TEXT; field++) child->field[field] = parent->field[field];
+        for (BwField field = BW_DATE; field <= BW_DATE_TEXT; field++)
+            child->field[field] = parent->field[field];
         note(taken, "date");
-    } else if (own && strlen(own) == 4 && bw_starts(theirs, own) && theirs[4] && !bw_record_extra(child, "month")) {
+    } else if (own && strlen(own) == 4 && bw_starts(theirs, own) && theirs[4] &&
+               !bw_record_extra(child, "month")) {
         child->field[BW_DATE] = theirs;
         note(taken, "month");
     }
 }
 
-static void inherit_names(BwArena *arena, BwRecord *child, const BwRecord *parent, BwBuffer *taken) {
+static void inherit_names(BwArena *arena, BwRecord *child, const BwRecord *parent,
+                          BwBuffer *taken) {
     for (BwRole role = BW_AUTHOR; role < BW_ROLE_COUNT; role++) {
         const BwNames names = bw_record_names(parent, role);
-        if (!names.count || bw_record_names(child, role).count || bw_record_extra(child, bw_role_name(role))) continue;
-        BW_EACH(name, names) BW_APPEND(arena, child->names, *name);
+        if (!names.count || bw_record_names(child, role).count ||
+            bw_record_extra(child, bw_role_name(role)))
+            continue;
+        BW_EACH (name, names)
+            BW_APPEND(arena, child->names, *name);
         note(taken, bw_role_name(role));
     }
 }
 
 void bw_record_inherit(BwArena *arena, BwRecord *child, const BwRecord *parent) {
     BwBuffer taken = {0};
-    const bool is_part = bw_record_shape(child) == BW_IN_BOOK && bw_record_shape(parent) != BW_IN_BOOK;
-    const bool in_periodical = bw_record_shape(child) == BW_IN_JOURNAL && bw_same(parent->field[BW_TYPE], "periodical");
+    const bool is_part =
+        bw_record_shape(child) == BW_IN_BOOK && bw_record_shape(parent) != BW_IN_BOOK;
+    const bool in_periodical =
+        bw_record_shape(child) == BW_IN_JOURNAL && bw_same(parent->field[BW_TYPE], "periodical");
     // An @inbook without a title is a part of its book under that book's title.
-    const bool takes_title = !(is_part || in_periodical) || (bw_same(child->field[BW_ENTRY_TYPE], "inbook") && !child->field[BW_TITLE]);
+    const bool takes_title =
+        !(is_part || in_periodical) ||
+        (bw_same(child->field[BW_ENTRY_TYPE], "inbook") && !child->field[BW_TITLE]);
     for (size_t i = 0; i < BW_COUNT(HERITABLE); i++) {
         const BwField field = HERITABLE[i].field;
         // An empty field is how a BibTeX child declines to inherit.
-        if (child->field[field] || bw_record_extra(child, HERITABLE[i].tex) || (field == BW_TITLE && !takes_title)) continue;
-        child->field[field] = field == BW_CONTAINER && !takes_title ? bw_either(parent->field[field], parent->field[BW_TITLE]) : parent->field[field];
-        if (child->field[field]) note(&taken, bw_field_name(field));
+        if (child->field[field] || bw_record_extra(child, HERITABLE[i].tex) ||
+            (field == BW_TITLE && !takes_title))
+            continue;
+        child->field[field] = field == BW_CONTAINER && !takes_title
+                                  ? bw_either(parent->field[field], parent->field[BW_TITLE])
+                                  : parent->field[field];
+        if (child->field[field])
+            note(&taken, bw_field_name(field));
     }
     for (BwList list = BW_ISBNS; list <= BW_ISSNS; list++) {
-        if (child->list[list].count || !parent->list[list].count) continue;
-        BW_EACH(item, parent->list[list]) BW_APPEND(arena, child->list[list], *item);
+        if (child->list[list].count || !parent->list[list].count)
+            continue;
+        BW_EACH (item, parent->list[list])
+            BW_APPEND(arena, child->list[list], *item);
         note(&taken, bw_list_name(list));
     }
     inherit_date(child, parent, &taken);
     inherit_names(arena, child, parent, &taken);
-    if (is_part && !child->field[BW_DBLP_PARENT]) child->field[BW_DBLP_PARENT] = parent->field[BW_DBLP_KEY];
-    if (!taken.size) note(&taken, "-");
+    if (is_part && !child->field[BW_DBLP_PARENT])
+        child->field[BW_DBLP_PARENT] = parent->field[BW_DBLP_KEY];
+    if (!taken.size)
+        note(&taken, "-");
     child->field[BW_INHERITED] = bw_buffer_finish(&taken, arena);
     bw_record_finish(arena, child);
 }

@@ -13,8 +13,10 @@ typedef struct {
 } Words;
 
 static size_t separator_size(const char *at) {
-    if (*at == ' ') return 1;
-    if (at[0] == '\xC2' && at[1] == '\xA0') return 2;
+    if (*at == ' ')
+        return 1;
+    if (at[0] == '\xC2' && at[1] == '\xA0')
+        return 2;
     return *at == BW_SPAN_OPEN && bw_starts(at, "\1t~\2 \3") ? 6 : 0;
 }
 
@@ -22,16 +24,21 @@ static bool split_words(const char *at, bool at_commas, Words *words) {
     words->count = words->commas = 0;
     words->has_spans = bw_has_spans(at);
     while (*at) {
-        if (separator_size(at)) at += separator_size(at);
+        if (separator_size(at))
+            at += separator_size(at);
         else if (*at == ',' && at_commas) {
-            if (!at[1 + strspn(at + 1, ", ")]) break;
-            if (words->commas == MOST_COMMAS) return false;
+            if (!at[1 + strspn(at + 1, ", ")])
+                break;
+            if (words->commas == MOST_COMMAS)
+                return false;
             words->comma[words->commas++] = words->count;
             at++;
         } else {
             const char *start = at;
-            while (*at && !(*at == ',' && at_commas) && !separator_size(at)) at = *at == BW_SPAN_OPEN ? bw_span_skip(at) : at + 1;
-            if (words->count == MOST_WORDS) return false;
+            while (*at && !(*at == ',' && at_commas) && !separator_size(at))
+                at = *at == BW_SPAN_OPEN ? bw_span_skip(at) : at + 1;
+            if (words->count == MOST_WORDS)
+                return false;
             words->word[words->count++] = bw_span(start, at);
         }
     }
@@ -46,15 +53,19 @@ static bool is_particle(BwStr word) {
             continue;
         }
         const BwLetterCase letter = bw_letter_case(bw_utf8_next(&at, end));
-        if (letter != BW_NO_LETTER) return letter == BW_LOWER_CASE;
+        if (letter != BW_NO_LETTER)
+            return letter == BW_LOWER_CASE;
     }
     return false;
 }
 
 static const char *join(BwArena *arena, const Words *words, size_t from, size_t to) {
-    if (from >= to) return NULL;
-    const BwStr whole = bw_span(words->word[from].data, words->word[to - 1].data + words->word[to - 1].size);
-    if (!words->has_spans && (to == from + 1 || !memchr(whole.data, '\xC2', whole.size))) return bw_arena_str(arena, whole);
+    if (from >= to)
+        return NULL;
+    const BwStr whole =
+        bw_span(words->word[from].data, words->word[to - 1].data + words->word[to - 1].size);
+    if (!words->has_spans && (to == from + 1 || !memchr(whole.data, '\xC2', whole.size)))
+        return bw_arena_str(arena, whole);
     BwBuffer text = {0};
     for (size_t i = from; i < to; i++) {
         bw_put_str(&text, words->word[i]);
@@ -64,20 +75,25 @@ static const char *join(BwArena *arena, const Words *words, size_t from, size_t 
 }
 
 static bool is_suffix(BwStr word) {
-    static const char *const SUFFIXES[] = {"Jr", "Jr.", "Sr", "Sr.", "II", "III", "IV", "jr.", "Jnr", "2nd", "3rd"};
+    static const char *const SUFFIXES[] = {"Jr", "Jr.", "Sr",  "Sr.", "II", "III",
+                                           "IV", "jr.", "Jnr", "2nd", "3rd"};
     for (size_t i = 0; word.size <= 3 && i < BW_COUNT(SUFFIXES); i++) {
-        if (bw_str_is(word, SUFFIXES[i])) return true;
+        if (bw_str_is(word, SUFFIXES[i]))
+            return true;
     }
     return false;
 }
 
-bool bw_is_name_suffix(const char *word) { return is_suffix(bw_str(word)); }
+bool bw_is_name_suffix(const char *word) {
+    return is_suffix(bw_str(word));
+}
 
 // Sets the particle and family name from the words `from` to `to`. The last is always family.
 static void set_family(BwArena *arena, const Words *words, size_t from, size_t to, BwName *name) {
     size_t family = from;
     for (size_t i = from; i + 1 < to && is_particle(words->word[from]); i++) {
-        if (is_particle(words->word[i])) family = i + 1;
+        if (is_particle(words->word[i]))
+            family = i + 1;
     }
     name->part[BW_PARTICLE] = join(arena, words, from, family);
     name->part[BW_FAMILY] = join(arena, words, family, to);
@@ -89,15 +105,18 @@ static void set_in_reading_order(BwArena *arena, const Words *words, size_t end,
         end--;
     }
     size_t given = 0;
-    while (given + 1 < end && !is_particle(words->word[given])) given++;
+    while (given + 1 < end && !is_particle(words->word[given]))
+        given++;
     name->part[BW_GIVEN] = join(arena, words, 0, given);
     set_family(arena, words, given, end, name);
 }
 
 static void take_homonym(BwArena *arena, Words *words, BwName *name) {
-    if (words->count < 2) return;
+    if (words->count < 2)
+        return;
     const BwStr last = words->word[words->count - 1];
-    if (last.size != 4 || last.data[0] != '0' || !bw_str_is_digits(last)) return;
+    if (last.size != 4 || last.data[0] != '0' || !bw_str_is_digits(last))
+        return;
     name->part[BW_HOMONYM] = bw_arena_str(arena, last);
     words->count--;
 }
@@ -107,8 +126,10 @@ static void set_parts(BwArena *arena, Words *words, BwName *name) {
     const size_t end = words->count;
     const size_t first = words->commas ? BW_MIN(words->comma[0], end) : end;
     const size_t second = words->commas == 2 ? BW_MIN(words->comma[1], end) : first;
-    const bool ends_in_suffix = words->commas && second + 1 == end && is_suffix(words->word[second]);
-    if (!words->commas) set_in_reading_order(arena, words, end, name);
+    const bool ends_in_suffix =
+        words->commas && second + 1 == end && is_suffix(words->word[second]);
+    if (!words->commas)
+        set_in_reading_order(arena, words, end, name);
     else if (ends_in_suffix && words->commas == 1 && first > 1 && !is_particle(words->word[0])) {
         name->part[BW_SUFFIX] = join(arena, words, second, end);
         set_in_reading_order(arena, words, first, name);
@@ -125,33 +146,48 @@ static void set_parts(BwArena *arena, Words *words, BwName *name) {
 
 bool bw_name_parse(BwArena *arena, const char *text, BwName *name) {
     Words words;
-    if (!text) return true;
+    if (!text)
+        return true;
     const bool fits = split_words(text, true, &words);
-    const bool is_braced = *text == BW_SPAN_OPEN && text[1] == BW_SPAN_PROTECTED && !*bw_span_skip(text);
-    if (!fits || is_braced) name->part[BW_LITERAL] = bw_plain(arena, text);
-    else if (bw_same(text, "others")) name->part[BW_LITERAL] = "others";
-    else set_parts(arena, &words, name);
+    const bool is_braced =
+        *text == BW_SPAN_OPEN && text[1] == BW_SPAN_PROTECTED && !*bw_span_skip(text);
+    if (!fits || is_braced)
+        name->part[BW_LITERAL] = bw_plain(arena, text);
+    else if (bw_same(text, "others"))
+        name->part[BW_LITERAL] = "others";
+    else
+        set_parts(arena, &words, name);
     return fits;
 }
 
 void bw_name_parse_display(BwArena *arena, const char *text, BwName *name) {
     Words words;
-    if (!text) return;
-    if (split_words(text, false, &words)) set_parts(arena, &words, name);
-    else name->part[BW_LITERAL] = text;
+    if (!text)
+        return;
+    if (split_words(text, false, &words))
+        set_parts(arena, &words, name);
+    else
+        name->part[BW_LITERAL] = text;
 }
 
 void bw_name_from_parts(BwArena *arena, const char *given, const char *family, BwName *name) {
     Words words;
     name->part[BW_GIVEN] = family ? given : NULL;
     name->part[BW_FAMILY] = bw_either(family, given);
-    if (family && split_words(family, false, &words) && words.count > 1) set_family(arena, &words, 0, words.count, name);
+    if (family && split_words(family, false, &words) && words.count > 1)
+        set_family(arena, &words, 0, words.count, name);
 }
 
 bool bw_looks_like_group(const char *text) {
-    static const char *const WORDS[] = {"consortium", "collaboration", "universit", "institut", "committee", "association", "organization", "organisation", "society", " group", " team", " centre", " center", "council", "department", "laboratory", "foundation", " project", "commission", "ministry", " agency", " inc.", " ltd", " gmbh", " of the "};
+    static const char *const WORDS[] = {
+        "consortium",  "collaboration", "universit",    "institut",   "committee",
+        "association", "organization",  "organisation", "society",    " group",
+        " team",       " centre",       " center",      "council",    "department",
+        "laboratory",  "foundation",    " project",     "commission", "ministry",
+        " agency",     " inc.",         " ltd",         " gmbh",      " of the "};
     for (size_t i = 0; i < BW_COUNT(WORDS); i++) {
-        if (bw_str_find_nocase(bw_str(text), WORDS[i])) return true;
+        if (bw_str_find_nocase(bw_str(text), WORDS[i]))
+            return true;
     }
     return false;
 }
@@ -159,23 +195,29 @@ bool bw_looks_like_group(const char *text) {
 static void put_parts(BwBuffer *out, const BwName *name, BwNamePart first, BwNamePart last) {
     const size_t start = out->size;
     for (BwNamePart part = first; part <= last; part++) {
-        if (!name->part[part]) continue;
-        if (out->size > start) bw_put_char(out, ' ');
+        if (!name->part[part])
+            continue;
+        if (out->size > start)
+            bw_put_char(out, ' ');
         bw_put(out, name->part[part]);
     }
 }
 
-void bw_put_name(BwBuffer *out, const BwName *name, bool with_homonym) { put_parts(out, name, BW_GIVEN, with_homonym ? BW_HOMONYM : BW_LITERAL); }
+void bw_put_name(BwBuffer *out, const BwName *name, bool with_homonym) {
+    put_parts(out, name, BW_GIVEN, with_homonym ? BW_HOMONYM : BW_LITERAL);
+}
 
 const char *bw_name_display(BwArena *arena, const BwName *name, bool with_homonym) {
-    if (bw_name_is_blank(name)) return NULL;
+    if (bw_name_is_blank(name))
+        return NULL;
     BwBuffer text = {0};
     bw_put_name(&text, name, with_homonym);
     return bw_buffer_finish(&text, arena);
 }
 
 const char *bw_name_family(BwArena *arena, const BwName *name) {
-    if (!name->part[BW_PARTICLE] && !name->part[BW_DROPPING_PARTICLE]) return name->part[BW_FAMILY];
+    if (!name->part[BW_PARTICLE] && !name->part[BW_DROPPING_PARTICLE])
+        return name->part[BW_FAMILY];
     BwBuffer text = {0};
     put_parts(&text, name, BW_DROPPING_PARTICLE, BW_FAMILY);
     return bw_buffer_finish(&text, arena);
@@ -183,7 +225,8 @@ const char *bw_name_family(BwArena *arena, const BwName *name) {
 
 bool bw_name_parts_equal(const BwName *a, const BwName *b) {
     for (BwNamePart part = BW_GIVEN; part <= BW_HOMONYM; part++) {
-        if (!bw_same(a->part[part], b->part[part])) return false;
+        if (!bw_same(a->part[part], b->part[part]))
+            return false;
     }
     return true;
 }

@@ -13,11 +13,11 @@ typedef enum {
     BW_PARTICLE,
     BW_FAMILY,
     BW_SUFFIX,
-    BW_LITERAL, // a group's whole name, or "others" at the end of a shortened list
-    BW_HOMONYM, // dblp's number
-    BW_NAME_TEX, // the BibTeX source, where the parts cannot give it back
-    BW_ORCID,   // bare
-    BW_AGENT,   // the source's IRI for the person or group
+    BW_LITERAL,        // a group's whole name, or "others" at the end of a shortened list
+    BW_HOMONYM,        // dblp's number
+    BW_NAME_TEX,       // the BibTeX source, where the parts cannot give it back
+    BW_ORCID,          // bare
+    BW_AGENT,          // the source's IRI for the person or group
     BW_SIGNATURE_NODE, // the source's node for this place, if it says more about it
     BW_NAME_PART_COUNT
 } BwNamePart;
@@ -37,9 +37,15 @@ typedef struct {
 
 typedef BW_VEC(BwName) BwNames;
 
-static inline bool bw_name_is_others(const BwName *name) { return bw_same(name->part[BW_LITERAL], "others"); }
-static inline bool bw_name_is_blank(const BwName *name) { return !name->part[BW_FAMILY] && !name->part[BW_LITERAL] && !name->part[BW_GIVEN]; }
-static inline const char *bw_name_surname(const BwName *name) { return bw_either(name->part[BW_FAMILY], name->part[BW_LITERAL]); }
+static inline bool bw_name_is_others(const BwName *name) {
+    return bw_same(name->part[BW_LITERAL], "others");
+}
+static inline bool bw_name_is_blank(const BwName *name) {
+    return !name->part[BW_FAMILY] && !name->part[BW_LITERAL] && !name->part[BW_GIVEN];
+}
+static inline const char *bw_name_surname(const BwName *name) {
+    return bw_either(name->part[BW_FAMILY], name->part[BW_LITERAL]);
+}
 
 // Splits rich text by BibTeX's rules, in which spans count as braces. False if there are more
 // commas than a name can have.
@@ -57,7 +63,8 @@ const char *bw_name_family(BwArena *arena, const BwName *name); // with its part
 bool bw_name_parts_equal(const BwName *a, const BwName *b);
 
 // Reads a BibTeX name list. False if commas seem to stand where `and` belongs.
-bool bw_names_from_tex(BwArena *arena, BwStr tex, const BwTexMacros *macros, BwRole role, BwNames *names);
+bool bw_names_from_tex(BwArena *arena, BwStr tex, const BwTexMacros *macros, BwRole role,
+                       BwNames *names);
 void bw_put_name_tex(BwBuffer *out, const BwName *name, bool utf8);
 
 #endif

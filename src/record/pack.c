@@ -2,7 +2,8 @@
 
 #include "base/pack.h"
 
-static void pack_organization(BwBuffer *out, const BwOrganization *organization, const char *award) {
+static void pack_organization(BwBuffer *out, const BwOrganization *organization,
+                              const char *award) {
     bw_pack_texts(out, (const char *[]){organization->name, organization->id, award}, 3);
 }
 
@@ -17,28 +18,31 @@ void bw_record_pack(BwBuffer *out, const BwRecord *record) {
     bw_pack_number(out, record->kind);
     bw_pack_texts(out, record->field, BW_FIELD_COUNT);
     bw_pack_number(out, record->names.count);
-    BW_EACH(name, record->names) {
+    BW_EACH (name, record->names) {
         bw_pack_number(out, name->role);
         bw_pack_texts(out, name->part, BW_NAME_PART_COUNT);
         bw_pack_number(out, name->affiliations.count);
-        BW_EACH(affiliation, name->affiliations) pack_organization(out, affiliation, NULL);
+        BW_EACH (affiliation, name->affiliations)
+            pack_organization(out, affiliation, NULL);
     }
     for (size_t i = 0; i < BW_LIST_COUNT; i++) {
-        BW_EACH(item, record->list[i]) {
+        BW_EACH (item, record->list[i]) {
             bw_pack_number(out, i + 1);
             bw_pack_str(out, bw_str(*item));
         }
     }
     bw_pack_number(out, 0);
     bw_pack_number(out, record->extras.count);
-    BW_EACH(extra, record->extras) {
+    BW_EACH (extra, record->extras) {
         bw_pack_str(out, bw_str(extra->name));
         bw_pack_str(out, bw_str(extra->value));
     }
     bw_pack_number(out, record->funding.count);
-    BW_EACH(funding, record->funding) pack_organization(out, &funding->funder, funding->award);
+    BW_EACH (funding, record->funding)
+        pack_organization(out, &funding->funder, funding->award);
     bw_pack_number(out, record->references.count);
-    BW_EACH(reference, record->references) bw_pack_texts(out, reference->part, BW_REF_PART_COUNT);
+    BW_EACH (reference, record->references)
+        bw_pack_texts(out, reference->part, BW_REF_PART_COUNT);
 }
 
 static void unpack_head(BwStr *in, BwRecord *record) {
@@ -48,28 +52,36 @@ static void unpack_head(BwStr *in, BwRecord *record) {
     bw_unpack_texts(in, record->field, BW_FIELD_COUNT);
 }
 
-void bw_record_unpack_fields(BwStr packed, BwRecord *record) { unpack_head(&packed, record); }
+void bw_record_unpack_fields(BwStr packed, BwRecord *record) {
+    unpack_head(&packed, record);
+}
 
-#define UNPACK_VEC(arena, in, vec) ((vec).count = bw_unpack_count(in), (vec).at = (vec).count ? bw_arena_alloc(arena, (vec).count, sizeof *(vec).at) : NULL)
+#define UNPACK_VEC(arena, in, vec)                                                                 \
+    ((vec).count = bw_unpack_count(in),                                                            \
+     (vec).at = (vec).count ? bw_arena_alloc(arena, (vec).count, sizeof *(vec).at) : NULL)
 
 void bw_record_unpack(BwArena *arena, BwStr packed, BwRecord *record) {
     BwStr *in = &packed;
     unpack_head(in, record);
     UNPACK_VEC(arena, in, record->names);
-    BW_EACH(name, record->names) {
+    BW_EACH (name, record->names) {
         name->role = (BwRole)(bw_unpack_number(in) % BW_ROLE_COUNT);
         bw_unpack_texts(in, name->part, BW_NAME_PART_COUNT);
         UNPACK_VEC(arena, in, name->affiliations);
-        BW_EACH(affiliation, name->affiliations) *affiliation = unpack_organization(in).funder;
+        BW_EACH (affiliation, name->affiliations)
+            *affiliation = unpack_organization(in).funder;
     }
-    for (uint64_t list; (list = bw_unpack_number(in)) && list <= BW_LIST_COUNT;) BW_APPEND(arena, record->list[list - 1], bw_unpack_str(in).data);
+    for (uint64_t list; (list = bw_unpack_number(in)) && list <= BW_LIST_COUNT;)
+        BW_APPEND(arena, record->list[list - 1], bw_unpack_str(in).data);
     UNPACK_VEC(arena, in, record->extras);
-    BW_EACH(extra, record->extras) {
+    BW_EACH (extra, record->extras) {
         extra->name = bw_unpack_str(in).data;
         extra->value = bw_unpack_str(in).data;
     }
     UNPACK_VEC(arena, in, record->funding);
-    BW_EACH(funding, record->funding) *funding = unpack_organization(in);
+    BW_EACH (funding, record->funding)
+        *funding = unpack_organization(in);
     UNPACK_VEC(arena, in, record->references);
-    BW_EACH(reference, record->references) bw_unpack_texts(in, reference->part, BW_REF_PART_COUNT);
+    BW_EACH (reference, record->references)
+        bw_unpack_texts(in, reference->part, BW_REF_PART_COUNT);
 }

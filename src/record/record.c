@@ -3,26 +3,92 @@
 #include "record/date.h"
 #include "record/ids.h"
 
-static const char *const FIELD_NAMES[BW_FIELD_COUNT] = {"type", "entry-type", "key", "dblp-key", "doi", "title", "short-title", "container", "short-container", "series", "volume", "number", "chapter", "edition", "version", "publisher", "address", "institution", "organization", "genre", "howpublished", "note", "abstract", "venue", "pages", "article-number", "language", "url", "pdf", "date", "end-date", "date-text", "online-date", "print-date", "accepted-date", "registered-date", "accessed", "event", "event-acronym", "event-place", "event-start", "event-end", "citation-count", "pmid", "eprint", "eprint-type", "dblp-class", "dblp-volume", "crossref", "inherited", "timestamp", "biburl", "bibsource"};
-static const char *const LIST_NAMES[BW_LIST_COUNT] = {"other-keys", "keywords", "isbn", "issn", "license", "other-urls", "same-as", "published-as", "preprints", "spellings", "nodes", "stream-nodes", "volume-nodes"};
+static const char *const FIELD_NAMES[BW_FIELD_COUNT] = {"type",
+                                                        "entry-type",
+                                                        "key",
+                                                        "dblp-key",
+                                                        "doi",
+                                                        "title",
+                                                        "short-title",
+                                                        "container",
+                                                        "short-container",
+                                                        "series",
+                                                        "volume",
+                                                        "number",
+                                                        "chapter",
+                                                        "edition",
+                                                        "version",
+                                                        "publisher",
+                                                        "address",
+                                                        "institution",
+                                                        "organization",
+                                                        "genre",
+                                                        "howpublished",
+                                                        "note",
+                                                        "abstract",
+                                                        "venue",
+                                                        "pages",
+                                                        "article-number",
+                                                        "language",
+                                                        "url",
+                                                        "pdf",
+                                                        "date",
+                                                        "end-date",
+                                                        "date-text",
+                                                        "online-date",
+                                                        "print-date",
+                                                        "accepted-date",
+                                                        "registered-date",
+                                                        "accessed",
+                                                        "event",
+                                                        "event-acronym",
+                                                        "event-place",
+                                                        "event-start",
+                                                        "event-end",
+                                                        "citation-count",
+                                                        "pmid",
+                                                        "eprint",
+                                                        "eprint-type",
+                                                        "dblp-class",
+                                                        "dblp-volume",
+                                                        "crossref",
+                                                        "inherited",
+                                                        "timestamp",
+                                                        "biburl",
+                                                        "bibsource"};
+static const char *const LIST_NAMES[BW_LIST_COUNT] = {
+    "other-keys",   "keywords",  "isbn",      "issn",  "license",      "other-urls",  "same-as",
+    "published-as", "preprints", "spellings", "nodes", "stream-nodes", "volume-nodes"};
 
-const char *bw_field_name(BwField field) { return FIELD_NAMES[field]; }
+const char *bw_field_name(BwField field) {
+    return FIELD_NAMES[field];
+}
 
-const char *bw_list_name(BwList list) { return LIST_NAMES[list]; }
+const char *bw_list_name(BwList list) {
+    return LIST_NAMES[list];
+}
 
-const char *bw_role_name(BwRole role) { return role == BW_AUTHOR ? "author" : role == BW_EDITOR ? "editor" : "translator"; }
+const char *bw_role_name(BwRole role) {
+    return role == BW_AUTHOR ? "author" : role == BW_EDITOR ? "editor" : "translator";
+}
 
 const char *bw_origin_name(BwOrigin origin) {
-    static const char *const NAMES[BW_ORIGIN_COUNT] = {"dblp", "Crossref", "DataCite", "bibweave RDF", "BibTeX", "CSL-JSON", "RIS", "OpenAlex", "BibBase", "schema.org"};
+    static const char *const NAMES[BW_ORIGIN_COUNT] = {
+        "dblp",     "Crossref", "DataCite", "bibweave RDF", "BibTeX",
+        "CSL-JSON", "RIS",      "OpenAlex", "BibBase",      "schema.org"};
     return NAMES[origin];
 }
 
 static const char *normal_form(BwArena *arena, BwField field, const char *value) {
     switch (field) {
-    case BW_DOI: return bw_doi_parse(arena, value);
-    case BW_PAGES: return bw_pages_normalize(arena, value);
-    case BW_PDF: return bw_url_iri(arena, value);
-    case BW_CITED_BY_COUNT: return bw_str_is_digits(bw_str(value)) ? value : NULL;
+    case BW_DOI:
+        return bw_doi_parse(arena, value);
+    case BW_PAGES:
+        return bw_pages_normalize(arena, value);
+    case BW_PDF:
+        return bw_url_iri(arena, value);
+    case BW_CITED_BY_COUNT:
+        return bw_str_is_digits(bw_str(value)) ? value : NULL;
     case BW_DATE:
     case BW_DATE_END:
     case BW_DATE_ONLINE:
@@ -31,68 +97,94 @@ static const char *normal_form(BwArena *arena, BwField field, const char *value)
     case BW_DATE_REGISTERED:
     case BW_ACCESSED:
     case BW_EVENT_START:
-    case BW_EVENT_END: return bw_date_normalize(arena, value);
-    default: return value;
+    case BW_EVENT_END:
+        return bw_date_normalize(arena, value);
+    default:
+        return value;
     }
 }
 
 bool bw_record_set(BwArena *arena, BwRecord *record, BwField field, const char *value) {
-    const char *plain = bw_plain(arena, bw_field_is_rich(field) && !(value && *value == BW_SPAN_OPEN) ? NULL : value);
-    if (!value || !*value || (*value == BW_SPAN_OPEN && !plain)) return true;
-    const char *normal = bw_field_is_rich(field) ? value : plain ? normal_form(arena, field, plain) : NULL;
-    if (!record->field[field]) record->field[field] = normal;
+    const char *plain = bw_plain(
+        arena, bw_field_is_rich(field) && !(value && *value == BW_SPAN_OPEN) ? NULL : value);
+    if (!value || !*value || (*value == BW_SPAN_OPEN && !plain))
+        return true;
+    const char *normal = bw_field_is_rich(field) ? value
+                         : plain                 ? normal_form(arena, field, plain)
+                                                 : NULL;
+    if (!record->field[field])
+        record->field[field] = normal;
     return normal != NULL;
 }
 
 bool bw_record_add(BwArena *arena, BwRecord *record, BwList list, const char *value) {
     value = bw_plain(arena, value);
-    if (!value || !*value) return true;
-    if (list == BW_ISSNS) value = bw_issn_parse(arena, value);
-    else if (list == BW_ISBNS && !bw_isbn_parse(arena, value)) value = NULL;
-    else if (list == BW_ISBNS && value[strspn(value, "0123456789X-")]) value = bw_isbn_parse(arena, value);
-    else if (list == BW_LICENSES) value = bw_either(bw_url_iri(arena, value), value);
-    else if (list == BW_OTHER_URLS) value = bw_url_iri(arena, value);
-    else if (list == BW_SAME_AS || list == BW_PUBLISHED_AS || list == BW_PREPRINTS) value = bw_canonical_iri(arena, value);
-    if (value) BW_APPEND(arena, record->list[list], value);
+    if (!value || !*value)
+        return true;
+    if (list == BW_ISSNS)
+        value = bw_issn_parse(arena, value);
+    else if (list == BW_ISBNS && !bw_isbn_parse(arena, value))
+        value = NULL;
+    else if (list == BW_ISBNS && value[strspn(value, "0123456789X-")])
+        value = bw_isbn_parse(arena, value);
+    else if (list == BW_LICENSES)
+        value = bw_either(bw_url_iri(arena, value), value);
+    else if (list == BW_OTHER_URLS)
+        value = bw_url_iri(arena, value);
+    else if (list == BW_SAME_AS || list == BW_PUBLISHED_AS || list == BW_PREPRINTS)
+        value = bw_canonical_iri(arena, value);
+    if (value)
+        BW_APPEND(arena, record->list[list], value);
     return value != NULL;
 }
 
-void bw_record_add_split(BwArena *arena, BwRecord *record, BwList list, const char *values, const char *separators) {
+void bw_record_add_split(BwArena *arena, BwRecord *record, BwList list, const char *values,
+                         const char *separators) {
     BwStr rest = bw_str(bw_plain(arena, values));
-    for (BwStr value; bw_str_split(&rest, separators, &value);) bw_record_add(arena, record, list, bw_arena_str(arena, bw_str_trim(value)));
+    for (BwStr value; bw_str_split(&rest, separators, &value);)
+        bw_record_add(arena, record, list, bw_arena_str(arena, bw_str_trim(value)));
 }
 
 void bw_record_add_url(BwArena *arena, BwRecord *record, const char *url) {
-    if (record->field[BW_URL]) bw_record_add(arena, record, BW_OTHER_URLS, url);
-    else bw_record_set(arena, record, BW_URL, url);
+    if (record->field[BW_URL])
+        bw_record_add(arena, record, BW_OTHER_URLS, url);
+    else
+        bw_record_set(arena, record, BW_URL, url);
 }
 
 void bw_record_add_name(BwArena *arena, BwRecord *record, const BwName *name) {
-    if (!bw_name_is_blank(name) || name->part[BW_AGENT] || name->part[BW_ORCID]) BW_APPEND(arena, record->names, *name);
+    if (!bw_name_is_blank(name) || name->part[BW_AGENT] || name->part[BW_ORCID])
+        BW_APPEND(arena, record->names, *name);
 }
 
 void bw_record_add_extra(BwArena *arena, BwRecord *record, const char *name, const char *value) {
-    if (name && value) BW_APPEND(arena, record->extras, (BwExtra){name, value});
+    if (name && value)
+        BW_APPEND(arena, record->extras, (BwExtra){name, value});
 }
 
 void bw_record_add_subtitle(BwArena *arena, BwRecord *record, BwField field, const char *subtitle) {
     const char *title = record->field[field];
     const char *plain = bw_plain(arena, title);
-    if (!bw_plain(arena, subtitle) || bw_same(title, subtitle) || bw_ends(plain, bw_arena_format(arena, ": %s", bw_plain(arena, subtitle)))) return;
+    if (!bw_plain(arena, subtitle) || bw_same(title, subtitle) ||
+        bw_ends(plain, bw_arena_format(arena, ": %s", bw_plain(arena, subtitle))))
+        return;
     const bool has_stop = bw_ends(plain, "?") || bw_ends(plain, "!") || bw_ends(plain, ":");
-    record->field[field] = title ? bw_arena_format(arena, "%s%s %s", title, has_stop ? "" : ":", subtitle) : subtitle;
+    record->field[field] =
+        title ? bw_arena_format(arena, "%s%s %s", title, has_stop ? "" : ":", subtitle) : subtitle;
 }
 
 void bw_record_set_dblp_title(BwArena *arena, BwRecord *record, const char *title) {
     const bool has_stop = bw_ends(title, ".") && !bw_ends(title, "...");
-    bw_record_set(arena, record, BW_TITLE, has_stop ? bw_arena_copy(arena, title, strlen(title) - 1) : title);
+    bw_record_set(arena, record, BW_TITLE,
+                  has_stop ? bw_arena_copy(arena, title, strlen(title) - 1) : title);
 }
 
 // The second date of 2019/2020, 2019-03/2019-05, 1984-1986 or 1984–1986.
 static const char *range_end(const char *text, const char **separator) {
     for (const char *at = text + 4; *at; at++) {
         const size_t size = *at == '/' || *at == '-' ? 1 : bw_starts(at, "–") ? 3 : 0;
-        if (size && strspn(text + (*text == '-'), "0123456789") == 4 && strspn(at + size + (*at == '/' && at[1] == '-'), "0123456789") == 4) {
+        if (size && strspn(text + (*text == '-'), "0123456789") == 4 &&
+            strspn(at + size + (*at == '/' && at[1] == '-'), "0123456789") == 4) {
             *separator = at;
             return at + size;
         }
@@ -102,31 +194,40 @@ static const char *range_end(const char *text, const char **separator) {
 
 void bw_record_set_date(BwArena *arena, BwRecord *record, const char *text) {
     text = bw_plain(arena, text);
-    if (!text || record->field[BW_DATE]) return;
+    if (!text || record->field[BW_DATE])
+        return;
     const char *separator = NULL;
     const char *end = strlen(text) > 8 ? range_end(text, &separator) : NULL;
-    if (!bw_record_set(arena, record, BW_DATE, end ? bw_arena_str(arena, bw_span(text, separator)) : text)) bw_record_set(arena, record, BW_DATE_TEXT, text);
-    else bw_record_set(arena, record, BW_DATE_END, end);
+    if (!bw_record_set(arena, record, BW_DATE,
+                       end ? bw_arena_str(arena, bw_span(text, separator)) : text))
+        bw_record_set(arena, record, BW_DATE_TEXT, text);
+    else
+        bw_record_set(arena, record, BW_DATE_END, end);
 }
 
 const char *bw_record_extra(const BwRecord *record, const char *name) {
-    BW_EACH(extra, record->extras) {
-        if (bw_same(extra->name, name)) return extra->value;
+    BW_EACH (extra, record->extras) {
+        if (bw_same(extra->name, name))
+            return extra->value;
     }
     return NULL;
 }
 
 BwNames bw_record_names(const BwRecord *record, BwRole role) {
     BwNames names = {0};
-    BW_EACH(name, record->names) {
-        if (name->role == role && !names.count++) names.at = name;
+    BW_EACH (name, record->names) {
+        if (name->role == role && !names.count++)
+            names.at = name;
     }
     return names;
 }
 
 const BwName *bw_record_first_creator(const BwRecord *record) {
     const BwName *first = record->names.count ? record->names.at : NULL;
-    return first && (first->role == BW_AUTHOR || bw_record_shape(record) != BW_IN_BOOK) && !bw_name_is_others(first) ? first : NULL;
+    return first && (first->role == BW_AUTHOR || bw_record_shape(record) != BW_IN_BOOK) &&
+                   !bw_name_is_others(first)
+               ? first
+               : NULL;
 }
 
 const char *bw_record_dblp_class(const BwRecord *record) {
@@ -134,26 +235,44 @@ const char *bw_record_dblp_class(const BwRecord *record) {
     const char *key = record->field[BW_DBLP_KEY];
     const char *container = record->field[BW_CONTAINER];
     switch (bw_record_shape(record)) {
-    case BW_IN_JOURNAL: return bw_same(container, "CoRR") || bw_str_starts_nocase(bw_str(container), "arxiv") || bw_starts(key, "journals/iacr/") ? "Informal" : "Article";
+    case BW_IN_JOURNAL:
+        return bw_same(container, "CoRR") || bw_str_starts_nocase(bw_str(container), "arxiv") ||
+                       bw_starts(key, "journals/iacr/")
+                   ? "Informal"
+                   : "Article";
     case BW_IN_BOOK:
-        if (bw_same(type, "paper-conference")) return "Inproceedings";
-        return bw_starts(type, "entry") || bw_starts(key, "reference/") ? "Reference" : "Incollection";
-    case BW_IS_BOOK: return bw_ends(record->field[BW_ENTRY_TYPE], "proceedings") || (record->names.count && record->names.at[0].role == BW_EDITOR) ? "Editorship" : "Book";
-    default: return bw_same(type, "thesis") ? "Book" : bw_same(type, "dataset") || bw_same(type, "software") ? "Data" : "Informal";
+        if (bw_same(type, "paper-conference"))
+            return "Inproceedings";
+        return bw_starts(type, "entry") || bw_starts(key, "reference/") ? "Reference"
+                                                                        : "Incollection";
+    case BW_IS_BOOK:
+        return bw_ends(record->field[BW_ENTRY_TYPE], "proceedings") ||
+                       (record->names.count && record->names.at[0].role == BW_EDITOR)
+                   ? "Editorship"
+                   : "Book";
+    default:
+        return bw_same(type, "thesis")                                 ? "Book"
+               : bw_same(type, "dataset") || bw_same(type, "software") ? "Data"
+                                                                       : "Informal";
     }
 }
 
 BwLinkSlots bw_record_links(BwArena *arena, BwRecord *record) {
     BwLinkSlots slots = {0};
-    for (size_t i = 0; i < BW_VENUE_LINK_COUNT; i++) BW_APPEND(arena, slots, &record->venue_link[i]);
-    BW_EACH(name, record->names) {
+    for (size_t i = 0; i < BW_VENUE_LINK_COUNT; i++)
+        BW_APPEND(arena, slots, &record->venue_link[i]);
+    BW_EACH (name, record->names) {
         BW_APPEND(arena, slots, &name->link);
-        BW_EACH(affiliation, name->affiliations) BW_APPEND(arena, slots, &affiliation->link);
+        BW_EACH (affiliation, name->affiliations)
+            BW_APPEND(arena, slots, &affiliation->link);
     }
-    BW_EACH(funding, record->funding) BW_APPEND(arena, slots, &funding->funder.link);
-    BW_EACH(reference, record->references) BW_APPEND(arena, slots, &reference->link);
+    BW_EACH (funding, record->funding)
+        BW_APPEND(arena, slots, &funding->funder.link);
+    BW_EACH (reference, record->references)
+        BW_APPEND(arena, slots, &reference->link);
     for (BwList list = BW_PUBLISHED_AS; list <= BW_PREPRINTS; list++) {
-        BW_EACH(version, record->list[list]) BW_APPEND(arena, slots, version);
+        BW_EACH (version, record->list[list])
+            BW_APPEND(arena, slots, version);
     }
     return slots;
 }

@@ -79,9 +79,9 @@ typedef enum {
     BW_PUBLISHED_AS, // IRIs of the published versions of this preprint
     BW_PREPRINTS,
     BW_SPELLINGS, // the source's BibTeX field names, where they are not the usual ones
-    BW_NODES, // the RDF nodes that it, its journal and its volume were read from
-BW_STREAM_NODES,
-BW_VOLUME_NODES,
+    BW_NODES,     // the RDF nodes that it, its journal and its volume were read from
+    BW_STREAM_NODES,
+    BW_VOLUME_NODES,
     BW_LIST_COUNT
 } BwList;
 
@@ -92,7 +92,20 @@ typedef struct {
     const char *value;
 } BwExtra;
 
-typedef enum { BW_REF_DOI, BW_REF_IRI, BW_REF_TITLE, BW_REF_AUTHOR, BW_REF_YEAR, BW_REF_CONTAINER, BW_REF_VOLUME, BW_REF_NUMBER, BW_REF_PAGE, BW_REF_TEXT, BW_REF_KEY, BW_REF_PART_COUNT } BwReferencePart;
+typedef enum {
+    BW_REF_DOI,
+    BW_REF_IRI,
+    BW_REF_TITLE,
+    BW_REF_AUTHOR,
+    BW_REF_YEAR,
+    BW_REF_CONTAINER,
+    BW_REF_VOLUME,
+    BW_REF_NUMBER,
+    BW_REF_PAGE,
+    BW_REF_TEXT,
+    BW_REF_KEY,
+    BW_REF_PART_COUNT
+} BwReferencePart;
 
 typedef struct {
     const char *part[BW_REF_PART_COUNT]; // plain text
@@ -110,7 +123,19 @@ typedef enum {
     BW_PREAMBLE,  // BibTeX's @preamble, as BW_NOTE_TEXT
 } BwRecordKind;
 
-typedef enum { BW_FROM_DBLP, BW_FROM_CROSSREF, BW_FROM_DATACITE, BW_FROM_GRAPH, BW_FROM_BIBTEX, BW_FROM_CSL, BW_FROM_RIS, BW_FROM_OPENALEX, BW_FROM_BIBBASE, BW_FROM_WEB, BW_ORIGIN_COUNT } BwOrigin;
+typedef enum {
+    BW_FROM_DBLP,
+    BW_FROM_CROSSREF,
+    BW_FROM_DATACITE,
+    BW_FROM_GRAPH,
+    BW_FROM_BIBTEX,
+    BW_FROM_CSL,
+    BW_FROM_RIS,
+    BW_FROM_OPENALEX,
+    BW_FROM_BIBBASE,
+    BW_FROM_WEB,
+    BW_ORIGIN_COUNT
+} BwOrigin;
 
 typedef enum { BW_LINK_STREAM, BW_LINK_SERIES, BW_LINK_VOLUME, BW_VENUE_LINK_COUNT } BwVenueLink;
 
@@ -126,12 +151,17 @@ typedef struct {
     // What follows is not packed.
     BwPlace place;
     const char *iri;
-    const char *venue_link[BW_VENUE_LINK_COUNT]; // its journal or conference, book series, and volume
-bool volume_is_own; // its volume is a work of the corpus
+    const char
+        *venue_link[BW_VENUE_LINK_COUNT]; // its journal or conference, book series, and volume
+    bool volume_is_own;                   // its volume is a work of the corpus
 } BwRecord;
 
-static inline bool bw_field_is_rich(BwField field) { return field >= BW_TITLE && field <= BW_ABSTRACT; }
-static inline BwShape bw_record_shape(const BwRecord *record) { return bw_type(record->field[BW_TYPE])->shape; }
+static inline bool bw_field_is_rich(BwField field) {
+    return field >= BW_TITLE && field <= BW_ABSTRACT;
+}
+static inline BwShape bw_record_shape(const BwRecord *record) {
+    return bw_type(record->field[BW_TYPE])->shape;
+}
 const char *bw_field_name(BwField field); // for messages and bw:markup
 const char *bw_list_name(BwList list);
 const char *bw_role_name(BwRole role);
@@ -141,12 +171,15 @@ const char *bw_origin_name(BwOrigin origin);
 // value. False if the value is not of the field's kind.
 bool bw_record_set(BwArena *arena, BwRecord *record, BwField field, const char *value);
 bool bw_record_add(BwArena *arena, BwRecord *record, BwList list, const char *value);
-void bw_record_add_split(BwArena *arena, BwRecord *record, BwList list, const char *values, const char *separators);
+void bw_record_add_split(BwArena *arena, BwRecord *record, BwList list, const char *values,
+                         const char *separators);
 void bw_record_add_url(BwArena *arena, BwRecord *record, const char *url);
-void bw_record_add_name(BwArena *arena, BwRecord *record, const BwName *name); // unless it says nothing
+void bw_record_add_name(BwArena *arena, BwRecord *record,
+                        const BwName *name); // unless it says nothing
 void bw_record_add_extra(BwArena *arena, BwRecord *record, const char *name, const char *value);
 void bw_record_add_subtitle(BwArena *arena, BwRecord *record, BwField field, const char *subtitle);
-void bw_record_set_dblp_title(BwArena *arena, BwRecord *record, const char *title); // drops dblp's full stop
+void bw_record_set_dblp_title(BwArena *arena, BwRecord *record,
+                              const char *title); // drops dblp's full stop
 // Takes a date in any spelling, a range, or a text such as "in press".
 void bw_record_set_date(BwArena *arena, BwRecord *record, const char *text);
 

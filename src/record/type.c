@@ -39,29 +39,38 @@ static const BwType TYPES[] = {
 
 const BwType *bw_type(const char *csl) {
     for (size_t i = 0; csl && i < BW_COUNT(TYPES); i++) {
-        if (bw_same(TYPES[i].csl, csl)) return &TYPES[i];
+        if (bw_same(TYPES[i].csl, csl))
+            return &TYPES[i];
     }
     return bw_type("document");
 }
 
 const BwType *bw_type_named(BwTypeScheme scheme, const char *name) {
     // Both of these are far more often what their later row says.
-    if (scheme == BW_AS_BIBLATEX && bw_same(name, "online")) return bw_type("webpage");
-    if (scheme == BW_AS_SCHEMA && bw_same(name, "ScholarlyArticle")) return bw_type("article-journal");
+    if (scheme == BW_AS_BIBLATEX && bw_same(name, "online"))
+        return bw_type("webpage");
+    if (scheme == BW_AS_SCHEMA && bw_same(name, "ScholarlyArticle"))
+        return bw_type("article-journal");
     for (size_t i = 0; i < BW_COUNT(TYPES); i++) {
-        if (bw_is_listed(name, TYPES[i].names[scheme])) return &TYPES[i];
+        if (bw_is_listed(name, TYPES[i].names[scheme]))
+            return &TYPES[i];
     }
     return NULL;
 }
 
-const char *bw_type_name(BwArena *arena, const BwType *type, BwTypeScheme scheme) { return bw_arena_copy(arena, type->names[scheme], strcspn(type->names[scheme], " ")); }
+const char *bw_type_name(BwArena *arena, const BwType *type, BwTypeScheme scheme) {
+    return bw_arena_copy(arena, type->names[scheme], strcspn(type->names[scheme], " "));
+}
 
 const char *bw_type_of_entry(const char *entry_type) {
     const BwType *type = bw_type_named(BW_AS_BIBTEX, entry_type);
-    if (!type) type = bw_type_named(BW_AS_BIBLATEX, entry_type);
+    if (!type)
+        type = bw_type_named(BW_AS_BIBLATEX, entry_type);
     return type ? type->csl : "document";
 }
 
 const char *bw_standard_entry(BwArena *arena, const char *entry_type, const char *csl) {
-    return bw_type_named(BW_AS_BIBTEX, entry_type) ? entry_type : bw_type_name(arena, bw_type(csl), BW_AS_BIBTEX);
+    return bw_type_named(BW_AS_BIBTEX, entry_type)
+               ? entry_type
+               : bw_type_name(arena, bw_type(csl), BW_AS_BIBTEX);
 }

@@ -11,7 +11,15 @@ typedef enum {
     BW_IS_BOOK,
 } BwShape;
 
-typedef enum { BW_AS_BIBTEX, BW_AS_BIBLATEX, BW_AS_RIS, BW_AS_CROSSREF, BW_AS_OTHER, BW_AS_SCHEMA, BW_TYPE_SCHEME_COUNT } BwTypeScheme;
+typedef enum {
+    BW_AS_BIBTEX,
+    BW_AS_BIBLATEX,
+    BW_AS_RIS,
+    BW_AS_CROSSREF,
+    BW_AS_OTHER,
+    BW_AS_SCHEMA,
+    BW_TYPE_SCHEME_COUNT
+} BwTypeScheme;
 
 typedef struct {
     const char *csl;

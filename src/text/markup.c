@@ -8,14 +8,24 @@
 
 typedef enum { TAG_SPAN, TAG_INLINE, TAG_BLOCK, TAG_HIDDEN } TagRole;
 
-static const struct { const char *names; TagRole role; BwSpanKind kind; } TAGS[] = {
+static const struct {
+    const char *names;
+    TagRole role;
+    BwSpanKind kind;
+} TAGS[] = {
     {"i em italic", TAG_SPAN, BW_SPAN_ITALIC},
     {"b strong bold", TAG_SPAN, BW_SPAN_BOLD},
     {"sc scp", TAG_SPAN, BW_SPAN_SMALL_CAPS},
     {"sub inf", TAG_SPAN, BW_SPAN_SUBSCRIPT},
     {"sup", TAG_SPAN, BW_SPAN_SUPERSCRIPT},
-    {"span a u tt ovl font code small big monospace underline roman sans-serif strike ext-link uri xref email named-content styled-content inline-formula formula tex tex-math alternatives inline-graphic math mi mn mo ms mrow msub msup msubsup mfrac msqrt mroot mtext mstyle mover munder munderover mspace mfenced mmultiscripts mprescripts none semantics", TAG_INLINE, BW_SPAN_STYLE},
-    {"p br hr div sec title abstract list list-item label break disp-formula disp-quote ul ol li h1 h2 h3 h4 h5 h6 blockquote table tr td th", TAG_BLOCK, BW_SPAN_STYLE},
+    {"span a u tt ovl font code small big monospace underline roman sans-serif strike ext-link uri "
+     "xref email named-content styled-content inline-formula formula tex tex-math alternatives "
+     "inline-graphic math mi mn mo ms mrow msub msup msubsup mfrac msqrt mroot mtext mstyle mover "
+     "munder munderover mspace mfenced mmultiscripts mprescripts none semantics",
+     TAG_INLINE, BW_SPAN_STYLE},
+    {"p br hr div sec title abstract list list-item label break disp-formula disp-quote ul ol li "
+     "h1 h2 h3 h4 h5 h6 blockquote table tr td th",
+     TAG_BLOCK, BW_SPAN_STYLE},
     {"annotation annotation-xml", TAG_HIDDEN, BW_SPAN_STYLE},
 };
 
@@ -36,7 +46,8 @@ typedef struct {
 
 uint32_t bw_entity(BwStr name) {
     char terminated[16] = {0};
-    if (!name.size || name.size >= sizeof terminated) return 0;
+    if (!name.size || name.size >= sizeof terminated)
+        return 0;
     memcpy(terminated, name.data, name.size);
     if (terminated[0] != '#') {
         const htmlEntityDesc *entity = htmlEntityLookup((const xmlChar *)terminated);
@@ -56,7 +67,8 @@ static size_t read_entity(BwBuffer *out, BwStr text) {
         const BwStr rest = bw_str_from(text, size);
         const char *end = memchr(rest.data, ';', BW_MIN(rest.size, (size_t)16));
         const uint32_t code = end ? bw_entity(bw_span(rest.data, end)) : 0;
-        if (!code) break;
+        if (!code)
+            break;
         found = code;
         size = (size_t)(end - text.data) + 1;
     }
@@ -67,24 +79,33 @@ static size_t read_entity(BwBuffer *out, BwStr text) {
 // `text` starts with `<`. An attribute needs its `=`, which tells `a<b and c>d` from a tag.
 static bool parse_tag(BwStr text, Tag *tag) {
     const char *end = memchr(text.data, '>', BW_MIN(text.size, (size_t)2000));
-    if (!end) return false;
-    *tag = (Tag){.closing = text.data[1] == '/', .empty = end[-1] == '/', .size = (size_t)(end - text.data) + 1};
+    if (!end)
+        return false;
+    *tag = (Tag){.closing = text.data[1] == '/',
+                 .empty = end[-1] == '/',
+                 .size = (size_t)(end - text.data) + 1};
     const char *at = text.data + (tag->closing ? 2 : 1);
     bool prefixed = false;
-    for (size_t size = 0; size + 1 < sizeof tag->name && (bw_is_alnum(*at) || bw_is_one_of(*at, "-:")); at++) {
+    for (size_t size = 0;
+         size + 1 < sizeof tag->name && (bw_is_alnum(*at) || bw_is_one_of(*at, "-:")); at++) {
         if (*at == ':') {
             prefixed = bw_is_listed(tag->name, "jats mml m xhtml ns2 ns3 ns4 ns5 ns7");
             size = 0;
-        } else tag->name[size++] = bw_lower(*at);
+        } else
+            tag->name[size++] = bw_lower(*at);
         tag->name[size] = '\0';
     }
     const BwStr attributes = bw_str_trim(bw_span(at, tag->empty && at < end ? end - 1 : end));
-    if (attributes.size && (!bw_is_space(*at) || !bw_str_find(attributes, "=") || bw_str_find(attributes, "<"))) return false;
+    if (attributes.size &&
+        (!bw_is_space(*at) || !bw_str_find(attributes, "=") || bw_str_find(attributes, "<")))
+        return false;
     size_t i = 0;
-    while (i < BW_COUNT(TAGS) && !bw_is_listed(tag->name, TAGS[i].names)) i++;
+    while (i < BW_COUNT(TAGS) && !bw_is_listed(tag->name, TAGS[i].names))
+        i++;
     tag->role = i < BW_COUNT(TAGS) ? TAGS[i].role : TAG_INLINE;
     tag->kind = i < BW_COUNT(TAGS) ? TAGS[i].kind : BW_SPAN_STYLE;
-    if (bw_same(tag->name, "span") && (bw_str_find(attributes, "nocase") || bw_str_find(attributes, "small-caps"))) {
+    if (bw_same(tag->name, "span") &&
+        (bw_str_find(attributes, "nocase") || bw_str_find(attributes, "small-caps"))) {
         tag->role = TAG_SPAN;
         tag->kind = bw_str_find(attributes, "nocase") ? BW_SPAN_PROTECTED : BW_SPAN_SMALL_CAPS;
     }
@@ -92,16 +113,19 @@ static bool parse_tag(BwStr text, Tag *tag) {
 }
 
 static size_t offset_of_close(BwStr text, const char *name) {
-    for (const char *at = text.data; (at = bw_str_find(bw_span(at, text.data + text.size), "</")); at++) {
+    for (const char *at = text.data; (at = bw_str_find(bw_span(at, text.data + text.size), "</"));
+         at++) {
         Tag tag;
-        if (parse_tag(bw_span(at, text.data + text.size), &tag) && bw_same(tag.name, name)) return (size_t)(at - text.data);
+        if (parse_tag(bw_span(at, text.data + text.size), &tag) && bw_same(tag.name, name))
+            return (size_t)(at - text.data);
     }
     return 0;
 }
 
 static void close_down_to(Reader *reader, size_t depth) {
     for (; reader->open.count > depth; reader->open.count--) {
-        if (BW_LAST(reader->open).role == TAG_SPAN) bw_span_close(&reader->out);
+        if (BW_LAST(reader->open).role == TAG_SPAN)
+            bw_span_close(&reader->out);
     }
 }
 
@@ -115,22 +139,30 @@ static size_t read_tag(Reader *reader, BwStr text) {
         return content.size + 12;
     }
     // `Vector<A>` is text: a one-letter tag must be closed to count.
-    if (!parse_tag(text, &tag) || (!tag.closing && tag.size == 3 && tag.role != TAG_BLOCK && !offset_of_close(near, tag.name))) {
+    if (!parse_tag(text, &tag) || (!tag.closing && tag.size == 3 && tag.role != TAG_BLOCK &&
+                                   !offset_of_close(near, tag.name))) {
         bw_put_char(&reader->out, '<');
         return 1;
     }
-    const bool is_heading = bw_same(tag.name, "title") && !reader->out.size && bw_str_starts_nocase(bw_str_from(text, tag.size), "abstract<");
+    const bool is_heading = bw_same(tag.name, "title") && !reader->out.size &&
+                            bw_str_starts_nocase(bw_str_from(text, tag.size), "abstract<");
     const bool repeats_math = bw_same(tag.name, "tex-math") && bw_str_find(near, "\\documentclass");
-    if (!tag.closing && (tag.role == TAG_HIDDEN || is_heading || repeats_math)) return BW_MAX(tag.size, offset_of_close(near, tag.name));
-    if (bw_same(tag.name, "math")) reader->in_math = !tag.closing && !tag.empty;
-    if (tag.role == TAG_BLOCK && reader->out.size) bw_put_char(&reader->out, ' ');
+    if (!tag.closing && (tag.role == TAG_HIDDEN || is_heading || repeats_math))
+        return BW_MAX(tag.size, offset_of_close(near, tag.name));
+    if (bw_same(tag.name, "math"))
+        reader->in_math = !tag.closing && !tag.empty;
+    if (tag.role == TAG_BLOCK && reader->out.size)
+        bw_put_char(&reader->out, ' ');
     if (tag.closing) {
         size_t depth = reader->open.count;
-        while (depth && !bw_same(reader->open.at[depth - 1].name, tag.name)) depth--;
-        if (depth) close_down_to(reader, depth - 1);
+        while (depth && !bw_same(reader->open.at[depth - 1].name, tag.name))
+            depth--;
+        if (depth)
+            close_down_to(reader, depth - 1);
     } else if (!tag.empty && tag.role != TAG_BLOCK && reader->open.count < BW_MAX_NESTING) {
         BW_PUSH(reader->open, tag);
-        if (tag.role == TAG_SPAN) bw_span_open(&reader->out, tag.kind, BW_STR(""));
+        if (tag.role == TAG_SPAN)
+            bw_span_open(&reader->out, tag.kind, BW_STR(""));
     }
     return tag.size;
 }
@@ -139,9 +171,13 @@ static const char *read_markup(BwArena *arena, BwStr text, bool entities) {
     Reader reader = {0};
     while (text.size) {
         size_t size = 0;
-        while (size < text.size && text.data[size] != '<' && !(entities && text.data[size] == '&')) size++;
-        if (size) bw_put_text(&reader.out, reader.in_math ? bw_str_trim((BwStr){text.data, size}) : (BwStr){text.data, size});
-        else size = text.data[0] == '<' ? read_tag(&reader, text) : read_entity(&reader.out, text);
+        while (size < text.size && text.data[size] != '<' && !(entities && text.data[size] == '&'))
+            size++;
+        if (size)
+            bw_put_text(&reader.out, reader.in_math ? bw_str_trim((BwStr){text.data, size})
+                                                    : (BwStr){text.data, size});
+        else
+            size = text.data[0] == '<' ? read_tag(&reader, text) : read_entity(&reader.out, text);
         text = bw_str_from(text, size);
     }
     close_down_to(&reader, 0);
@@ -150,11 +186,15 @@ static const char *read_markup(BwArena *arena, BwStr text, bool entities) {
 }
 
 // Some publishers escape their tags: `&lt;i&gt;x&lt;/i&gt;`, with no real tag beside them.
-static bool has_escaped_tags(BwStr markup) { return !memchr(markup.data, '<', markup.size) && bw_str_find(markup, "lt;/"); }
+static bool has_escaped_tags(BwStr markup) {
+    return !memchr(markup.data, '<', markup.size) && bw_str_find(markup, "lt;/");
+}
 
 const char *bw_from_markup(BwArena *arena, BwStr markup) {
     const char *text = read_markup(arena, markup, true);
     return text && has_escaped_tags(markup) ? read_markup(arena, bw_str(text), false) : text;
 }
 
-const char *bw_from_csl_markup(BwArena *arena, BwStr markup) { return read_markup(arena, markup, false); }
+const char *bw_from_csl_markup(BwArena *arena, BwStr markup) {
+    return read_markup(arena, markup, false);
+}

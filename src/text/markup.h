@@ -5,7 +5,7 @@
 
 #include "base/str.h"
 
-const char *bw_from_markup(BwArena *arena, BwStr markup); // also decodes entities
+const char *bw_from_markup(BwArena *arena, BwStr markup);     // also decodes entities
 const char *bw_from_csl_markup(BwArena *arena, BwStr markup); // CSL has no entities
 uint32_t bw_entity(BwStr name); // the character of an HTML entity, or 0
 

@@ -13,7 +13,8 @@ static const SpanTags TAGS[] = {
     {BW_SPAN_PROTECTED, {"nocase", "span class=\"nocase\"", NULL, NULL}},
     {BW_SPAN_ITALIC, {"i", "i", "i", "i"}},
     {BW_SPAN_BOLD, {"b", "b", "b", "b"}},
-    {BW_SPAN_SMALL_CAPS, {"sc", "span style=\"font-variant:small-caps;\"", "scp", "span class=\"small-caps\""}},
+    {BW_SPAN_SMALL_CAPS,
+     {"sc", "span style=\"font-variant:small-caps;\"", "scp", "span class=\"small-caps\""}},
     {BW_SPAN_SUBSCRIPT, {"sub", "sub", "sub", "sub"}},
     {BW_SPAN_SUPERSCRIPT, {"sup", "sup", "sup", "sup"}},
     {BW_SPAN_STYLE, {"font", NULL, NULL, NULL}},
@@ -22,7 +23,8 @@ static const SpanTags TAGS[] = {
 
 BwSpan bw_span_read(const char *open) {
     const char *text = strchr(open, BW_SPAN_TEXT);
-    if (!text || text < open + 2) return (BwSpan){BW_SPAN_STYLE, BW_STR(""), open + 1};
+    if (!text || text < open + 2)
+        return (BwSpan){BW_SPAN_STYLE, BW_STR(""), open + 1};
     return (BwSpan){(BwSpanKind)open[1], bw_span(open + 2, text), text + 1};
 }
 
@@ -46,7 +48,9 @@ void bw_span_open(BwBuffer *out, BwSpanKind kind, BwStr tex) {
 
 void bw_put_text(BwBuffer *out, BwStr text) {
     char *to = bw_buffer_room(out, text.size);
-    for (size_t i = 0; i < text.size; i++) to[i] = (char)((unsigned char)text.data[i] < ' ' || text.data[i] == 0x7F ? ' ' : text.data[i]);
+    for (size_t i = 0; i < text.size; i++)
+        to[i] =
+            (char)((unsigned char)text.data[i] < ' ' || text.data[i] == 0x7F ? ' ' : text.data[i]);
     out->size += text.size;
 }
 
@@ -80,38 +84,47 @@ const char *bw_clean_lines(BwArena *arena, BwStr text) {
     BwBuffer lines = {0};
     for (BwStr line; bw_str_split(&text, "\n", &line);) {
         const char *clean = bw_clean(arena, line);
-        if (clean && lines.size) bw_put_char(&lines, '\n');
+        if (clean && lines.size)
+            bw_put_char(&lines, '\n');
         bw_put(&lines, clean);
     }
     return bw_rich_finish(&lines, arena);
 }
 
 const char *bw_plain(BwArena *arena, const char *text) {
-    if (!bw_has_spans(text)) return text;
+    if (!bw_has_spans(text))
+        return text;
     BwBuffer plain = {0};
     while (*text) {
         const size_t size = strcspn(text, "\1\3");
         bw_put_bytes(&plain, text, size);
         text += size;
-        if (*text) text = *text == BW_SPAN_OPEN ? bw_span_read(text).content : text + 1;
+        if (*text)
+            text = *text == BW_SPAN_OPEN ? bw_span_read(text).content : text + 1;
     }
     return bw_rich_finish(&plain, arena);
 }
 
 static const char *tag_of(BwSpanKind kind, BwTags tags) {
-    if (tags == BW_TAGS_CSL_STYLE) return kind == BW_SPAN_PROTECTED ? NULL : tag_of(kind, BW_TAGS_CSL);
+    if (tags == BW_TAGS_CSL_STYLE)
+        return kind == BW_SPAN_PROTECTED ? NULL : tag_of(kind, BW_TAGS_CSL);
     for (size_t i = 0; i < BW_COUNT(TAGS); i++) {
-        if (TAGS[i].kind == kind) return TAGS[i].tag[tags];
+        if (TAGS[i].kind == kind)
+            return TAGS[i].tag[tags];
     }
     return NULL;
 }
 
 // CSL has no escapes, so there the spaces that spans part are folded and the rest stays as it is.
 static void put_run(BwBuffer *out, BwStr run, BwTags tags, char *previous) {
-    if (tags != BW_TAGS_GRAPH && run.size && run.data[0] == ' ' && *previous == ' ') run = bw_str_from(run, 1);
-    if (run.size) *previous = run.data[run.size - 1];
-    if (tags == BW_TAGS_CSL || tags == BW_TAGS_CSL_STYLE) bw_put_str(out, run);
-    else bw_put_xml(out, run);
+    if (tags != BW_TAGS_GRAPH && run.size && run.data[0] == ' ' && *previous == ' ')
+        run = bw_str_from(run, 1);
+    if (run.size)
+        *previous = run.data[run.size - 1];
+    if (tags == BW_TAGS_CSL || tags == BW_TAGS_CSL_STYLE)
+        bw_put_str(out, run);
+    else
+        bw_put_xml(out, run);
 }
 
 static const char *put_content(BwBuffer *out, const char *at, BwTags tags, char *previous) {
@@ -119,7 +132,8 @@ static const char *put_content(BwBuffer *out, const char *at, BwTags tags, char 
         const size_t size = strcspn(at, "\1\3");
         put_run(out, (BwStr){at, size}, tags, previous);
         at += size;
-        if (*at != BW_SPAN_OPEN) return *at ? at + 1 : at;
+        if (*at != BW_SPAN_OPEN)
+            return *at ? at + 1 : at;
         const BwSpan span = bw_span_read(at);
         const char *tag = tag_of(span.kind, tags);
         if (tag) {
@@ -143,14 +157,16 @@ static const char *put_content(BwBuffer *out, const char *at, BwTags tags, char 
 
 void bw_put_tagged(BwBuffer *out, const char *text, BwTags tags) {
     char previous = ' ';
-    while (text && *text) text = put_content(out, text, tags, &previous);
+    while (text && *text)
+        text = put_content(out, text, tags, &previous);
 }
 
 static void put_unescaped(BwBuffer *out, BwStr text) {
     static const char *const ENTITIES[] = {"&amp;", "&lt;", "&gt;", "&quot;"};
     while (text.size) {
         size_t i = text.data[0] == '&' ? 0 : BW_COUNT(ENTITIES);
-        while (i < BW_COUNT(ENTITIES) && !bw_str_starts(text, ENTITIES[i])) i++;
+        while (i < BW_COUNT(ENTITIES) && !bw_str_starts(text, ENTITIES[i]))
+            i++;
         const bool is_entity = i < BW_COUNT(ENTITIES);
         bw_put_text(out, (BwStr){is_entity ? &"&<>\""[i] : text.data, 1});
         text = bw_str_from(text, is_entity ? strlen(ENTITIES[i]) : 1);
@@ -160,12 +176,15 @@ static void put_unescaped(BwBuffer *out, BwStr text) {
 static bool read_open_tag(BwBuffer *out, BwStr tag) {
     BwStr name = {0};
     bw_str_split(&tag, " ", &name);
-    if (tag.size && (tag.size < 6 || !bw_str_starts(tag, "tex=\""))) return false;
+    if (tag.size && (tag.size < 6 || !bw_str_starts(tag, "tex=\"")))
+        return false;
     for (size_t i = 0; i < BW_COUNT(TAGS); i++) {
-        if (!bw_str_is(name, TAGS[i].tag[BW_TAGS_GRAPH])) continue;
+        if (!bw_str_is(name, TAGS[i].tag[BW_TAGS_GRAPH]))
+            continue;
         bw_put_char(out, BW_SPAN_OPEN);
         bw_put_char(out, (char)TAGS[i].kind);
-        if (tag.size) put_unescaped(out, (BwStr){tag.data + 5, tag.size - 6});
+        if (tag.size)
+            put_unescaped(out, (BwStr){tag.data + 5, tag.size - 6});
         bw_put_char(out, BW_SPAN_TEXT);
         return true;
     }
@@ -178,11 +197,13 @@ const char *bw_rich_from_graph(BwArena *arena, BwStr markup) {
     bool ok = true;
     for (BwStr text, tag; ok && bw_str_split(&markup, "<", &text);) {
         put_unescaped(&out, text);
-        if (!bw_str_split(&markup, ">", &tag)) break;
+        if (!bw_str_split(&markup, ">", &tag))
+            break;
         if (bw_str_starts(tag, "/")) {
             bw_span_close(&out);
             ok = --depth >= 0;
-        } else ok = read_open_tag(&out, tag) && ++depth <= 2 * BW_MAX_NESTING;
+        } else
+            ok = read_open_tag(&out, tag) && ++depth <= 2 * BW_MAX_NESTING;
     }
     const char *rich = bw_rich_finish(&out, arena);
     return ok && !depth ? rich : NULL;

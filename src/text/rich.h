@@ -32,14 +32,18 @@ typedef struct {
 BwSpan bw_span_read(const char *open);
 const char *bw_span_skip(const char *open); // to just past its CLOSE
 void bw_span_open(BwBuffer *out, BwSpanKind kind, BwStr tex);
-static inline void bw_span_close(BwBuffer *out) { bw_put_char(out, BW_SPAN_CLOSE); }
-static inline bool bw_has_spans(const char *text) { return text && strchr(text, BW_SPAN_OPEN); }
+static inline void bw_span_close(BwBuffer *out) {
+    bw_put_char(out, BW_SPAN_CLOSE);
+}
+static inline bool bw_has_spans(const char *text) {
+    return text && strchr(text, BW_SPAN_OPEN);
+}
 
 // Appends users' text, with control characters as spaces.
 void bw_put_text(BwBuffer *out, BwStr text);
 // Folds and trims white space, composes accents and frees the buffer. NULL if nothing is left.
 const char *bw_rich_finish(BwBuffer *text, BwArena *arena);
-const char *bw_clean(BwArena *arena, BwStr text); // both of the above
+const char *bw_clean(BwArena *arena, BwStr text);       // both of the above
 const char *bw_clean_lines(BwArena *arena, BwStr text); // the same, line by line
 
 // The text without its spans: `text` itself if it has none, and NULL if nothing is left.
@@ -50,7 +54,7 @@ typedef enum {
     BW_TAGS_CSL,
     BW_TAGS_JATS,
     BW_TAGS_HTML,
-BW_TAGS_CSL_STYLE, // without protected case
+    BW_TAGS_CSL_STYLE, // without protected case
 } BwTags;
 
 void bw_put_tagged(BwBuffer *out, const char *text, BwTags tags);

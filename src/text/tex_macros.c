@@ -3,29 +3,35 @@
 size_t bw_tex_group_end(BwStr tex) {
     size_t depth = 0;
     for (size_t i = 0; i < tex.size; i++) {
-        if (tex.data[i] == '\\') i++;
-        else if (tex.data[i] == '{') depth++;
-        else if (tex.data[i] == '}' && --depth == 0) return i;
+        if (tex.data[i] == '\\')
+            i++;
+        else if (tex.data[i] == '{')
+            depth++;
+        else if (tex.data[i] == '}' && --depth == 0)
+            return i;
     }
     return tex.size;
 }
 
 static BwStr take_word(BwStr *rest) {
     size_t size = 0;
-    while (size < rest->size && bw_is_alpha(rest->data[size])) size++;
+    while (size < rest->size && bw_is_alpha(rest->data[size]))
+        size++;
     const BwStr word = {rest->data, size};
     *rest = bw_str_from(*rest, size);
     return word;
 }
 
 static void skip_any(BwStr *rest, const char *characters) {
-    while (rest->size && (bw_is_space(rest->data[0]) || bw_is_one_of(rest->data[0], characters))) *rest = bw_str_from(*rest, 1);
+    while (rest->size && (bw_is_space(rest->data[0]) || bw_is_one_of(rest->data[0], characters)))
+        *rest = bw_str_from(*rest, 1);
 }
 
 // Reads what follows \newcommand or \def: a name, `[2]` or `#1#2`, and a body.
 static void read_definition(BwTexMacros *macros, BwStr *rest, bool replaces) {
     skip_any(rest, "*{");
-    if (!bw_str_starts(*rest, "\\")) return;
+    if (!bw_str_starts(*rest, "\\"))
+        return;
     *rest = bw_str_from(*rest, 1);
     const BwStr name = take_word(rest);
     unsigned arguments = 0;
@@ -33,20 +39,26 @@ static void read_definition(BwTexMacros *macros, BwStr *rest, bool replaces) {
         arguments = (unsigned)(rest->data[0] - '0');
         *rest = bw_str_from(*rest, 1);
     }
-    if (!name.size || !bw_str_starts(*rest, "{")) return;
+    if (!name.size || !bw_str_starts(*rest, "{"))
+        return;
     const size_t end = bw_tex_group_end(*rest);
     const BwTexMacro macro = {bw_arena_copy(&macros->arena, rest->data + 1, end - 1), arguments};
     *rest = bw_str_from(*rest, end);
     const uint32_t number = bw_intern(&macros->names, name);
-    if (number > macros->macros.count) BW_APPEND(&macros->arena, macros->macros, macro);
-    else if (replaces) macros->macros.at[number - 1] = macro;
+    if (number > macros->macros.count)
+        BW_APPEND(&macros->arena, macros->macros, macro);
+    else if (replaces)
+        macros->macros.at[number - 1] = macro;
 }
 
 void bw_tex_define(BwTexMacros *macros, BwStr preamble) {
     for (BwStr before; bw_str_split(&preamble, "\\", &before);) {
         const BwStr command = take_word(&preamble);
         const bool provides = bw_str_is(command, "providecommand");
-        if (provides || bw_str_is(command, "newcommand") || bw_str_is(command, "renewcommand") || bw_str_is(command, "DeclareRobustCommand") || bw_str_is(command, "def") || bw_str_is(command, "gdef")) read_definition(macros, &preamble, !provides);
+        if (provides || bw_str_is(command, "newcommand") || bw_str_is(command, "renewcommand") ||
+            bw_str_is(command, "DeclareRobustCommand") || bw_str_is(command, "def") ||
+            bw_str_is(command, "gdef"))
+            read_definition(macros, &preamble, !provides);
     }
 }
 

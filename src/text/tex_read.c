@@ -17,18 +17,23 @@ typedef struct {
 
 static void read_text(Reader *reader, BwStr tex);
 
-static void advance(BwStr *rest, size_t size) { *rest = bw_str_from(*rest, BW_MIN(size, rest->size)); }
+static void advance(BwStr *rest, size_t size) {
+    *rest = bw_str_from(*rest, BW_MIN(size, rest->size));
+}
 
 static void skip_space(BwStr *rest) {
-    while (rest->size && bw_is_space(rest->data[0])) advance(rest, 1);
+    while (rest->size && bw_is_space(rest->data[0]))
+        advance(rest, 1);
 }
 
 // Takes `\name` off `rest`, and returns the name.
 static BwStr take_command(BwStr *rest) {
     advance(rest, 1);
     size_t size = 0;
-    while (size < rest->size && bw_is_alpha(rest->data[size])) size++;
-    if (!size && rest->size) size = BW_MAX(bw_utf8_size(rest->data, rest->data + rest->size), (size_t)1);
+    while (size < rest->size && bw_is_alpha(rest->data[size]))
+        size++;
+    if (!size && rest->size)
+        size = BW_MAX(bw_utf8_size(rest->data, rest->data + rest->size), (size_t)1);
     const BwStr name = {rest->data, size};
     advance(rest, size);
     return name;
@@ -38,16 +43,19 @@ static BwStr take_command(BwStr *rest) {
 static BwStr take_argument(BwStr *rest) {
     skip_space(rest);
     const char *start = rest->data;
-    if (!rest->size) return *rest;
+    if (!rest->size)
+        return *rest;
     if (*start == '{') {
         const size_t end = bw_tex_group_end(*rest);
         advance(rest, end + 1);
         return (BwStr){start + 1, end - 1};
     }
-    if (*start != '\\') advance(rest, BW_MAX(bw_utf8_size(start, start + rest->size), (size_t)1));
+    if (*start != '\\')
+        advance(rest, BW_MAX(bw_utf8_size(start, start + rest->size), (size_t)1));
     else {
         const BwStr name = take_command(rest);
-        if (name.size && bw_is_alpha(name.data[0])) skip_space(rest);
+        if (name.size && bw_is_alpha(name.data[0]))
+            skip_space(rest);
     }
     return bw_span(start, rest->data);
 }
@@ -55,15 +63,20 @@ static BwStr take_argument(BwStr *rest) {
 // Appends a span with `source`, whose content is `text`, or else the reading of `tex`.
 static void put_source(Reader *reader, BwStr source, BwStr text, BwStr tex) {
     const bool outer = reader->in_source;
-    if (!outer) bw_span_open(&reader->out, BW_SPAN_TEX, source);
+    if (!outer)
+        bw_span_open(&reader->out, BW_SPAN_TEX, source);
     reader->in_source = true;
     bw_put_text(&reader->out, text);
-    if (tex.size) read_text(reader, tex);
+    if (tex.size)
+        read_text(reader, tex);
     reader->in_source = outer;
-    if (!outer) bw_span_close(&reader->out);
+    if (!outer)
+        bw_span_close(&reader->out);
 }
 
-static void put_fixed(Reader *reader, BwStr source, BwStr text) { put_source(reader, source, text, BW_STR("")); }
+static void put_fixed(Reader *reader, BwStr source, BwStr text) {
+    put_source(reader, source, text, BW_STR(""));
+}
 
 static void put_math(Reader *reader, BwStr source, BwStr tex) {
     const bool outer = reader->math;
@@ -74,9 +87,11 @@ static void put_math(Reader *reader, BwStr source, BwStr tex) {
 
 static void put_styled(Reader *reader, BwSpanKind kind, BwStr opener, BwStr tex) {
     const bool marked = !reader->in_source || (kind != BW_SPAN_STYLE && kind != BW_SPAN_PROTECTED);
-    if (marked) bw_span_open(&reader->out, kind, reader->in_source ? BW_STR("") : opener);
+    if (marked)
+        bw_span_open(&reader->out, kind, reader->in_source ? BW_STR("") : opener);
     read_text(reader, tex);
-    if (marked) bw_span_close(&reader->out);
+    if (marked)
+        bw_span_close(&reader->out);
 }
 
 static void read_accent(Reader *reader, BwStr name, const char *mark, BwStr *rest) {
@@ -97,7 +112,8 @@ static void read_accent(Reader *reader, BwStr name, const char *mark, BwStr *res
     if (*at != BW_SPAN_OPEN) {
         const uint32_t first = bw_utf8_next(&at, end);
         bw_put_utf8(&reader->out, first == 0x131 ? 'i' : first == 0x237 ? 'j' : first);
-        while (bw_starts(at, "\xCC")) bw_put_utf8(&reader->out, bw_utf8_next(&at, end));
+        while (bw_starts(at, "\xCC"))
+            bw_put_utf8(&reader->out, bw_utf8_next(&at, end));
         bw_put(&reader->out, mark);
     }
     bw_put_str(&reader->out, bw_span(at, end));
@@ -106,25 +122,34 @@ static void read_accent(Reader *reader, BwStr name, const char *mark, BwStr *res
 
 static void expand(Reader *reader, const char *start, BwTexMacro macro, BwStr *rest) {
     BwStr arguments[9] = {{0}};
-    if (!macro.arguments) skip_space(rest);
-    for (unsigned i = 0; i < macro.arguments; i++) arguments[i] = take_argument(rest);
+    if (!macro.arguments)
+        skip_space(rest);
+    for (unsigned i = 0; i < macro.arguments; i++)
+        arguments[i] = take_argument(rest);
     BwBuffer body = {0};
-    for (const char *at = macro.body; *at && reader->expanded + body.size <= BW_MAX_FIELD_BYTES; at++) {
-        if (at[0] == '#' && at[1] >= '1' && at[1] <= '9') bw_put_str(&body, arguments[*++at - '1']);
-        else bw_put_char(&body, *at);
+    for (const char *at = macro.body; *at && reader->expanded + body.size <= BW_MAX_FIELD_BYTES;
+         at++) {
+        if (at[0] == '#' && at[1] >= '1' && at[1] <= '9')
+            bw_put_str(&body, arguments[*++at - '1']);
+        else
+            bw_put_char(&body, *at);
     }
     reader->expanded += body.size;
     const BwStr source = bw_span(start, rest->data);
-    if (++reader->steps > BW_MAX_MACRO_STEPS || reader->expanded > BW_MAX_FIELD_BYTES) reader->limited = true;
-    else put_source(reader, source, BW_STR(""), bw_buffer_str(&body));
-    if (reader->limited && !reader->in_source) put_fixed(reader, BW_STR(""), source);
+    if (++reader->steps > BW_MAX_MACRO_STEPS || reader->expanded > BW_MAX_FIELD_BYTES)
+        reader->limited = true;
+    else
+        put_source(reader, source, BW_STR(""), bw_buffer_str(&body));
+    if (reader->limited && !reader->in_source)
+        put_fixed(reader, BW_STR(""), source);
     free(body.data);
 }
 
 static void read_verbatim(Reader *reader, const char *start, BwStr *rest) {
     skip_space(rest);
     BwStr text = {0};
-    if (bw_str_starts(*rest, "{")) text = take_argument(rest);
+    if (bw_str_starts(*rest, "{"))
+        text = take_argument(rest);
     else if (rest->size && bw_is_ascii(rest->data[0]) && !bw_is_alnum(rest->data[0])) {
         const char delimiter[] = {rest->data[0], '\0'};
         advance(rest, 1);
@@ -134,8 +159,11 @@ static void read_verbatim(Reader *reader, const char *start, BwStr *rest) {
 }
 
 static void read_dimension(Reader *reader, const char *start, BwStr *rest) {
-    while (rest->size && (bw_is_digit(rest->data[0]) || bw_is_one_of(rest->data[0], " =+-."))) advance(rest, 1);
-    if (rest->size >= 2 && bw_is_listed((char[]){rest->data[0], rest->data[1], '\0'}, "em ex pt mm cm mu")) advance(rest, 2);
+    while (rest->size && (bw_is_digit(rest->data[0]) || bw_is_one_of(rest->data[0], " =+-.")))
+        advance(rest, 1);
+    if (rest->size >= 2 &&
+        bw_is_listed((char[]){rest->data[0], rest->data[1], '\0'}, "em ex pt mm cm mu"))
+        advance(rest, 2);
     skip_space(rest);
     put_fixed(reader, bw_span(start, rest->data), BW_STR(""));
 }
@@ -143,13 +171,20 @@ static void read_dimension(Reader *reader, const char *start, BwStr *rest) {
 static void read_code(Reader *reader, const char *start, BwStr *rest) {
     const bool braced = bw_str_starts(*rest, "{");
     BwStr digits = braced ? take_argument(rest) : *rest;
-    const int base = bw_str_starts(digits, "\"") || bw_str_starts(digits, "x") ? 16 : bw_str_starts(digits, "'") ? 8 : 10;
+    const int base = bw_str_starts(digits, "\"") || bw_str_starts(digits, "x") ? 16
+                     : bw_str_starts(digits, "'")                              ? 8
+                                                                               : 10;
     advance(&digits, base != 10);
     int code = 0;
-    for (; digits.size && bw_hex_value(digits.data[0]) >= 0 && bw_hex_value(digits.data[0]) < base && code < 0x110000; advance(&digits, 1)) code = code * base + bw_hex_value(digits.data[0]);
-    if (!braced) *rest = digits;
+    for (; digits.size && bw_hex_value(digits.data[0]) >= 0 &&
+           bw_hex_value(digits.data[0]) < base && code < 0x110000;
+         advance(&digits, 1))
+        code = code * base + bw_hex_value(digits.data[0]);
+    if (!braced)
+        *rest = digits;
     BwBuffer character = {0};
-    if (code) bw_put_utf8(&character, (uint32_t)code);
+    if (code)
+        bw_put_utf8(&character, (uint32_t)code);
     put_fixed(reader, bw_span(start, rest->data), bw_buffer_str(&character));
     free(character.data);
 }
@@ -157,10 +192,13 @@ static void read_code(Reader *reader, const char *start, BwStr *rest) {
 // An unknown command gives its arguments, or else its name: \POSTSCRIPT, \log.
 static void read_unknown(Reader *reader, const char *start, BwStr name, BwStr *rest) {
     const char *first = rest->data;
-    while (bw_str_starts(*rest, "{") && !bw_str_starts(*rest, "{}")) take_argument(rest);
-    if (rest->data > first) put_source(reader, bw_span(start, rest->data), BW_STR(""), bw_span(first, rest->data));
+    while (bw_str_starts(*rest, "{") && !bw_str_starts(*rest, "{}"))
+        take_argument(rest);
+    if (rest->data > first)
+        put_source(reader, bw_span(start, rest->data), BW_STR(""), bw_span(first, rest->data));
     else {
-        if (bw_str_starts(*rest, "{}")) advance(rest, 2);
+        if (bw_str_starts(*rest, "{}"))
+            advance(rest, 2);
         put_fixed(reader, bw_span(start, rest->data), name);
     }
 }
@@ -175,39 +213,60 @@ static void read_font(Reader *reader, const char *start, BwSpanKind kind, BwStr 
     const bool braced = bw_str_starts(*rest, "{");
     const BwStr argument = take_argument(rest);
     const BwStr opener = bw_span(start, argument.data);
-    if (braced) put_styled(reader, kind, bw_str_is(opener, "\\emph{") ? BW_STR("") : opener, argument);
-    else put_source(reader, bw_span(start, rest->data), BW_STR(""), argument);
+    if (braced)
+        put_styled(reader, kind, bw_str_is(opener, "\\emph{") ? BW_STR("") : opener, argument);
+    else
+        put_source(reader, bw_span(start, rest->data), BW_STR(""), argument);
 }
 
-static void read_known(Reader *reader, const char *start, const BwTexCommand *command, BwStr *rest) {
+static void read_known(Reader *reader, const char *start, const BwTexCommand *command,
+                       BwStr *rest) {
     const bool is_word = bw_is_alpha(start[1]);
     switch (command->role) {
     case BW_TEX_LETTER:
     case BW_TEX_SYMBOL:
     case BW_TEX_DECLARATION:
-        if (is_word && bw_str_starts(*rest, "{}")) advance(rest, 2);
-        else if (is_word && !(reader->math && *command->text)) skip_space(rest);
-        if (command->role == BW_TEX_LETTER) bw_put(&reader->out, command->text);
-        else put_fixed(reader, bw_span(start, rest->data), bw_str(command->text));
+        if (is_word && bw_str_starts(*rest, "{}"))
+            advance(rest, 2);
+        else if (is_word && !(reader->math && *command->text))
+            skip_space(rest);
+        if (command->role == BW_TEX_LETTER)
+            bw_put(&reader->out, command->text);
+        else
+            put_fixed(reader, bw_span(start, rest->data), bw_str(command->text));
         break;
-    case BW_TEX_ACCENT: read_accent(reader, bw_str(command->name), command->text, rest); break;
-    case BW_TEX_FONT: read_font(reader, start, command->kind, rest); break;
-    case BW_TEX_VERBATIM: read_verbatim(reader, start, rest); break;
+    case BW_TEX_ACCENT:
+        read_accent(reader, bw_str(command->name), command->text, rest);
+        break;
+    case BW_TEX_FONT:
+        read_font(reader, start, command->kind, rest);
+        break;
+    case BW_TEX_VERBATIM:
+        read_verbatim(reader, start, rest);
+        break;
     case BW_TEX_MATH: {
         const BwStr argument = take_argument(rest);
         put_math(reader, bw_span(start, rest->data), argument);
         break;
     }
-    case BW_TEX_PATTERN: expand(reader, start, (BwTexMacro){command->text, command->arguments}, rest); break;
-    case BW_TEX_DIMENSION: read_dimension(reader, start, rest); break;
-    case BW_TEX_CODE: read_code(reader, start, rest); break;
+    case BW_TEX_PATTERN:
+        expand(reader, start, (BwTexMacro){command->text, command->arguments}, rest);
+        break;
+    case BW_TEX_DIMENSION:
+        read_dimension(reader, start, rest);
+        break;
+    case BW_TEX_CODE:
+        read_code(reader, start, rest);
+        break;
     }
 }
 
 static void read_command(Reader *reader, BwStr *rest) {
     const char *start = rest->data;
     BwStr name = take_command(rest);
-    const char *close = bw_str_is(name, "(") ? bw_str_find(*rest, "\\)") : bw_str_is(name, "[") ? bw_str_find(*rest, "\\]") : NULL;
+    const char *close = bw_str_is(name, "(")   ? bw_str_find(*rest, "\\)")
+                        : bw_str_is(name, "[") ? bw_str_find(*rest, "\\]")
+                                               : NULL;
     if (close) {
         const BwStr math = bw_span(rest->data, close);
         advance(rest, math.size + 2);
@@ -218,19 +277,25 @@ static void read_command(Reader *reader, BwStr *rest) {
         bw_put_char(&reader->out, '\\');
         return;
     }
-    if (bw_is_space(name.data[0])) name = BW_STR(" ");
+    if (bw_is_space(name.data[0]))
+        name = BW_STR(" ");
     BwTexCommand command;
     const bool known = bw_tex_command(name, &command);
     // A preamble's stand-ins for the standard accents and logos are worse than the real ones.
-    const BwTexMacro *macro = known && command.role != BW_TEX_PATTERN ? NULL : find_macro(reader, name);
-    if (macro) expand(reader, start, *macro, rest);
-    else if (known) read_known(reader, start, &command, rest);
-    else read_unknown(reader, start, name, rest);
+    const BwTexMacro *macro =
+        known && command.role != BW_TEX_PATTERN ? NULL : find_macro(reader, name);
+    if (macro)
+        expand(reader, start, *macro, rest);
+    else if (known)
+        read_known(reader, start, &command, rest);
+    else
+        read_unknown(reader, start, name, rest);
 }
 
 static bool needs_protection(BwStr tex) {
     for (size_t i = 0; i < tex.size; i++) {
-        if (!bw_is_digit(tex.data[i]) && !bw_is_one_of(tex.data[i], "-.:;/()+&'\"{}")) return true;
+        if (!bw_is_digit(tex.data[i]) && !bw_is_one_of(tex.data[i], "-.:;/()+&'\"{}"))
+            return true;
     }
     return false;
 }
@@ -241,33 +306,46 @@ static void read_special_group(Reader *reader, BwStr group, BwStr content) {
     const BwStr name = take_command(&after);
     BwTexCommand command;
     const bool known = bw_tex_command(name, &command);
-    const bool declares = known ? command.role == BW_TEX_DECLARATION : !find_macro(reader, name) && bw_str_starts(after, " ") && bw_str_trim(after).size;
+    const bool declares =
+        known ? command.role == BW_TEX_DECLARATION
+              : !find_macro(reader, name) && bw_str_starts(after, " ") && bw_str_trim(after).size;
     if (declares) {
         skip_space(&after);
-        put_styled(reader, known ? command.kind : BW_SPAN_STYLE, bw_span(group.data, after.data), after);
+        put_styled(reader, known ? command.kind : BW_SPAN_STYLE, bw_span(group.data, after.data),
+                   after);
         return;
     }
-    if (known && command.role == BW_TEX_ACCENT) take_argument(&after);
+    if (known && command.role == BW_TEX_ACCENT)
+        take_argument(&after);
     after = bw_str_trim(after);
-    if (known && (command.role == BW_TEX_ACCENT || command.role == BW_TEX_LETTER) && (!after.size || bw_str_is(after, "{}"))) read_text(reader, content);
-    else if (known && command.role == BW_TEX_FONT) put_styled(reader, BW_SPAN_STYLE, BW_STR("{"), content);
-    else put_source(reader, group, BW_STR(""), content);
+    if (known && (command.role == BW_TEX_ACCENT || command.role == BW_TEX_LETTER) &&
+        (!after.size || bw_str_is(after, "{}")))
+        read_text(reader, content);
+    else if (known && command.role == BW_TEX_FONT)
+        put_styled(reader, BW_SPAN_STYLE, BW_STR("{"), content);
+    else
+        put_source(reader, group, BW_STR(""), content);
 }
 
 static void read_group(Reader *reader, BwStr *rest) {
     const char *start = rest->data;
     const BwStr content = take_argument(rest);
-    if (bw_str_starts(content, "\\")) read_special_group(reader, bw_span(start, rest->data), content);
-    else if (needs_protection(content)) put_styled(reader, BW_SPAN_PROTECTED, BW_STR(""), content);
-    else read_text(reader, content);
+    if (bw_str_starts(content, "\\"))
+        read_special_group(reader, bw_span(start, rest->data), content);
+    else if (needs_protection(content))
+        put_styled(reader, BW_SPAN_PROTECTED, BW_STR(""), content);
+    else
+        read_text(reader, content);
 }
 
 // A dollar sign without a partner is text, and so are those of "$5 or $10".
 static void read_dollar(Reader *reader, BwStr *rest) {
     const size_t fence = bw_str_starts(*rest, "$$") ? 2 : 1;
     size_t end = fence;
-    while (end < rest->size && rest->data[end] != '$') end += rest->data[end] == '\\' ? 2 : 1;
-    const bool prices = end + 1 < rest->size && bw_is_digit(rest->data[1]) && bw_is_digit(rest->data[end + 1]);
+    while (end < rest->size && rest->data[end] != '$')
+        end += rest->data[end] == '\\' ? 2 : 1;
+    const bool prices =
+        end + 1 < rest->size && bw_is_digit(rest->data[1]) && bw_is_digit(rest->data[end + 1]);
     if (end + fence > rest->size || prices) {
         bw_put_char(&reader->out, '$');
         advance(rest, 1);
@@ -281,29 +359,38 @@ static void read_script(Reader *reader, BwStr *rest) {
     const BwSpanKind kind = rest->data[0] == '^' ? BW_SPAN_SUPERSCRIPT : BW_SPAN_SUBSCRIPT;
     advance(rest, 1);
     const BwStr argument = take_argument(rest);
-    if (bw_str_is(bw_str_trim(argument), "\\circ")) bw_put(&reader->out, "°");
-    else put_styled(reader, kind, BW_STR(""), argument);
+    if (bw_str_is(bw_str_trim(argument), "\\circ"))
+        bw_put(&reader->out, "°");
+    else
+        put_styled(reader, kind, BW_STR(""), argument);
 }
 
 static void read_punctuation(Reader *reader, BwStr *rest) {
-    static const char *const LIGATURES[][2] = {{"---", "—"}, {"--", "–"}, {"``", "“"}, {"''", "”"}, {"!`", "¡"}, {"?`", "¿"}};
+    static const char *const LIGATURES[][2] = {{"---", "—"}, {"--", "–"}, {"``", "“"},
+                                               {"''", "”"},  {"!`", "¡"}, {"?`", "¿"}};
     for (size_t i = 0; i < BW_COUNT(LIGATURES) && !reader->math; i++) {
-        if (!bw_str_starts(*rest, LIGATURES[i][0])) continue;
+        if (!bw_str_starts(*rest, LIGATURES[i][0]))
+            continue;
         bw_put(&reader->out, LIGATURES[i][1]);
         advance(rest, strlen(LIGATURES[i][0]));
         return;
     }
     const BwStr mark = {rest->data, 1};
     advance(rest, 1);
-    const bool closes = mark.data[0] == '\'' && reader->quote_open && !(rest->size && bw_is_alpha(rest->data[0]));
+    const bool closes =
+        mark.data[0] == '\'' && reader->quote_open && !(rest->size && bw_is_alpha(rest->data[0]));
     if (closes || mark.data[0] == '`') {
         put_fixed(reader, mark, bw_str(closes ? "’" : "‘"));
         reader->quote_open = !closes;
-    } else if (mark.data[0] == '~') put_fixed(reader, mark, BW_STR(" "));
-    else if (mark.data[0] != '}') bw_put_text(&reader->out, mark);
+    } else if (mark.data[0] == '~')
+        put_fixed(reader, mark, BW_STR(" "));
+    else if (mark.data[0] != '}')
+        bw_put_text(&reader->out, mark);
 }
 
-static const bool SPECIAL[256] = {['\\'] = true, ['{'] = true, ['}'] = true, ['$'] = true, ['~'] = true, ['-'] = true, ['`'] = true, ['\''] = true, ['!'] = true, ['?'] = true, ['^'] = true, ['_'] = true};
+static const bool SPECIAL[256] = {
+    ['\\'] = true, ['{'] = true,  ['}'] = true, ['$'] = true, ['~'] = true, ['-'] = true,
+    ['`'] = true,  ['\''] = true, ['!'] = true, ['?'] = true, ['^'] = true, ['_'] = true};
 
 static void read_text(Reader *reader, BwStr tex) {
     if (reader->depth >= BW_MAX_NESTING) {
@@ -314,16 +401,23 @@ static void read_text(Reader *reader, BwStr tex) {
     reader->depth++;
     while (tex.size) {
         size_t size = 0;
-        while (size < tex.size && !SPECIAL[(unsigned char)tex.data[size]]) size++;
+        while (size < tex.size && !SPECIAL[(unsigned char)tex.data[size]])
+            size++;
         bw_put_text(&reader->out, (BwStr){tex.data, size});
         advance(&tex, size);
-        if (!tex.size) break;
+        if (!tex.size)
+            break;
         const char c = tex.data[0];
-        if (c == '\\') read_command(reader, &tex);
-        else if (c == '{') read_group(reader, &tex);
-        else if (c == '$') read_dollar(reader, &tex);
-        else if (reader->math && (c == '^' || c == '_')) read_script(reader, &tex);
-        else read_punctuation(reader, &tex);
+        if (c == '\\')
+            read_command(reader, &tex);
+        else if (c == '{')
+            read_group(reader, &tex);
+        else if (c == '$')
+            read_dollar(reader, &tex);
+        else if (reader->math && (c == '^' || c == '_'))
+            read_script(reader, &tex);
+        else
+            read_punctuation(reader, &tex);
     }
     reader->depth--;
 }
@@ -331,6 +425,7 @@ static void read_text(Reader *reader, BwStr tex) {
 const char *bw_from_tex(BwArena *arena, BwStr tex, const BwTexMacros *macros, bool *limited) {
     Reader reader = {.macros = macros};
     read_text(&reader, tex);
-    if (limited && reader.limited) *limited = true;
+    if (limited && reader.limited)
+        *limited = true;
     return bw_rich_finish(&reader.out, arena);
 }

@@ -119,40 +119,59 @@ static const struct { const char *names; BwTexRole role; BwSpanKind kind; } GROU
 
 static const Row *find(const Row *rows, size_t count, BwStr name) {
     for (size_t i = 0; i < count; i++) {
-        if (rows[i].name[0] == name.data[0] && bw_str_is(name, rows[i].name)) return &rows[i];
+        if (rows[i].name[0] == name.data[0] && bw_str_is(name, rows[i].name))
+            return &rows[i];
     }
     return NULL;
 }
 
 bool bw_tex_command(BwStr name, BwTexCommand *command) {
-    static const struct { const Row *rows; size_t count; BwTexRole role; } TABLES[] = {{ACCENTS, BW_COUNT(ACCENTS), BW_TEX_ACCENT}, {LETTERS, BW_COUNT(LETTERS), BW_TEX_LETTER}, {SYMBOLS, BW_COUNT(SYMBOLS), BW_TEX_SYMBOL}, {PATTERNS, BW_COUNT(PATTERNS), BW_TEX_PATTERN}};
+    static const struct {
+        const Row *rows;
+        size_t count;
+        BwTexRole role;
+    } TABLES[] = {{ACCENTS, BW_COUNT(ACCENTS), BW_TEX_ACCENT},
+                  {LETTERS, BW_COUNT(LETTERS), BW_TEX_LETTER},
+                  {SYMBOLS, BW_COUNT(SYMBOLS), BW_TEX_SYMBOL},
+                  {PATTERNS, BW_COUNT(PATTERNS), BW_TEX_PATTERN}};
     char word[32] = {0};
-    if (!name.size || name.size >= sizeof word) return false;
+    if (!name.size || name.size >= sizeof word)
+        return false;
     for (size_t i = 0; i < BW_COUNT(TABLES); i++) {
         const Row *row = find(TABLES[i].rows, TABLES[i].count, name);
-        if (!row) continue;
-        *command = (BwTexCommand){row->name, row->text, TABLES[i].role, BW_SPAN_TEX, strstr(row->text, "#2") || bw_str_is(name, "texorpdfstring") ? 2 : 1};
+        if (!row)
+            continue;
+        *command =
+            (BwTexCommand){row->name, row->text, TABLES[i].role, BW_SPAN_TEX,
+                           strstr(row->text, "#2") || bw_str_is(name, "texorpdfstring") ? 2 : 1};
         return true;
     }
     memcpy(word, name.data, name.size);
     for (size_t i = 0; i < BW_COUNT(GROUPS); i++) {
-        if (!bw_is_listed(word, GROUPS[i].names)) continue;
+        if (!bw_is_listed(word, GROUPS[i].names))
+            continue;
         *command = (BwTexCommand){NULL, "", GROUPS[i].role, GROUPS[i].kind, 1};
         return true;
     }
     // \textalpha and \upalpha are \alpha.
     const size_t prefix = bw_str_starts(name, "text") ? 4 : bw_str_starts(name, "up") ? 2 : 0;
-    return prefix && name.size > prefix + 1 && bw_tex_command(bw_str_from(name, prefix), command) && command->role == BW_TEX_SYMBOL;
+    return prefix && name.size > prefix + 1 && bw_tex_command(bw_str_from(name, prefix), command) &&
+           command->role == BW_TEX_SYMBOL;
 }
 
 static BwStr name_of(const Row *rows, size_t count, uint32_t code_point) {
     for (size_t i = 0; i < count; i++) {
         const char *text = rows[i].text;
-        if (bw_utf8_next(&text, text + strlen(text)) == code_point) return bw_str(rows[i].name);
+        if (bw_utf8_next(&text, text + strlen(text)) == code_point)
+            return bw_str(rows[i].name);
     }
     return BW_STR("");
 }
 
-BwStr bw_tex_letter_name(uint32_t code_point) { return name_of(LETTERS, BW_COUNT(LETTERS), code_point); }
+BwStr bw_tex_letter_name(uint32_t code_point) {
+    return name_of(LETTERS, BW_COUNT(LETTERS), code_point);
+}
 
-BwStr bw_tex_accent_name(uint32_t combining_mark) { return name_of(ACCENTS, PORTABLE_ACCENTS, combining_mark); }
+BwStr bw_tex_accent_name(uint32_t combining_mark) {
+    return name_of(ACCENTS, PORTABLE_ACCENTS, combining_mark);
+}

@@ -21,7 +21,7 @@ typedef struct {
     const char *name;
     const char *text;
     BwTexRole role;
-    BwSpanKind kind; // of a font or declaration
+    BwSpanKind kind;    // of a font or declaration
     unsigned arguments; // of a pattern
 } BwTexCommand;
 

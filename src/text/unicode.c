@@ -7,10 +7,14 @@
 void bw_normalize(BwBuffer *text) {
     // Nothing below U+0300, whose first byte is 0xCC, composes or changes.
     unsigned char highest = 0;
-    for (size_t i = 0; i < text->size; i++) highest = BW_MAX(highest, (unsigned char)text->data[i]);
-    if (highest < 0xCC) return;
+    for (size_t i = 0; i < text->size; i++)
+        highest = BW_MAX(highest, (unsigned char)text->data[i]);
+    if (highest < 0xCC)
+        return;
     utf8proc_uint8_t *normal = NULL;
-    const utf8proc_ssize_t size = utf8proc_map((const utf8proc_uint8_t *)text->data, (utf8proc_ssize_t)text->size, &normal, UTF8PROC_STABLE | UTF8PROC_COMPOSE);
+    const utf8proc_ssize_t size =
+        utf8proc_map((const utf8proc_uint8_t *)text->data, (utf8proc_ssize_t)text->size, &normal,
+                     UTF8PROC_STABLE | UTF8PROC_COMPOSE);
     if (size >= 0) {
         text->size = 0;
         bw_put_bytes(text, normal, (size_t)size);
@@ -19,29 +23,42 @@ void bw_normalize(BwBuffer *text) {
 }
 
 static const char *plain_letters(int32_t code_point) {
-    static const struct { int32_t letter; const char *plain; } LETTERS[] = {{0xE6, "ae"}, {0xF0, "d"}, {0xF8, "o"}, {0xFE, "th"}, {0x111, "d"}, {0x127, "h"}, {0x131, "i"}, {0x142, "l"}, {0x14B, "n"}, {0x153, "oe"}, {0x237, "j"}, {0x2019, ""}, {0x2BC, ""}};
+    static const struct {
+        int32_t letter;
+        const char *plain;
+    } LETTERS[] = {{0xE6, "ae"}, {0xF0, "d"},  {0xF8, "o"},  {0xFE, "th"}, {0x111, "d"},
+                   {0x127, "h"}, {0x131, "i"}, {0x142, "l"}, {0x14B, "n"}, {0x153, "oe"},
+                   {0x237, "j"}, {0x2019, ""}, {0x2BC, ""}};
     for (size_t i = 0; i < BW_COUNT(LETTERS); i++) {
-        if (LETTERS[i].letter == code_point) return LETTERS[i].plain;
+        if (LETTERS[i].letter == code_point)
+            return LETTERS[i].plain;
     }
     return NULL;
 }
 
 static void end_word(BwBuffer *out, size_t start) {
-    if (out->size > start && bw_buffer_last(out) != ' ') bw_put_char(out, ' ');
+    if (out->size > start && bw_buffer_last(out) != ' ')
+        bw_put_char(out, ' ');
 }
 
 static void fold_character(BwBuffer *out, uint32_t code_point, size_t start) {
     utf8proc_int32_t parts[20];
     int boundary = 0;
-    const utf8proc_ssize_t count = utf8proc_decompose_char((int32_t)code_point, parts, BW_COUNT(parts), UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD, &boundary);
+    const utf8proc_ssize_t count = utf8proc_decompose_char(
+        (int32_t)code_point, parts, BW_COUNT(parts),
+        UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD, &boundary);
     for (utf8proc_ssize_t i = 0; i < BW_MIN(count, (utf8proc_ssize_t)BW_COUNT(parts)); i++) {
         const utf8proc_category_t category = utf8proc_category(parts[i]);
         // Only the accents of Latin, Greek and Cyrillic go: in other scripts the marks are vowels.
-        if ((parts[i] >= 0x300 && parts[i] < 0x370) || category == UTF8PROC_CATEGORY_CF) continue;
+        if ((parts[i] >= 0x300 && parts[i] < 0x370) || category == UTF8PROC_CATEGORY_CF)
+            continue;
         const char *plain = plain_letters(parts[i]);
-        if (plain) bw_put(out, plain);
-        else if (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO) bw_put_utf8(out, (uint32_t)utf8proc_tolower(parts[i]));
-        else end_word(out, start);
+        if (plain)
+            bw_put(out, plain);
+        else if (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO)
+            bw_put_utf8(out, (uint32_t)utf8proc_tolower(parts[i]));
+        else
+            end_word(out, start);
     }
 }
 
@@ -51,16 +68,21 @@ void bw_put_folded(BwBuffer *out, const char *text) {
     for (const char *at = str.data, *end = at + str.size; at < end;) {
         if (bw_is_alnum(*at)) {
             char *to = bw_buffer_room(out, (size_t)(end - at));
-            while (bw_is_alnum(*at)) *to++ = (char)(*at++ | 0x20);
+            while (bw_is_alnum(*at))
+                *to++ = (char)(*at++ | 0x20);
             out->size = (size_t)(to - out->data);
-        } else if (*at == BW_SPAN_OPEN) at = bw_span_read(at).content;
-        else if (!bw_is_ascii(*at)) fold_character(out, bw_utf8_next(&at, end), start);
+        } else if (*at == BW_SPAN_OPEN)
+            at = bw_span_read(at).content;
+        else if (!bw_is_ascii(*at))
+            fold_character(out, bw_utf8_next(&at, end), start);
         else {
-            if (*at != BW_SPAN_CLOSE && *at != '\'') end_word(out, start);
+            if (*at != BW_SPAN_CLOSE && *at != '\'')
+                end_word(out, start);
             at++;
         }
     }
-    if (out->size > start && bw_buffer_last(out) == ' ') out->size--;
+    if (out->size > start && bw_buffer_last(out) == ' ')
+        out->size--;
 }
 
 char *bw_fold(BwArena *arena, const char *text) {
@@ -71,38 +93,52 @@ char *bw_fold(BwArena *arena, const char *text) {
 
 void bw_put_lower_case(BwBuffer *out, BwStr text) {
     for (const char *at = text.data, *end = at + text.size; at < end;) {
-        if (bw_is_ascii(*at)) bw_put_char(out, bw_lower(*at++));
-        else bw_put_utf8(out, (uint32_t)utf8proc_tolower((int32_t)bw_utf8_next(&at, end)));
+        if (bw_is_ascii(*at))
+            bw_put_char(out, bw_lower(*at++));
+        else
+            bw_put_utf8(out, (uint32_t)utf8proc_tolower((int32_t)bw_utf8_next(&at, end)));
     }
 }
 
 void bw_put_upper_case(BwBuffer *out, BwStr text) {
     for (const char *at = text.data, *end = at + text.size; at < end;) {
         const uint32_t code_point = bw_utf8_next(&at, end);
-        if (code_point == 0xDF) bw_put(out, "SS");
-        else bw_put_utf8(out, (uint32_t)utf8proc_toupper((int32_t)code_point));
+        if (code_point == 0xDF)
+            bw_put(out, "SS");
+        else
+            bw_put_utf8(out, (uint32_t)utf8proc_toupper((int32_t)code_point));
     }
 }
 
 BwLetterCase bw_letter_case(uint32_t code_point) {
-    if (code_point < 0x80) return bw_is_lower((char)code_point) ? BW_LOWER_CASE : bw_is_upper((char)code_point) ? BW_UPPER_CASE : BW_NO_LETTER;
+    if (code_point < 0x80)
+        return bw_is_lower((char)code_point)   ? BW_LOWER_CASE
+               : bw_is_upper((char)code_point) ? BW_UPPER_CASE
+                                               : BW_NO_LETTER;
     switch (utf8proc_category((int32_t)code_point)) {
     case UTF8PROC_CATEGORY_LL:
         // Georgian is written in its lower case throughout.
         return code_point >= 0x10D0 && code_point <= 0x10FF ? BW_CASELESS : BW_LOWER_CASE;
     case UTF8PROC_CATEGORY_LU:
-    case UTF8PROC_CATEGORY_LT: return BW_UPPER_CASE;
-    case UTF8PROC_CATEGORY_LO: return BW_CASELESS;
-    default: return BW_NO_LETTER;
+    case UTF8PROC_CATEGORY_LT:
+        return BW_UPPER_CASE;
+    case UTF8PROC_CATEGORY_LO:
+        return BW_CASELESS;
+    default:
+        return BW_NO_LETTER;
     }
 }
 
 size_t bw_decompose(uint32_t code_point, uint32_t parts[4]) {
     int boundary = 0;
-    const utf8proc_ssize_t count = utf8proc_decompose_char((int32_t)code_point, (utf8proc_int32_t *)parts, 4, UTF8PROC_DECOMPOSE, &boundary);
-    if (count >= 1 && count <= 4) return (size_t)count;
+    const utf8proc_ssize_t count = utf8proc_decompose_char(
+        (int32_t)code_point, (utf8proc_int32_t *)parts, 4, UTF8PROC_DECOMPOSE, &boundary);
+    if (count >= 1 && count <= 4)
+        return (size_t)count;
     parts[0] = code_point;
     return 1;
 }
 
-size_t bw_display_width(uint32_t code_point) { return (size_t)utf8proc_charwidth((int32_t)code_point); }
+size_t bw_display_width(uint32_t code_point) {
+    return (size_t)utf8proc_charwidth((int32_t)code_point);
+}

@@ -1,0 +1,110 @@
+#include "cli/cli.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+BwExit bw_cli_misuse(BwCli *cli, const char *format, ...) {
+    char text[500];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    bw_report(&cli->diag, BW_ERROR, bw_in_file(NULL), "usage", "%s", text);
+    fprintf(stderr, "See `bibweave %s%s--help`.\n", cli->command ? cli->command->name : "",
+            cli->command ? " " : "");
+    return BW_EXIT_USAGE;
+}
+
+BwExit bw_cli_unknown(BwCli *cli, const char *what, const char *word, const BwTexts *choices) {
+    const char *nearest = NULL;
+    size_t least = strlen(word) / 3 + 2;
+    BwBuffer all = {0};
+    BW_EACH (choice, *choices) {
+        const size_t distance = strlen(word) > 2 && bw_starts(*choice, word)
+                                    ? 1
+                                    : bw_edit_distance(bw_str(word), bw_str(*choice));
+        if (distance < least)
+            nearest = *choice;
+        least = BW_MIN(least, distance);
+        bw_put_format(&all, "%s%s", all.size ? ", " : "", *choice);
+    }
+    const char *list = bw_buffer_finish(&all, &cli->arena);
+    return nearest
+               ? bw_cli_misuse(cli, "unknown %s '%.60s'; did you mean '%s'?", what, word, nearest)
+               : bw_cli_misuse(cli, "unknown %s '%.60s'; there are: %s", what, word, list);
+}
+
+void bw_cli_help(const BwCommand *command) {
+    if (!command) {
+        puts("bibweave weaves bibliographic records into one RDF graph.\n\nUsage: bibweave COMMAND "
+             "[ARGUMENT]...\n\nCommands:");
+        for (command = BW_COMMANDS; command->name; command++)
+            printf("  %-9s %s\n", command->name, command->summary);
+        puts("\nAn INPUT is a file, a folder or -. `bibweave COMMAND --help` tells more, and "
+             "--version the version.\nExit status: 0 done, 1 failed, 2 wrong usage, 3 done but "
+             "some input was skipped.");
+        return;
+    }
+    printf("Usage: bibweave %s %s\n\n%c%s.\n\nOptions:\n", command->name, command->usage,
+           bw_upper(command->summary[0]), command->summary + 1);
+    for (const BwOption *option = BW_OPTIONS; option < BW_OPTIONS + BW_OPT_COUNT; option++) {
+        if (!(command->options >> (option - BW_OPTIONS) & 1))
+            continue;
+        int width = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
+        width += printf("--%s %s", option->name, bw_either(option->argument, ""));
+        printf("%*s%s\n", BW_MAX(29 - width, 1), "", option->help);
+    }
+    printf("\nExample:\n  bibweave %s %s\n", command->name, command->example);
+}
+
+// Takes `--name`, `--name=VALUE`, `--name VALUE`, `-x VALUE` and `-xVALUE`.
+static BwExit parse_option(BwCli *cli, char **argv, int *index) {
+    const char *word = argv[*index];
+    const bool is_long = word[1] == '-';
+    const BwStr name = {word, is_long ? strcspn(word, "=") : 2};
+    const char *value = word[name.size] ? word + name.size + is_long : NULL;
+    BwTexts known = {0};
+    for (size_t id = 0; id < BW_OPT_COUNT; id++) {
+        const BwOption *option = &BW_OPTIONS[id];
+        const bool matches =
+            is_long ? bw_str_is(bw_str_from(name, 2), option->name) : word[1] == option->letter;
+        if (!(cli->command->options >> id & 1)) {
+            if (matches)
+                return bw_cli_misuse(cli, "%s takes no --%s", cli->command->name, option->name);
+            continue;
+        }
+        BW_APPEND(&cli->arena, known, bw_arena_format(&cli->arena, "--%s", option->name));
+        if (!matches)
+            continue;
+        if (value && !option->argument)
+            return bw_cli_misuse(cli, "--%s takes no value", option->name);
+        if (!value)
+            value = option->argument ? argv[++*index] : option->name;
+        if (!value)
+            return bw_cli_misuse(cli, "%s needs a value: %s", word, option->argument);
+        BW_APPEND(&cli->arena, cli->values[id], value);
+        return BW_EXIT_DONE;
+    }
+    return bw_cli_unknown(cli, "option", bw_arena_str(&cli->arena, name), &known);
+}
+
+BwExit bw_cli_parse(BwCli *cli, int argc, char **argv) {
+    BwTexts names = {0};
+    for (const BwCommand *command = BW_COMMANDS; command->name; command++) {
+        BW_APPEND(&cli->arena, names, command->name);
+        if (bw_same(argv[1], command->name))
+            cli->command = command;
+    }
+    if (!cli->command)
+        return bw_cli_unknown(cli, "command", argv[1], &names);
+    bool has_options = true;
+    for (int i = 2; i < argc; i++) {
+        if (has_options && bw_same(argv[i], "--"))
+            has_options = false;
+        else if (!has_options || argv[i][0] != '-' || !argv[i][1])
+            BW_APPEND(&cli->arena, cli->inputs, argv[i]);
+        else if (parse_option(cli, argv, &i))
+            return BW_EXIT_USAGE;
+    }
+    return BW_EXIT_DONE;
+}

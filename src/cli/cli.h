@@ -1,0 +1,86 @@
+// The one table of commands and options, and what the commands share.
+#ifndef BW_CLI_CLI_H
+#define BW_CLI_CLI_H
+
+#include "corpus/corpus.h"
+
+typedef enum { BW_EXIT_DONE, BW_EXIT_FAILED, BW_EXIT_USAGE, BW_EXIT_SKIPPED } BwExit;
+
+typedef enum {
+    BW_OPT_FROM,
+    BW_OPT_TO,
+    BW_OPT_OUTPUT,
+    BW_OPT_EXPRESSION,
+    BW_OPT_QUERY,
+    BW_OPT_NAME,
+    BW_OPT_PARAMETER,
+    BW_OPT_ENGINE,
+    BW_OPT_BASE,
+    BW_OPT_VOCAB,
+    BW_OPT_NO_MERGE,
+    BW_OPT_RAW,
+    BW_OPT_NAMED,
+    BW_OPT_STREAM,
+    BW_OPT_ENCODING,
+    BW_OPT_TRANSLATE,
+    BW_OPT_STRICT,
+    BW_OPT_QUIET,
+    BW_OPT_HELP,
+    BW_OPT_COUNT
+} BwOptionId;
+
+typedef struct {
+    const char *name;
+    char letter;
+    const char *argument; // NULL for a flag
+    const char *help;
+} BwOption;
+
+typedef struct BwCli BwCli;
+
+typedef struct {
+    const char *name;
+    const char *usage;
+    const char *summary;
+    const char *example;
+    uint64_t options; // a bit for each BwOptionId
+    BwExit (*run)(BwCli *cli);
+} BwCommand;
+
+extern const BwOption BW_OPTIONS[BW_OPT_COUNT];
+extern const BwCommand BW_COMMANDS[]; // ends with a NULL name
+
+struct BwCli {
+    const BwCommand *command;
+    BwTexts values[BW_OPT_COUNT]; // each use of each option; a flag has its name
+    BwTexts inputs;
+    BwArena arena;
+    BwDiag diag;
+    BwCorpus corpus;
+    bool has_corpus;
+};
+
+static inline const char *bw_option(const BwCli *cli, BwOptionId id) {
+    return cli->values[id].count ? BW_LAST(cli->values[id]) : NULL;
+}
+
+BwExit bw_cli_parse(BwCli *cli, int argc, char **argv);
+void bw_cli_help(const BwCommand *command); // NULL lists the commands
+// Reports wrong usage, and gives BW_EXIT_USAGE.
+BwExit bw_cli_misuse(BwCli *cli, const char *format, ...) BW_PRINTF(2, 3);
+// The same for a word that is none of `choices`, with the nearest one.
+BwExit bw_cli_unknown(BwCli *cli, const char *what, const char *word, const BwTexts *choices);
+
+BwExit bw_cli_open_corpus(BwCli *cli); // from the options; nothing is read yet
+// The format of -t, or else of -o's extension, or NULL. `also` are other names that -t may have.
+BwExit bw_cli_output_format(BwCli *cli, const BwTexts *also, const BwFormat **format);
+BwExit bw_cli_open_output(BwCli *cli, BwOutput *output);
+// Closes the output, if any, keeping it only if all went well. Prints the summary, and gives the
+// status.
+BwExit bw_cli_finish(BwCli *cli, BwOutput *output, bool ok);
+
+BwExit bw_run_convert(BwCli *cli);
+BwExit bw_run_query(BwCli *cli);
+BwExit bw_run_formats(BwCli *cli);
+
+#endif

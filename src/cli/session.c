@@ -1,0 +1,138 @@
+// From options to a corpus and an output, and from the outcome to an exit status.
+#include "cli/cli.h"
+
+#include "base/files.h"
+#include "record/ids.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static BwExit find_format(BwCli *cli, const char *name, bool to_write, const BwTexts *also,
+                          const BwFormat **format) {
+    *format = bw_format_named(name);
+    if (*format && (to_write ? bw_format_writes(*format) : bw_format_reads(*format)))
+        return BW_EXIT_DONE;
+    if (*format)
+        return bw_cli_misuse(cli, "the format %s is only %s", name, to_write ? "read" : "written");
+    BwTexts names = {0};
+    for (const BwFormat *const *row = BW_FORMATS; *row; row++) {
+        if (to_write ? bw_format_writes(*row) : bw_format_reads(*row))
+            BW_APPEND(&cli->arena, names, (*row)->name);
+    }
+    for (size_t i = 0; also && i < also->count; i++)
+        BW_APPEND(&cli->arena, names, also->at[i]);
+    *format = bw_format_of_path(bw_arena_format(&cli->arena, ".%s", name));
+    return *format && !bw_is_listed(name, "json xml") &&
+                   (to_write ? bw_format_writes(*format) : bw_format_reads(*format))
+               ? BW_EXIT_DONE
+               : bw_cli_unknown(cli, "format", name, &names);
+}
+
+BwExit bw_cli_open_corpus(BwCli *cli) {
+    static const char *const VOCABULARIES[] = {"both", "dblp", "schema"};
+    BwCorpusOptions options = {.encoding = bw_option(cli, BW_OPT_ENCODING),
+                               .base = bw_option(cli, BW_OPT_BASE),
+                               .no_merge = bw_option(cli, BW_OPT_NO_MERGE),
+                               .raw = bw_option(cli, BW_OPT_RAW),
+                               .translate = bw_option(cli, BW_OPT_TRANSLATE)};
+    if (bw_option(cli, BW_OPT_FROM) &&
+        find_format(cli, bw_option(cli, BW_OPT_FROM), false, NULL, &options.from))
+        return BW_EXIT_USAGE;
+    const char *vocabulary = bw_either(bw_option(cli, BW_OPT_VOCAB), "both");
+    while (options.vocabulary < BW_COUNT(VOCABULARIES) &&
+           !bw_same(vocabulary, VOCABULARIES[options.vocabulary]))
+        options.vocabulary++;
+    if (options.vocabulary == BW_COUNT(VOCABULARIES))
+        return bw_cli_unknown(cli, "vocabulary", vocabulary,
+                              &(BwTexts){(const char **)VOCABULARIES, BW_COUNT(VOCABULARIES), 0});
+    if (options.base) {
+        if (!bw_same(options.base, bw_url_iri(&cli->arena, options.base)) ||
+            strpbrk(options.base, "#?"))
+            return bw_cli_misuse(cli, "--base needs an absolute URL without spaces, # or ?, such "
+                                      "as https://example.org/lab/");
+        if (!bw_ends(options.base, "/") && !bw_ends(options.base, ":"))
+            options.base = bw_arena_format(&cli->arena, "%s/", options.base);
+    }
+    bw_corpus_init(&cli->corpus, &options, &cli->diag);
+    cli->has_corpus = true;
+    return BW_EXIT_DONE;
+}
+
+BwExit bw_cli_output_format(BwCli *cli, const BwTexts *also, const BwFormat **format) {
+    const char *name = bw_option(cli, BW_OPT_TO);
+    *format = name ? NULL : bw_format_of_path(bw_option(cli, BW_OPT_OUTPUT));
+    if (name && !(also && bw_texts_contain(also, name)) &&
+        find_format(cli, name, true, also, format))
+        return BW_EXIT_USAGE;
+    if (*format && !bw_format_writes(*format))
+        *format = NULL;
+    if (*format && (*format)->write && bw_option(cli, BW_OPT_RAW))
+        return bw_cli_misuse(cli, "--raw makes no records, so it cannot write %s", (*format)->name);
+    return BW_EXIT_DONE;
+}
+
+static const char *volatile unfinished_file;
+
+static void remove_unfinished_file(int number) {
+    if (unfinished_file)
+        unlink(unfinished_file);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static bool is_an_input(BwCli *cli, const char *path) {
+    BwTexts files = {0};
+    BW_EACH (input, cli->inputs)
+        bw_list_files(&cli->arena, *input, &files, &(BwDiag){0});
+    // Folders are listed now, so that the output's own temporary file is never among the inputs.
+    if (files.count >= cli->inputs.count)
+        cli->inputs = files;
+    const BwTexts *const lists[] = {&files, &cli->values[BW_OPT_NAMED], &cli->values[BW_OPT_QUERY]};
+    for (size_t i = 0; i < BW_COUNT(lists); i++) {
+        BW_EACH (file, *lists[i]) {
+            if (bw_same_file(path, *file))
+                return true;
+        }
+    }
+    return false;
+}
+
+BwExit bw_cli_open_output(BwCli *cli, BwOutput *output) {
+    const char *path = bw_option(cli, BW_OPT_OUTPUT);
+    if (path && is_an_input(cli, path))
+        return bw_cli_misuse(cli, "-o %.200s would write over an input", path);
+    if (!bw_output_open(output, path, &cli->diag))
+        return BW_EXIT_FAILED;
+    unfinished_file = bw_output_temporary(output);
+    const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGABRT};
+    for (size_t i = 0; unfinished_file && i < BW_COUNT(signals); i++)
+        signal(signals[i], remove_unfinished_file);
+    return BW_EXIT_DONE;
+}
+
+static void print_summary(const BwCli *cli) {
+    const BwCorpus *corpus = &cli->corpus;
+    size_t works = corpus->has_works ? 0 : corpus->works_read;
+    BW_EACH (work, corpus->weave.works)
+        works += work->kind == BW_WORK;
+    if (!corpus->works_read && !cli->diag.count[BW_SKIPPED])
+        return;
+    fprintf(stderr, "bibweave: %zu record%s read, %zu merged, %zu skipped; %zu work%s\n",
+            corpus->works_read, corpus->works_read == 1 ? "" : "s", corpus->works_read - works,
+            cli->diag.count[BW_SKIPPED], works, works == 1 ? "" : "s");
+}
+
+BwExit bw_cli_finish(BwCli *cli, BwOutput *output, bool ok) {
+    const size_t *count = cli->diag.count;
+    if (ok && bw_option(cli, BW_OPT_STRICT) && count[BW_WARNING] + count[BW_SKIPPED])
+        ok = BW_FAIL(&cli->diag, bw_in_file(NULL), "strict",
+                     "--strict makes the warnings above a failure");
+    ok = ok && !count[BW_ERROR];
+    unfinished_file = NULL;
+    if (output)
+        ok = bw_output_close(output, ok, &cli->diag);
+    if (ok && !bw_option(cli, BW_OPT_QUIET))
+        print_summary(cli);
+    return !ok ? BW_EXIT_FAILED : count[BW_SKIPPED] ? BW_EXIT_SKIPPED : BW_EXIT_DONE;
+}

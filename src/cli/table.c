@@ -1,0 +1,42 @@
+#include "cli/cli.h"
+
+const BwOption BW_OPTIONS[BW_OPT_COUNT] = {
+    [BW_OPT_FROM] = {"from", 'f', "FORMAT", "read this format, whatever the content looks like"},
+    [BW_OPT_TO] = {"to", 't', "FORMAT", "write this format; else the one of -o's extension"},
+    [BW_OPT_OUTPUT] = {"output", 'o', "FILE", "write to FILE, whole or not at all; .gz compresses"},
+    [BW_OPT_EXPRESSION] = {"expression", 'e', "SPARQL", "the query's text"},
+    [BW_OPT_QUERY] = {"query", 'q', "FILE", "read the query from FILE"},
+    [BW_OPT_NAME] = {"name", 'n', "NAME", "run a built-in query"},
+    [BW_OPT_PARAMETER] = {"parameter", 'p', "VAR=VALUE", "bind a variable of the query to a term"},
+    [BW_OPT_ENGINE] = {"engine", 0, "NAME", "rasqal: hand the whole query to librdf and rasqal"},
+    [BW_OPT_BASE] = {"base", 0, "URL", "the prefix of minted IRIs (default urn:bibweave:)"},
+    [BW_OPT_VOCAB] = {"vocab", 0, "NAME", "both (default), dblp or schema"},
+    [BW_OPT_NO_MERGE] = {"no-merge", 0, NULL, "one work out for each record in"},
+    [BW_OPT_RAW] = {"raw", 0, NULL, "take RDF as it stands: nothing mapped, merged or added"},
+    [BW_OPT_NAMED] = {"named", 0, "FILE", "load an RDF file as a named graph"},
+    [BW_OPT_STREAM] = {"stream", 0, NULL, "convert record by record; nothing is merged"},
+    [BW_OPT_ENCODING] = {"encoding", 0, "NAME", "the inputs' encoding, as iconv names it"},
+    [BW_OPT_TRANSLATE] = {"translate", 0, NULL,
+                          "use only the output dialect's BibTeX types and fields"},
+    [BW_OPT_STRICT] = {"strict", 0, NULL, "a warning is a failure"},
+    [BW_OPT_QUIET] = {"quiet", 0, NULL, "no summary and no notes"},
+    [BW_OPT_HELP] = {"help", 'h', NULL, "show this help"},
+};
+
+#define OPT(name) ((uint64_t)1 << BW_OPT_##name)
+#define READING                                                                                    \
+    (OPT(FROM) | OPT(ENCODING) | OPT(BASE) | OPT(VOCAB) | OPT(NO_MERGE) | OPT(STRICT) |            \
+     OPT(QUIET) | OPT(HELP))
+#define WRITING (OPT(TO) | OPT(OUTPUT) | OPT(TRANSLATE) | OPT(RAW) | OPT(NAMED))
+
+const BwCommand BW_COMMANDS[] = {
+    {"convert", "INPUT... [-f FORMAT] [-t FORMAT] [-o FILE]",
+     "weave records into one graph, and write it as RDF or as records",
+     "refs.bib crossref.json -o graph.ttl", READING | WRITING | OPT(STREAM), bw_run_convert},
+    {"query", "INPUT... (-e SPARQL | -q FILE | -n NAME) [-p VAR=VALUE]... [-t FORMAT] [-o FILE]",
+     "answer a SPARQL query over the inputs", "refs.bib -n papers-per-year",
+     READING | WRITING | OPT(EXPRESSION) | OPT(QUERY) | OPT(NAME) | OPT(PARAMETER) | OPT(ENGINE),
+     bw_run_query},
+    {"formats", "", "list the formats that are read and written", "", OPT(HELP), bw_run_formats},
+    {0},
+};

@@ -1,0 +1,109 @@
+#include "corpus/corpus.h"
+
+#include "corpus/loose.h"
+
+void bw_corpus_init(BwCorpus *corpus, const BwCorpusOptions *options, BwDiag *diag) {
+    *corpus = (BwCorpus){.options = *options, .diag = diag, .world = bw_world_new()};
+}
+
+void bw_corpus_free(BwCorpus *corpus) {
+    if (corpus->model)
+        librdf_free_model(corpus->model);
+    bw_memory_graph_free(corpus->graph);
+    bw_weave_free(&corpus->weave);
+    bw_bib_macros_free(&corpus->macros);
+    bw_interner_free(&corpus->loose);
+    free(corpus->records.at);
+    bw_arena_free(&corpus->arena);
+    bw_world_free(corpus->world);
+}
+
+static BwWeaveOptions weave_options(const BwCorpus *corpus) {
+    return (BwWeaveOptions){.no_merge = corpus->options.no_merge, .diag = corpus->diag};
+}
+
+const BwWeave *bw_corpus_works(BwCorpus *corpus) {
+    if (!corpus->has_works) {
+        const BwWeaveOptions options = weave_options(corpus);
+        bw_corpus_resolve_crossrefs(corpus);
+        bw_weave_works(&corpus->weave, corpus->records.at, corpus->records.count, &options);
+    }
+    corpus->has_works = true;
+    return &corpus->weave;
+}
+
+const BwWeave *bw_corpus_weave(BwCorpus *corpus) {
+    const BwWeaveOptions options = weave_options(corpus);
+    bw_corpus_works(corpus);
+    if (!corpus->has_entities)
+        bw_weave_entities(&corpus->weave, &options);
+    corpus->has_entities = true;
+    return &corpus->weave;
+}
+
+typedef struct {
+    const char *name;
+    const void *item;
+} Named;
+
+typedef BW_VEC(Named) NamedItems;
+
+static int compare_named(const void *a, const void *b) {
+    return bw_compare(((const Named *)a)->name, ((const Named *)b)->name);
+}
+
+static void map_all(const BwWeave *weave, BwMapper *mapper) {
+    NamedItems items = {0};
+    BW_EACH (work, weave->works) {
+        BwRecord record;
+        bw_record_unpack_fields(work->packed, &record);
+        if (work->kind != BW_AUTHORITY)
+            BW_PUSH(items, (Named){bw_either(work->iri, record.field[BW_NOTE_TEXT]), work});
+    }
+    BW_SORT(items, compare_named);
+    BW_EACH (named, items) {
+        BwRecord record;
+        bw_weave_record(weave, named->item, &mapper->nodes.arena, &record);
+        bw_map_record(mapper, &record);
+    }
+    items.count = 0;
+    BW_EACH (entity, weave->entities) {
+        if (!bw_entity_is_own(entity))
+            BW_PUSH(items, (Named){entity->part[BW_ENTITY_PATH], entity});
+    }
+    BW_SORT(items, compare_named);
+    BW_EACH (named, items)
+        bw_map_entity(mapper, named->item);
+    free(items.at);
+}
+
+void bw_corpus_emit(BwCorpus *corpus, BwSink sink) {
+    const BwWeave *weave = bw_corpus_weave(corpus);
+    BwMap shared = {0};
+    BwMapper mapper = {.sink = sink,
+                       .vocabulary = corpus->options.vocabulary,
+                       .base = corpus->options.base,
+                       .shared = &shared,
+                       .nodes.world = corpus->world};
+    BwLoose *loose = bw_interner_count(&corpus->loose) ? bw_loose_begin(corpus, &mapper) : NULL;
+    map_all(weave, &mapper);
+    if (loose)
+        bw_loose_end(loose);
+    bw_mapper_free(&mapper);
+    bw_map_free(&shared);
+}
+
+librdf_model *bw_corpus_model(BwCorpus *corpus) {
+    if (!corpus->model) {
+        corpus->graph = bw_memory_graph_new(corpus->world);
+        corpus->model = bw_model_in_memory(corpus->world, corpus->graph);
+    }
+    return corpus->model;
+}
+
+BwGraph *bw_corpus_graph(BwCorpus *corpus) {
+    if (!corpus->is_mapped)
+        bw_corpus_emit(corpus, bw_model_sink(bw_corpus_model(corpus)));
+    corpus->is_mapped = true;
+    return bw_memory_graph_view(corpus->graph);
+}

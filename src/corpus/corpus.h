@@ -1,0 +1,63 @@
+// A corpus: the records of some inputs, woven into works and entities, and their other triples.
+#ifndef BW_CORPUS_CORPUS_H
+#define BW_CORPUS_CORPUS_H
+
+#include "formats/writing.h"
+#include "graph/storage.h"
+#include "identity/weave.h"
+#include "mapping/map.h"
+
+typedef struct {
+    const BwFormat *from; // NULL: told from the content
+    const char *encoding;
+    const char *base; // NULL: the default
+    BwVocabulary vocabulary;
+    bool no_merge;
+    bool raw;
+    bool translate;
+} BwCorpusOptions;
+
+typedef struct {
+    BwCorpusOptions options;
+    BwDiag *diag;
+    BwWorld *world;
+    BwArena arena;
+    BW_VEC(BwSourceRecord) records;
+    BwInterner loose; // the statements that no record holds, each packed as four terms
+    BwBibMacros macros;
+    // If set, these get each record and statement as it is read, and the corpus keeps none.
+    BwRecordSink record_sink;
+    BwSink statement_sink;
+    size_t files;
+    size_t works_read;
+    BwWeave weave;
+    bool has_works;
+    bool has_entities;
+    BwMemoryGraph *graph;
+    librdf_model *model;
+    bool is_mapped;
+} BwCorpus;
+
+void bw_corpus_init(BwCorpus *corpus, const BwCorpusOptions *options, BwDiag *diag);
+void bw_corpus_free(BwCorpus *corpus);
+
+// Reads files, folders and "-". False after an error, or if nothing was recognised.
+bool bw_corpus_read(BwCorpus *corpus, const BwTexts *paths);
+// Reads one file as it stands, into the graph that its file: IRI names.
+bool bw_corpus_read_named(BwCorpus *corpus, const char *path);
+// Gives each BibTeX child what it inherits. Called once, when all is read.
+void bw_corpus_resolve_crossrefs(BwCorpus *corpus);
+
+// Each of these does the steps before it that are not done yet. No more may be read after them.
+const BwWeave *bw_corpus_works(BwCorpus *corpus);
+const BwWeave *bw_corpus_weave(BwCorpus *corpus); // with its entities
+void bw_corpus_emit(BwCorpus *corpus,
+                    BwSink sink); // every statement once, in an order that comes from content
+librdf_model *bw_corpus_model(BwCorpus *corpus); // borrowed; what has been added so far
+BwGraph *bw_corpus_graph(BwCorpus *corpus);
+
+// Writes the works at these indexes of the weave, or with NULL all.
+void bw_corpus_write_records(BwCorpus *corpus, const BwIndexes *selection, const BwFormat *format,
+                             BwOutput *output);
+
+#endif

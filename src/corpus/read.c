@@ -1,0 +1,131 @@
+#include "corpus/corpus.h"
+
+#include "base/files.h"
+#include "corpus/loose.h"
+#include "mapping/lift.h"
+#include "text/encoding.h"
+
+typedef struct {
+    BwCorpus *corpus;
+    BwBuffer packed;
+    BwMap keys; // a key's hash to its line, above the hash of its title
+} File;
+
+// The same entry given again is only a repeat; another title under the key is a mistake.
+static void check_key(File *file, const BwRecord *record) {
+    if (!record->field[BW_KEY] || record->origin == BW_FROM_GRAPH ||
+        record->origin == BW_FROM_DBLP || record->origin == BW_FROM_BIBBASE)
+        return;
+    uint64_t *seen = bw_map_at(&file->keys, bw_hash_text(record->field[BW_KEY], 0));
+    const uint32_t title = (uint32_t)bw_hash_text(record->field[BW_TITLE], 0);
+    if (!*seen)
+        *seen = bw_pair(record->place.line, title);
+    else if (bw_second(*seen) != title)
+        bw_report(file->corpus->diag, BW_WARNING, record->place, "repeated-key",
+                  "the key '%.60s' is also that of another title, on line %u; both are kept",
+                  record->field[BW_KEY], bw_first(*seen));
+}
+
+static void add_record(void *context, BwRecord *record) {
+    File *file = context;
+    BwCorpus *corpus = file->corpus;
+    corpus->works_read += record->kind == BW_WORK;
+    if (corpus->record_sink.add) {
+        corpus->record_sink.add(corpus->record_sink.context, record);
+        return;
+    }
+    check_key(file, record);
+    file->packed.size = 0;
+    bw_record_pack(&file->packed, record);
+    BW_PUSH(corpus->records,
+            (BwSourceRecord){
+                {bw_arena_str(&corpus->arena, bw_buffer_str(&file->packed)), file->packed.size},
+                record->place});
+}
+
+typedef enum { FILE_READ, FILE_EMPTY, FILE_UNKNOWN, FILE_FAILED } Outcome;
+
+static Outcome read_input(BwCorpus *corpus, BwInput *input, const char *iri, bool named) {
+    File file = {.corpus = corpus};
+    BwNodes names = {.world = corpus->world};
+    BwReading reading = {
+        .input = input,
+        .diag = corpus->diag,
+        .records = {add_record, &file},
+        .rdf = {.world = corpus->world, .base = iri, .diag = corpus->diag, .place = input->place},
+        .macros = &corpus->macros};
+    BwTriples triples;
+    bw_triples_init(&triples, &reading.rdf.place.line);
+    BwRawFilter filter = {.sink = corpus->statement_sink,
+                          .base = corpus->options.base,
+                          .nodes.world = corpus->world,
+                          .graph = named ? bw_node_iri(&names, bw_str(iri)) : NULL};
+    if (corpus->files++)
+        filter.label_prefix = bw_arena_format(&names.arena, "file%zu_", corpus->files);
+    const bool raw = named || corpus->options.raw;
+    if (!filter.sink.add)
+        filter.sink = bw_loose_sink(&corpus->loose);
+    reading.rdf.sink = raw ? bw_raw_filter_sink(&filter) : bw_triples_sink(&triples);
+    const bool known = bw_read_formats(&reading, named ? NULL : corpus->options.from);
+    bw_lift(&triples, input->place.file, reading.records);
+    bw_triples_pass_unused(&triples, corpus->world,
+                           corpus->record_sink.add ? bw_raw_filter_sink(&filter)
+                                                   : bw_loose_sink(&corpus->loose));
+    bw_triples_free(&triples);
+    bw_nodes_free(&filter.nodes);
+    bw_nodes_free(&names);
+    bw_map_free(&file.keys);
+    free(file.packed.data);
+    return !known ? FILE_UNKNOWN : reading.recognised || raw ? FILE_READ : FILE_EMPTY;
+}
+
+static Outcome read_file(BwCorpus *corpus, const char *path, bool named, BwSeverity if_useless) {
+    const char *name = bw_same(path, "-") ? "<stdin>" : bw_arena_text(&corpus->arena, path);
+    const BwDiag before = *corpus->diag;
+    BwSource source;
+    if (!bw_source_open(&source, path, name, corpus->diag))
+        return FILE_FAILED;
+    BwInput input;
+    bw_input_init(&input, bw_decode(source, corpus->options.encoding, name, corpus->diag), name);
+    const Outcome outcome = read_input(
+        corpus, &input, bw_file_iri(&corpus->arena, bw_same(path, "-") ? "stdin" : path), named);
+    bw_input_close(&input);
+    if (corpus->diag->count[BW_ERROR] > before.count[BW_ERROR])
+        return FILE_FAILED;
+    if (outcome == FILE_EMPTY)
+        bw_report(corpus->diag, if_useless, bw_in_file(name), "empty", "the file is empty");
+    if (outcome == FILE_UNKNOWN)
+        bw_report(
+            corpus->diag, if_useless, bw_in_file(name), "unknown-format",
+            "no %s%s was recognised in it; `bibweave formats` lists the formats that are read",
+            corpus->options.from ? corpus->options.from->name : "known",
+            corpus->options.from ? "" : " format");
+    return outcome;
+}
+
+bool bw_corpus_read(BwCorpus *corpus, const BwTexts *paths) {
+    BwTexts files = {0};
+    bool ok = true;
+    BW_EACH (path, *paths)
+        ok = bw_list_files(&corpus->arena, *path, &files, corpus->diag) && ok;
+    size_t read = 0;
+    BW_EACH (file, files) {
+        const Outcome outcome =
+            read_file(corpus, *file, false, files.count == 1 ? BW_ERROR : BW_SKIPPED);
+        ok = ok && outcome != FILE_FAILED;
+        read += outcome == FILE_READ;
+    }
+    if (!ok || corpus->diag->count[BW_ERROR])
+        return false;
+    const bool is_barren = !corpus->works_read && !corpus->records.count &&
+                           !bw_interner_count(&corpus->loose) && !corpus->statement_sink.add &&
+                           corpus->diag->count[BW_SKIPPED];
+    return !files.count || (read && !is_barren) ||
+           BW_FAIL(corpus->diag,
+                   bw_in_file(files.count == 1 && !bw_same(files.at[0], "-") ? files.at[0] : NULL),
+                   "nothing-read", "no record could be read");
+}
+
+bool bw_corpus_read_named(BwCorpus *corpus, const char *path) {
+    return read_file(corpus, path, true, BW_ERROR) == FILE_READ;
+}

@@ -1,0 +1,166 @@
+// Works to a record format: unique keys, and each crossref parent after its children.
+#include "corpus/corpus.h"
+
+#include "base/limits.h"
+
+typedef struct {
+    const BwWork *work;
+    const char *key;
+    size_t parent; // index + 1
+    size_t place;
+    unsigned height; // how many generations of children it has
+    bool has_own_key;
+} Entry;
+
+typedef struct {
+    BwCorpus *corpus;
+    const BwFormat *format;
+    BwArena arena;
+    BwArena scratch;
+    BW_VEC(Entry) entries;
+    BwMap by_key; // without case, as BibTeX compares them; to index + 1
+    bool has_crossrefs;
+    bool has_blank_names;
+} Plan;
+
+static uint64_t key_hash(Plan *plan, const char *key) {
+    return bw_hash_text(
+        plan->format->write_preamble ? bw_arena_lower(&plan->scratch, bw_str(key)) : key, 0);
+}
+
+static void add_entry(Plan *plan, const BwWork *work) {
+    BwRecord record;
+    bw_record_unpack(&plan->scratch, work->packed, &record);
+    BW_PUSH(
+        plan->entries,
+        (Entry){work,
+                bw_arena_text(&plan->arena, bw_wanted_key(&plan->scratch, plan->format, &record)),
+                .place = plan->entries.count, .has_own_key = record.field[BW_KEY] != NULL});
+    plan->has_crossrefs = plan->has_crossrefs || record.field[BW_INHERITED];
+    BW_EACH (name, record.names)
+        plan->has_blank_names = plan->has_blank_names || bw_name_is_blank(name);
+    bw_arena_clear(&plan->scratch);
+}
+
+static int compare_claims(const void *left, const void *right) {
+    const Entry *a = *(Entry *const *)left;
+    const Entry *b = *(Entry *const *)right;
+    return a->has_own_key != b->has_own_key ? b->has_own_key - a->has_own_key
+                                            : strcmp(a->work->iri, b->work->iri);
+}
+
+// Which of several works keeps a key depends on their IRIs, so the input's order does not change
+// it.
+static void make_keys_unique(Plan *plan) {
+    BW_VEC(Entry *) losers = {0};
+    BW_EACH (entry, plan->entries) {
+        uint64_t *held = bw_map_at(&plan->by_key, key_hash(plan, entry->key));
+        Entry *rival = *held ? &plan->entries.at[*held - 1] : NULL;
+        const bool wins = !rival || compare_claims(&entry, &rival) < 0;
+        if (wins)
+            *held = entry->place + 1;
+        if (rival)
+            BW_PUSH(losers, wins ? rival : entry);
+        bw_arena_clear(&plan->scratch);
+    }
+    BW_SORT(losers, compare_claims);
+    BwMap suffixes = {0};
+    BW_EACH (loser, losers) {
+        const char *wanted = (*loser)->key;
+        uint64_t *suffix = bw_map_at(&suffixes, key_hash(plan, wanted));
+        do
+            (*loser)->key =
+                bw_arena_format(&plan->arena, "%s-%llu", wanted, (unsigned long long)++*suffix + 1);
+        while (bw_map_get(&plan->by_key, key_hash(plan, (*loser)->key)));
+        *bw_map_at(&plan->by_key, key_hash(plan, (*loser)->key)) = (*loser)->place + 1;
+        const BwPlace place =
+            plan->corpus->records.at[plan->corpus->weave.members.at[(*loser)->work->first_member]]
+                .place;
+        if ((*loser)->has_own_key && plan->format->write_preamble)
+            bw_report(plan->corpus->diag, BW_WARNING, place, "renamed-key",
+                      "another work has the key '%.60s' too, so this one is written as '%.70s'",
+                      wanted, (*loser)->key);
+    }
+    bw_map_free(&suffixes);
+    free((void *)losers.at);
+}
+
+static void find_parents(Plan *plan) {
+    BwRecord record;
+    BW_EACH (entry, plan->entries) {
+        bw_record_unpack(&plan->scratch, entry->work->packed, &record);
+        BW_EACH (key, record.list[BW_OTHER_KEYS]) {
+            uint64_t *held = bw_map_at(&plan->by_key, key_hash(plan, *key));
+            *held = *held ? *held : entry->place + 1;
+        }
+        bw_arena_clear(&plan->scratch);
+    }
+    BW_EACH (entry, plan->entries) {
+        bw_record_unpack_fields(entry->work->packed, &record);
+        if (record.field[BW_INHERITED] && record.field[BW_CROSSREF])
+            entry->parent = bw_map_get(&plan->by_key, key_hash(plan, record.field[BW_CROSSREF]));
+        // A link that would close a circle is dropped, and the entry is written in full.
+        size_t ancestor = entry->parent;
+        for (int depth = 0;
+             ancestor && ancestor != entry->place + 1 && depth < BW_MAX_CROSSREF_DEPTH; depth++)
+            ancestor = plan->entries.at[ancestor - 1].parent;
+        if (ancestor)
+            entry->parent = 0;
+    }
+    BW_EACH (entry, plan->entries) {
+        const Entry *child = entry;
+        for (int depth = 0; child->parent && depth <= BW_MAX_CROSSREF_DEPTH; depth++) {
+            Entry *parent = &plan->entries.at[child->parent - 1];
+            parent->place = BW_MAX(parent->place, child->place);
+            parent->height = BW_MAX(parent->height, child->height + 1);
+            child = parent;
+        }
+    }
+}
+
+static void write_entries(Plan *plan, BwRecordWriter *writer) {
+    BwEntries order = {0};
+    BW_EACH (entry, plan->entries)
+        BW_PUSH(order, (BwEntry){entry->place << 8 | BW_MIN(entry->height, 255U),
+                                 (uint64_t)(entry - plan->entries.at)});
+    bw_sort_entries(&order);
+    BW_EACH (next, order) {
+        const Entry *entry = &plan->entries.at[next->value];
+        BwRecord record;
+        bw_weave_record(&plan->corpus->weave, entry->work, &plan->scratch, &record);
+        bw_record_writer_add(writer, &record, entry->key,
+                             entry->parent ? plan->entries.at[entry->parent - 1].key : NULL);
+        bw_arena_clear(&plan->scratch);
+    }
+    free(order.at);
+}
+
+void bw_corpus_write_records(BwCorpus *corpus, const BwIndexes *selection, const BwFormat *format,
+                             BwOutput *output) {
+    const BwWeave *weave = bw_corpus_works(corpus);
+    Plan plan = {.corpus = corpus, .format = format};
+    BwRecordWriter writer;
+    bw_record_writer_begin(&writer, format, output, corpus->options.translate);
+    BW_EACH (work, weave->works) {
+        if (work->kind == BW_WORK && !selection)
+            add_entry(&plan, work);
+        if (work->kind != BW_PREAMBLE)
+            continue;
+        BwRecord record;
+        bw_record_unpack_fields(work->packed, &record);
+        bw_record_writer_add(&writer, &record, NULL, NULL);
+    }
+    for (size_t i = 0; selection && i < selection->count; i++)
+        add_entry(&plan, &weave->works.at[selection->at[i]]);
+    if (plan.has_blank_names)
+        bw_corpus_weave(corpus);
+    make_keys_unique(&plan);
+    if (plan.has_crossrefs && format->write_preamble)
+        find_parents(&plan);
+    write_entries(&plan, &writer);
+    bw_record_writer_end(&writer, corpus->diag);
+    bw_arena_free(&plan.arena);
+    bw_arena_free(&plan.scratch);
+    bw_map_free(&plan.by_key);
+    free(plan.entries.at);
+}

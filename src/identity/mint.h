@@ -1,0 +1,15 @@
+// Slugs and IRIs. Both come from content alone.
+#ifndef BW_IDENTITY_MINT_H
+#define BW_IDENTITY_MINT_H
+
+#include "identity/weave.h"
+
+// `folder`, up to `most_words` ASCII words of a folded text, and eight digits of `hash`.
+const char *bw_mint_path(BwArena *arena, const char *folder, const char *folded, size_t most_words,
+                         uint64_t hash);
+const char *bw_mint_iri(BwArena *arena, const char *path);
+
+// Sets each work's kind, path and IRI.
+void bw_mint_works(BwWeave *weave, bool first_keeps_iri);
+
+#endif

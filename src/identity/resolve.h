@@ -1,0 +1,38 @@
+// Which mentions are one entity: by identifier first, and then by name.
+#ifndef BW_IDENTITY_RESOLVE_H
+#define BW_IDENTITY_RESOLVE_H
+
+#include "identity/weave.h"
+
+// Sets `entity_of` and `entities` from `mentions`.
+void bw_resolve_mentions(BwWeave *weave, const BwWeaveOptions *options);
+
+// What the files of this step share. Mentions are numbered from 0 in the order of their hashes.
+typedef struct {
+    uint64_t own;    // these three hashes are 0 or unique in an entity: an own work's IRI,
+    uint64_t dblp;   // dblp's IRI,
+    uint64_t single; // and the ORCID, DOI or ROR
+    uint16_t homonym;
+    bool identified;
+} BwClaims;
+
+typedef struct {
+    BwWeave *weave;
+    const BwWeaveOptions *options;
+    size_t count;
+    uint32_t *number; // each one's number in the weave
+    uint32_t *sets;
+    BwClaims *claims; // of a set, at its leader
+    BwArena scratch;
+} BwResolver;
+
+void bw_resolver_get(const BwResolver *resolver, uint32_t mention, BwEntity *entity);
+bool bw_resolver_can_join(BwResolver *resolver, uint32_t a, uint32_t b);
+bool bw_resolver_join(BwResolver *resolver, uint32_t a, uint32_t b); // if it can
+
+// The folded name by which a mention is compared, with what must agree beside it. May be empty.
+const char *bw_mention_name_key(BwArena *arena, const BwEntity *mention);
+// Makes the weave's entities of the resolver's sets.
+void bw_describe_entities(BwResolver *resolver);
+
+#endif

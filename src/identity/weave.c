@@ -1,0 +1,126 @@
+#include "identity/weave.h"
+
+#include "identity/match.h"
+#include "identity/mention.h"
+#include "identity/merge.h"
+#include "identity/mint.h"
+#include "identity/resolve.h"
+
+// Lists each set's records together, sets in order of first appearance.
+static void group_members(BwWeave *weave, uint32_t *sets, size_t count) {
+    BwEntries order = {0};
+    for (uint32_t i = 0; i < count; i++)
+        BW_PUSH(order, (BwEntry){bw_sets_find(sets, i), i});
+    bw_sort_entries(&order);
+    for (size_t start = 0, end = 0; start < order.count; start = end) {
+        end = bw_entries_run_end(&order, start);
+        BW_PUSH(weave->works,
+                (BwWork){.first_member = (uint32_t)start, .member_count = (uint32_t)(end - start)});
+    }
+    BW_EACH (entry, order)
+        BW_PUSH(weave->members, (uint32_t)entry->value);
+    free(order.at);
+}
+
+void bw_weave_works(BwWeave *weave, const BwSourceRecord *records, size_t count,
+                    const BwWeaveOptions *options) {
+    uint32_t *sets = bw_match_works(weave, records, count, options);
+    group_members(weave, sets, count);
+    free(sets);
+    BW_EACH (work, weave->works)
+        work->packed =
+            bw_merge_records(&weave->arena, records, weave->members.at + work->first_member,
+                             work->member_count, options);
+    bw_mint_works(weave, options->no_merge);
+}
+
+static uint32_t intern_mention(BwWeave *weave, const BwEntity *mention, BwBuffer *scratch) {
+    if (!mention)
+        return 0;
+    scratch->size = 0;
+    bw_entity_pack(scratch, mention);
+    return bw_intern(&weave->mentions, bw_buffer_str(scratch));
+}
+
+void bw_weave_entities(BwWeave *weave, const BwWeaveOptions *options) {
+    BwArena arena = {0};
+    BwBuffer scratch = {0};
+    BwRecord record;
+    bool has_citations = false;
+    BW_EACH (work, weave->works) {
+        bw_weave_record(weave, work, &arena, &record);
+        const BwMentions mentions = bw_mentions_of(&arena, &record);
+        work->first_link = (uint32_t)weave->links.count;
+        BW_EACH (mention, mentions) {
+            BW_PUSH(weave->links, intern_mention(weave, *mention, &scratch));
+            has_citations = has_citations || (*mention && (*mention)->kind == BW_CITED);
+        }
+        bw_arena_clear(&arena);
+    }
+    // Without a citation in the corpus, only books can be what a mention means.
+    BW_EACH (work, weave->works) {
+        bw_record_unpack_fields(work->packed, &record);
+        if (work->kind != BW_WORK || (!has_citations && !bw_can_be_volume(&record)))
+            continue;
+        bw_weave_record(weave, work, &arena, &record);
+        intern_mention(weave, bw_mention_of_own(&arena, &record, work->path), &scratch);
+        bw_arena_clear(&arena);
+    }
+    bw_arena_free(&arena);
+    free(scratch.data);
+    bw_resolve_mentions(weave, options);
+}
+
+void bw_apply_links(BwArena *arena, BwRecord *record,
+                    const BwEntity *(*entity_at)(const void *context, size_t slot),
+                    const void *context) {
+    const BwLinkSlots slots = bw_record_links(arena, record);
+    BwName *name = record->names.at;
+    for (size_t i = 0; i < slots.count; i++) {
+        const BwEntity *entity = entity_at(context, i);
+        if (entity)
+            *slots.at[i] = entity->part[BW_ENTITY_IRI];
+        if (entity && i == BW_LINK_VOLUME)
+            record->volume_is_own = bw_entity_is_own(entity);
+        if (!name || name == record->names.at + record->names.count || slots.at[i] != &name->link)
+            continue;
+        // dblp's older records list only the IRIs of their authors.
+        if (entity && bw_name_is_blank(name)) {
+            bw_name_parse_display(arena, entity->part[BW_ENTITY_NAME], name);
+            name->part[BW_HOMONYM] =
+                bw_name_is_blank(name) ? NULL : entity->part[BW_ENTITY_HOMONYM];
+        }
+        name++;
+    }
+}
+
+typedef struct {
+    const BwWeave *weave;
+    const uint32_t *links;
+} Links;
+
+static const BwEntity *linked_entity(const void *context, size_t slot) {
+    const Links *links = context;
+    return links->links[slot]
+               ? &links->weave->entities.at[links->weave->entity_of.at[links->links[slot] - 1]]
+               : NULL;
+}
+
+void bw_weave_record(const BwWeave *weave, const BwWork *work, BwArena *arena, BwRecord *record) {
+    bw_record_unpack(arena, work->packed, record);
+    record->iri = work->iri;
+    if (weave->entity_of.count)
+        bw_apply_links(arena, record, linked_entity,
+                       &(Links){weave, weave->links.at + work->first_link});
+}
+
+void bw_weave_free(BwWeave *weave) {
+    bw_arena_free(&weave->arena);
+    bw_interner_free(&weave->mentions);
+    free(weave->works.at);
+    free(weave->members.at);
+    free(weave->links.at);
+    free(weave->entity_of.at);
+    free(weave->entities.at);
+    *weave = (BwWeave){0};
+}
