@@ -69,3 +69,10 @@ if(BIBWEAVE_TESTS)
     set_tests_properties(${name} PROPERTIES TIMEOUT 300)
   endforeach()
 endif()
+
+# Most of the time goes into small functions of other files.
+include(CheckIPOSupported)
+check_ipo_supported(RESULT has_ipo)
+if(has_ipo AND NOT BIBWEAVE_SANITIZE AND NOT BIBWEAVE_TESTS AND NOT BIBWEAVE_STRICT)
+  set_target_properties(bibweave_core bibweave PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+endif()

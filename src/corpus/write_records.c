@@ -18,14 +18,16 @@ typedef struct {
     BwArena arena;
     BwArena scratch;
     BW_VEC(Entry) entries;
-    BwMap by_key; // without case, as BibTeX compares them; to index + 1
+    BwMap by_key; // to index + 1
+    bool ignores_case;
     bool has_crossrefs;
     bool has_blank_names;
 } Plan;
 
+// Keys that differ only in case stay as they are, since a \cite may depend on either. A crossref
+// finds its parent in any case, as in BibTeX.
 static uint64_t key_hash(Plan *plan, const char *key) {
-    return bw_hash_text(
-        plan->format->write_preamble ? bw_arena_lower(&plan->scratch, bw_str(key)) : key, 0);
+    return bw_hash_text(plan->ignores_case ? bw_arena_lower(&plan->scratch, bw_str(key)) : key, 0);
 }
 
 static void add_entry(Plan *plan, const BwWork *work) {
@@ -87,6 +89,10 @@ static void make_keys_unique(Plan *plan) {
 
 static void find_parents(Plan *plan) {
     BwRecord record;
+    bw_map_free(&plan->by_key);
+    plan->ignores_case = true;
+    BW_EACH (entry, plan->entries)
+        *bw_map_at(&plan->by_key, key_hash(plan, entry->key)) = entry->place + 1;
     BW_EACH (entry, plan->entries) {
         bw_record_unpack(&plan->scratch, entry->work->packed, &record);
         BW_EACH (key, record.list[BW_OTHER_KEYS]) {

@@ -12,6 +12,7 @@ typedef struct {
     const char *end;
     char closer;
     size_t expanded;
+    bool skips_escaped_braces;
 } Parser;
 
 void bw_bib_define(BwBibMacros *macros, const char *name, BwStr value) {
@@ -116,6 +117,8 @@ static bool read_delimited(Parser *parser, BwStr *value, size_t most_entries) {
     size_t depth = !quoted;
     size_t entries = 0;
     for (const char *at = start + 1; (at += strcspn(at, "{}\"@")) < parser->end; at++) {
+        if (parser->skips_escaped_braces && at[-1] == '\\' && *at != '"')
+            continue;
         if (*at == '@')
             entries += at[-1] == '\n' && bw_bib_starts_entry(at);
         else if (*at == '{')
@@ -286,9 +289,20 @@ static bool read_body(Parser *parser) {
     return read_fields(parser);
 }
 
-BwBibParse bw_bib_parse(BwArena *arena, BwStr text, const BwBibMacros *macros, BwBibEntry *entry) {
+// One brace too many closes an entry early, and its other fields would pass for a comment.
+static bool is_closed_early(const char *end) {
+    const char *at = end + strspn(end, " \t\r\n,");
+    const char *name = at;
+    while (bw_is_alpha(*at))
+        at++;
+    return at > name && at[strspn(at, " \t")] == '=' && memchr(end, ',', (size_t)(name - end));
+}
+
+static BwBibParse parse(BwArena *arena, BwStr text, const BwBibMacros *macros,
+                        bool skips_escaped_braces, BwBibEntry *entry) {
     *entry = (BwBibEntry){0};
-    Parser parser = {arena, macros, entry, text.data + 1, text.data + text.size, '}', 0};
+    Parser parser = {
+        arena, macros, entry, text.data + 1, text.data + text.size, '}', 0, skips_escaped_braces};
     skip_blank(&parser);
     const char *type = parser.at;
     parser.at = skip_type(type);
@@ -298,7 +312,19 @@ BwBibParse bw_bib_parse(BwArena *arena, BwStr text, const BwBibMacros *macros, B
         parser.closer = ')';
     const bool opens = *parser.at == '(' || *parser.at == '{';
     parser.at += opens;
-    const bool ok = opens ? read_body(&parser) : fail(&parser, "no { follows its type");
+    bool ok = opens ? read_body(&parser) : fail(&parser, "no { follows its type");
+    if (ok && entry->key && is_closed_early(parser.at))
+        ok = fail(&parser, "a } too many closes it before its last fields");
     entry->end = parser.at;
     return ok ? BW_BIB_WHOLE : parser.at + 1 >= parser.end ? BW_BIB_SHORT : BW_BIB_BROKEN;
+}
+
+// BibTeX counts \{ and \} as braces. dblp and others write them unpaired all the same.
+BwBibParse bw_bib_parse(BwArena *arena, BwStr text, const BwBibMacros *macros, BwBibEntry *entry) {
+    const BwBibParse result = parse(arena, text, macros, false, entry);
+    BwBibEntry lenient;
+    if (result == BW_BIB_WHOLE || parse(arena, text, macros, true, &lenient) != BW_BIB_WHOLE)
+        return result;
+    *entry = lenient;
+    return BW_BIB_WHOLE;
 }

@@ -47,16 +47,6 @@ static void define(BwReading *reading, const BwBibEntry *entry) {
     bw_arena_clear(&reading->arena);
 }
 
-// One brace too many closes an entry early, and its other fields would pass for a comment.
-static bool is_closed_early(const BwBibEntry *entry) {
-    const char *at = entry->end + strspn(entry->end, " \t\r\n,");
-    const char *name = at;
-    while (bw_is_alpha(*at))
-        at++;
-    return at > name && at[strspn(at, " \t")] == '=' &&
-           memchr(entry->end, ',', (size_t)(name - entry->end));
-}
-
 static void read_entry(BwReading *reading) {
     BwInput *input = reading->input;
     BwBibEntry entry;
@@ -71,11 +61,9 @@ static void read_entry(BwReading *reading) {
         bw_arena_clear(&reading->arena);
         bw_input_grow(input);
     }
+    if (bw_blank_no_break_spaces(bw_span(input->window.data, entry.end)))
+        result = bw_bib_parse(&reading->arena, input->window, reading->macros, &entry);
     const bool is_work = !bw_is_listed(entry.type, "string preamble comment");
-    if (result == BW_BIB_WHOLE && is_work && is_closed_early(&entry)) {
-        result = BW_BIB_BROKEN;
-        entry.error = "a } too many closes it before its last fields";
-    }
     if (result != BW_BIB_WHOLE) {
         skip_broken(reading, &entry);
         return;

@@ -20,7 +20,9 @@ typedef struct {
 typedef BW_VEC(Literal) Literals;
 
 static bool sniff(BwStr text) {
-    if (!bw_is_one_of(text.data[0], ".\"_"))
+    const BwStr line = {text.data, BW_MIN(strcspn(text.data, "\n"), text.size)};
+    if (!bw_is_one_of(text.data[0], ".\"_") &&
+        !(bw_str_find(line, " _:") && bw_str_find(line, "\" .")))
         return false;
     const char *blank = bw_str_find(text, "_:");
     const char *iri = bw_str_find(text, "<http");
@@ -142,6 +144,9 @@ static const char *read_tail(BwArena *arena, const Literal *tail, size_t count, 
             (!bw_ends(label, ")") || bw_ends(label, bw_arena_format(arena, "(%s)", tail[i].text))))
             year = i;
     }
+    // The label may have the year of the event, which stands before that of publication.
+    for (size_t i = year + 1; i < count && (is_year(&tail[i]) || is_month(&tail[i])); i++)
+        year = is_year(&tail[i]) ? i : year;
     size_t venue = 0;
     while (venue + 1 < year && !(bw_same(tail[venue].text, tail[venue + 1].text) &&
                                  !bw_str_is_digits(bw_str(tail[venue].text))))
@@ -253,6 +258,7 @@ static BwStr stripped_part(BwInput *input) {
 static void read_stripped(BwReading *reading) {
     BwArena arena = {0};
     const BwStr text = stripped_part(reading->input);
+    bw_blank_no_break_spaces(text);
     const Literals literals = read_literals(&arena, text);
     BwIndexes keys = {0};
     for (size_t i = 0; i < literals.count; i++) {

@@ -3,9 +3,9 @@
 // In the order in which they are tried.
 #define FORMATS(X)                                                                                 \
     X(BW_BIBTEX)                                                                                   \
-    X(BW_BIBLATEX) X(BW_BIBBASE) X(BW_CROSSREF_JSON) X(BW_CSL) X(BW_FORMAT_RDFXML)                 \
-        X(BW_FORMAT_NTRIPLES) X(BW_FORMAT_NQUADS) X(BW_FORMAT_TURTLE) X(BW_FORMAT_JSONLD)          \
-            X(BW_DBLP_STRIPPED)
+    X(BW_BIBLATEX)                                                                                 \
+    X(BW_BIBBASE) X(BW_CROSSREF_JSON) X(BW_CSL) X(BW_FORMAT_RDFXML) X(BW_FORMAT_NTRIPLES)          \
+        X(BW_FORMAT_NQUADS) X(BW_FORMAT_TURTLE) X(BW_FORMAT_JSONLD) X(BW_DBLP_STRIPPED)
 
 #define DECLARE(format) extern const BwFormat format;
 #define ROW(format) &(format),

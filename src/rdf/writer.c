@@ -1,13 +1,32 @@
 #include "rdf/writer.h"
 
+// rdflib 6 reads the N-Triples `\\times` as a backslash, a tab and `imes`; every parser reads this
+// form right.
+static void respell_backslashes(BwBuffer *out, size_t start) {
+    char *literal = bw_duplicate(bw_buffer_text(out) + start);
+    out->size = start;
+    for (const char *at = literal; *at; at += *at == '\\' ? 2 : 1) {
+        if (at[0] == '\\' && at[1] == '\\' && bw_is_one_of(at[2], "tbnrf'"))
+            bw_put(out, "\\u005C");
+        else
+            bw_put_bytes(out, at, *at == '\\' ? 2 : 1);
+    }
+    free(literal);
+}
+
 static void put_node(const BwRdfWriter *writer, const raptor_term *node) {
     BwBuffer *out = &writer->output->buffer;
     if (bw_term_id(writer->world, node)) {
         bw_put_char(out, '<');
         bw_put_str(out, bw_node_text(node));
         bw_put_char(out, '>');
-    } else
+    } else {
+        const size_t start = out->size;
         bw_put_ntriples_term(out, bw_term_of_node(node));
+        if (node->type == RAPTOR_TERM_TYPE_LITERAL &&
+            memchr(out->data + start, '\\', out->size - start))
+            respell_backslashes(out, start);
+    }
     bw_put_char(out, ' ');
 }
 

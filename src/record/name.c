@@ -15,8 +15,7 @@ typedef struct {
 static size_t separator_size(const char *at) {
     if (*at == ' ')
         return 1;
-    if (at[0] == '\xC2' && at[1] == '\xA0')
-        return 2;
+
     return *at == BW_SPAN_OPEN && bw_starts(at, "\1t~\2 \3") ? 6 : 0;
 }
 
@@ -64,7 +63,7 @@ static const char *join(BwArena *arena, const Words *words, size_t from, size_t 
         return NULL;
     const BwStr whole =
         bw_span(words->word[from].data, words->word[to - 1].data + words->word[to - 1].size);
-    if (!words->has_spans && (to == from + 1 || !memchr(whole.data, '\xC2', whole.size)))
+    if (!words->has_spans)
         return bw_arena_str(arena, whole);
     BwBuffer text = {0};
     for (size_t i = from; i < to; i++) {

@@ -46,11 +46,24 @@ void bw_span_open(BwBuffer *out, BwSpanKind kind, BwStr tex) {
     bw_put_char(out, BW_SPAN_TEXT);
 }
 
+bool bw_blank_no_break_spaces(BwStr text) {
+    bool found = false;
+    for (char *at = (char *)text.data, *end = at + text.size;
+         (at = memchr(at, '\xC2', (size_t)(end - at))) && ++at < end;) {
+        if (*at != '\xA0')
+            continue;
+        at[-1] = at[0] = ' ';
+        found = true;
+    }
+    return found;
+}
+
 void bw_put_text(BwBuffer *out, BwStr text) {
     char *to = bw_buffer_room(out, text.size);
     for (size_t i = 0; i < text.size; i++)
         to[i] =
             (char)((unsigned char)text.data[i] < ' ' || text.data[i] == 0x7F ? ' ' : text.data[i]);
+    bw_blank_no_break_spaces((BwStr){to, text.size});
     out->size += text.size;
 }
 

@@ -39,7 +39,10 @@ static inline bool bw_has_spans(const char *text) {
     return text && strchr(text, BW_SPAN_OPEN);
 }
 
-// Appends users' text, with control characters as spaces.
+// Text from a web page has U+00A0 for spaces. This overwrites each with two; false if there is
+// none.
+bool bw_blank_no_break_spaces(BwStr text);
+// Appends users' text, with control characters and no-break spaces as spaces.
 void bw_put_text(BwBuffer *out, BwStr text);
 // Folds and trims white space, composes accents and frees the buffer. NULL if nothing is left.
 const char *bw_rich_finish(BwBuffer *text, BwArena *arena);
