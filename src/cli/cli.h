@@ -81,6 +81,7 @@ BwExit bw_cli_finish(BwCli *cli, BwOutput *output, bool ok);
 
 BwExit bw_run_convert(BwCli *cli);
 BwExit bw_run_query(BwCli *cli);
+BwExit bw_run_check(BwCli *cli);
 BwExit bw_run_formats(BwCli *cli);
 
 #endif

@@ -37,6 +37,10 @@ const BwCommand BW_COMMANDS[] = {
      "answer a SPARQL query over the inputs", "refs.bib -n papers-per-year",
      READING | WRITING | OPT(EXPRESSION) | OPT(QUERY) | OPT(NAME) | OPT(PARAMETER) | OPT(ENGINE),
      bw_run_query},
+    {"check", "INPUT... [-f FORMAT] [--strict]",
+     "report missing fields, invalid identifiers, repeated keys and undefined macros",
+     "refs.bib --strict", OPT(FROM) | OPT(ENCODING) | OPT(STRICT) | OPT(QUIET) | OPT(HELP),
+     bw_run_check},
     {"formats", "", "list the formats that are read and written", "", OPT(HELP), bw_run_formats},
     {0},
 };

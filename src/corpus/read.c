@@ -1,12 +1,16 @@
 #include "corpus/corpus.h"
 
 #include "base/files.h"
+#include "corpus/check.h"
 #include "corpus/loose.h"
 #include "mapping/lift.h"
 #include "text/encoding.h"
 
+typedef enum { TO_WEAVE, TO_CHECK, AS_NAMED_GRAPH } Purpose;
+
 typedef struct {
     BwCorpus *corpus;
+    Purpose purpose;
     BwBuffer packed;
     BwMap keys; // a key's hash to its line, above the hash of its title
 } File;
@@ -34,7 +38,8 @@ static void add_record(void *context, BwRecord *record) {
         corpus->record_sink.add(corpus->record_sink.context, record);
         return;
     }
-    check_key(file, record);
+    if (file->purpose != TO_CHECK)
+        check_key(file, record);
     file->packed.size = 0;
     bw_record_pack(&file->packed, record);
     BW_PUSH(corpus->records,
@@ -45,8 +50,9 @@ static void add_record(void *context, BwRecord *record) {
 
 typedef enum { FILE_READ, FILE_EMPTY, FILE_UNKNOWN, FILE_FAILED } Outcome;
 
-static Outcome read_input(BwCorpus *corpus, BwInput *input, const char *iri, bool named) {
-    File file = {.corpus = corpus};
+static Outcome read_input(BwCorpus *corpus, BwInput *input, const char *iri, Purpose purpose) {
+    const bool named = purpose == AS_NAMED_GRAPH;
+    File file = {.corpus = corpus, .purpose = purpose};
     BwNodes names = {.world = corpus->world};
     BwReading reading = {
         .input = input,
@@ -79,7 +85,8 @@ static Outcome read_input(BwCorpus *corpus, BwInput *input, const char *iri, boo
     return !known ? FILE_UNKNOWN : reading.recognised || raw ? FILE_READ : FILE_EMPTY;
 }
 
-static Outcome read_file(BwCorpus *corpus, const char *path, bool named, BwSeverity if_useless) {
+static Outcome read_file(BwCorpus *corpus, const char *path, Purpose purpose,
+                         BwSeverity if_useless) {
     const char *name = bw_same(path, "-") ? "<stdin>" : bw_arena_text(&corpus->arena, path);
     const BwDiag before = *corpus->diag;
     BwSource source;
@@ -88,7 +95,7 @@ static Outcome read_file(BwCorpus *corpus, const char *path, bool named, BwSever
     BwInput input;
     bw_input_init(&input, bw_decode(source, corpus->options.encoding, name, corpus->diag), name);
     const Outcome outcome = read_input(
-        corpus, &input, bw_file_iri(&corpus->arena, bw_same(path, "-") ? "stdin" : path), named);
+        corpus, &input, bw_file_iri(&corpus->arena, bw_same(path, "-") ? "stdin" : path), purpose);
     bw_input_close(&input);
     if (corpus->diag->count[BW_ERROR] > before.count[BW_ERROR])
         return FILE_FAILED;
@@ -103,7 +110,7 @@ static Outcome read_file(BwCorpus *corpus, const char *path, bool named, BwSever
     return outcome;
 }
 
-bool bw_corpus_read(BwCorpus *corpus, const BwTexts *paths) {
+static bool read_paths(BwCorpus *corpus, const BwTexts *paths, Purpose purpose) {
     BwTexts files = {0};
     bool ok = true;
     BW_EACH (path, *paths)
@@ -111,7 +118,7 @@ bool bw_corpus_read(BwCorpus *corpus, const BwTexts *paths) {
     size_t read = 0;
     BW_EACH (file, files) {
         const Outcome outcome =
-            read_file(corpus, *file, false, files.count == 1 ? BW_ERROR : BW_SKIPPED);
+            read_file(corpus, *file, purpose, files.count == 1 ? BW_ERROR : BW_SKIPPED);
         ok = ok && outcome != FILE_FAILED;
         read += outcome == FILE_READ;
     }
@@ -126,6 +133,14 @@ bool bw_corpus_read(BwCorpus *corpus, const BwTexts *paths) {
                    "nothing-read", "no record could be read");
 }
 
+bool bw_corpus_read(BwCorpus *corpus, const BwTexts *paths) {
+    return read_paths(corpus, paths, TO_WEAVE);
+}
+
+bool bw_corpus_read_to_check(BwCorpus *corpus, const BwTexts *paths) {
+    return read_paths(corpus, paths, TO_CHECK);
+}
+
 bool bw_corpus_read_named(BwCorpus *corpus, const char *path) {
-    return read_file(corpus, path, true, BW_ERROR) == FILE_READ;
+    return read_file(corpus, path, AS_NAMED_GRAPH, BW_ERROR) == FILE_READ;
 }
