@@ -1,6 +1,7 @@
 // Crossref's REST API: a work, or what DOI content negotiation makes of one.
-#include "formats/citeproc.h"
+#include "formats/crossref.h"
 
+#include "formats/citeproc.h"
 #include "record/date.h"
 #include "record/ids.h"
 
@@ -33,12 +34,12 @@ static const BwJsonField DATES[] = {
     {"published-online", BW_DATE_ONLINE}, {"published-print", BW_DATE_PRINT},
     {"accepted", BW_DATE_ACCEPTED},       {"created", BW_DATE_REGISTERED},
     {"event.start", BW_EVENT_START},      {"event.end", BW_EVENT_END}};
-static const char *const REFERENCE_KEYS[BW_REF_PART_COUNT] = {
+const char *const BW_CROSSREF_REFERENCE_KEYS[BW_REF_PART_COUNT] = {
     [BW_REF_TITLE] = "article-title",     [BW_REF_AUTHOR] = "author",    [BW_REF_YEAR] = "year",
     [BW_REF_CONTAINER] = "journal-title", [BW_REF_VOLUME] = "volume",    [BW_REF_NUMBER] = "issue",
     [BW_REF_PAGE] = "first-page",         [BW_REF_TEXT] = "unstructured"};
-static const char *const RELATIONS[] = {"is-preprint-of",
-                                        "has-preprint"}; // from BW_PUBLISHED_AS on
+const char *const BW_CROSSREF_RELATIONS[2] = {"is-preprint-of",
+                                              "has-preprint"}; // from BW_PUBLISHED_AS on
 
 static bool claims(const json_t *object) {
     const char *type = json_string_value(json_object_get(object, "type"));
@@ -104,8 +105,8 @@ static void read_reference(BwArena *arena, const json_t *item, size_t index, BwR
                                  bw_doi_parse(arena, bw_json_text(arena, item, "DOI"))};
     const char **part = reference.part;
     for (size_t i = 0; i < BW_REF_PART_COUNT; i++) {
-        if (REFERENCE_KEYS[i])
-            part[i] = bw_json_plain(arena, item, REFERENCE_KEYS[i]);
+        if (BW_CROSSREF_REFERENCE_KEYS[i])
+            part[i] = bw_json_plain(arena, item, BW_CROSSREF_REFERENCE_KEYS[i]);
     }
     const char *volume = bw_either(bw_json_plain(arena, item, "volume-title"),
                                    bw_json_plain(arena, item, "series-title"));
@@ -132,7 +133,7 @@ static void read_containers(BwArena *arena, const json_t *object, BwRecord *reco
     const char *first = bw_json_rich(arena, bw_json_item(titles, 0), "");
     const char *second = bw_json_rich(arena, bw_json_item(titles, 1), "");
     const BwShape shape = bw_record_shape(record);
-    const bool has_series = shape == BW_IS_BOOK || (shape == BW_IN_BOOK && second);
+    const bool has_series = shape == BW_IS_BOOK || (shape == BW_IN_BOOK && bw_json_item(titles, 1));
     bw_record_set(arena, record, BW_SERIES, has_series ? first : NULL);
     bw_record_set(arena, record, BW_CONTAINER,
                   shape == BW_IS_BOOK ? NULL
@@ -150,8 +151,9 @@ static void read_links(BwReading *reading, const json_t *object, BwRecord *recor
             !bw_same(bw_json_text(arena, link, "intended-application"), "similarity-checking"))
             bw_record_set(arena, record, BW_PDF, bw_json_text(arena, link, "URL"));
     }
-    for (size_t i = 0; i < BW_COUNT(RELATIONS); i++) {
-        BW_JSON_EACH (related, json_object_get(bw_json_at(object, "relation"), RELATIONS[i]))
+    for (size_t i = 0; i < BW_COUNT(BW_CROSSREF_RELATIONS); i++) {
+        BW_JSON_EACH (related,
+                      json_object_get(bw_json_at(object, "relation"), BW_CROSSREF_RELATIONS[i]))
             bw_record_add(
                 arena, record, (BwList)(BW_PUBLISHED_AS + i),
                 bw_doi_iri(arena, bw_doi_parse(arena, bw_json_text(arena, related, "id"))));
@@ -167,6 +169,10 @@ static void read_json(BwReading *reading, const json_t *object, BwRecord *record
     const BwType *row = bw_type_named(BW_AS_CROSSREF, type);
     record->origin = BW_FROM_CROSSREF;
     record->field[BW_TYPE] = (row ? row : bw_type(type))->csl;
+    // Our writer names there the types that Crossref lacks.
+    const char *subtype = bw_json_text(arena, object, "subtype");
+    if (json_object_get(object, "id") && bw_same(bw_type(subtype)->csl, subtype))
+        record->field[BW_TYPE] = subtype;
     if (bw_same(type, "proceedings"))
         record->field[BW_ENTRY_TYPE] = type;
     bw_json_read_fields(reading, object, FIELDS, BW_COUNT(FIELDS), record);
@@ -189,4 +195,11 @@ static void read_json(BwReading *reading, const json_t *object, BwRecord *record
 }
 
 const BwFormat BW_CROSSREF_JSON = {
-    .name = "crossref", .media_type = "application/json", .claims = claims, .read_json = read_json};
+    .name = "crossref",
+    .media_type = "application/json",
+    .claims = claims,
+    .read_json = read_json,
+    .write = bw_crossref_write,
+    .opening = "{\"status\": \"ok\", \"message-type\": \"work-list\", \"message\": {\"items\": [",
+    .closing = "\n]}}\n",
+    .needs_keys = true};
