@@ -5,6 +5,8 @@
 #include "base/input.h"
 #include "rdf/writer.h"
 
+#include <jansson.h>
+
 typedef struct {
     BwWorld *world;
     const char *base; // an absolute IRI
@@ -17,6 +19,9 @@ typedef struct {
 void bw_read_nquads(BwRdfReader *reader, BwInput *input); // also N-Triples
 void bw_read_turtle(BwRdfReader *reader, BwInput *input);
 void bw_read_rdfxml(BwRdfReader *reader, BwInput *input);
+
+// One JSON-LD document, which is at `reader->place`. Blank labels hold from one call to the next.
+void bw_read_jsonld(BwRdfReader *reader, const json_t *value);
 
 // Whether the whole lines at the start of `text` are N-Triples or N-Quads, a few bad ones aside.
 bool bw_looks_like_nquads(BwStr text);

@@ -1,0 +1,97 @@
+"""JSON-LD in, bare or inside a web page."""
+
+import json
+
+from support import TestCase, csl, graph, parse, run
+
+ARTICLE = {
+    "@context": "http://schema.org",
+    "type": "ScholarlyArticle",
+    "name": "On Weaving",
+    "url": "https://example.org/weaving",
+    "author": [{"@type": "Person", "givenName": "A", "familyName": n} for n in ("Zed", "Abel")],
+}
+
+
+def script(text):
+    return f"<script type='application/ld+json'>{text}</script>\n"
+
+
+class JsonLd(TestCase):
+    def test_features_agree_with_rdflib(self):
+        context = {
+            "@vocab": "http://v.example/",
+            "@base": "http://b.example/a/",
+            "@language": "en",
+            "x": "http://x.example/",
+            "is": "@type",
+            "link": {"@id": "x:link", "@type": "@id", "@container": "@set"},
+            "day": {"@id": "x:day", "@type": "x:Date"},
+            "steps": {"@container": "@list", "@language": None},
+            "parent": {"@reverse": "x:child"},
+            "label": {"@container": "@language"},
+            "hidden": None,
+        }
+        node = {
+            "@id": "../one",
+            "is": ["Thing", "x:Other"],
+            "link": ["two", "_:anon1"],
+            "day": "2020",
+            "steps": ["a", {"n": 1}],
+            "empty": {"@list": []},
+            "parent": {"@id": "#p"},
+            "label": {"de": "Eins"},
+            "hidden": 1,
+            "values": ["text", True, None, {"@value": "v"}, {"@value": "w", "@language": "fr"}],
+            "@reverse": {"knows": {"@id": "_:anon1"}},
+        }
+        text = json.dumps({"@context": context, "@graph": [node, {"@id": "_:anon1", "n": 2}]})
+        self.assertSameGraph(graph("--raw", stdin=text), parse(text, "jsonld"))
+
+    def test_named_graph_and_double(self):
+        text = '{"@graph": {"@id": "a:s", "a:p": 0.25}, "@id": "a:g"}'
+        self.assertEqual(
+            run("convert", "--raw", "-t", "nquads", stdin=text).stdout,
+            '<a:s> <a:p> "2.5E-1"^^<http://www.w3.org/2001/XMLSchema#double> <a:g> .\n',
+        )
+
+    def test_own_output(self):
+        entry = r"@article{k, author={Zed, A. and van Abel, B.}, title={On {DNA}}, year=2020, x={y}}"
+        source = self.write("one.bib", entry)
+        text = run("convert", source, "-t", "jsonld").stdout
+        self.assertEqual(csl(stdin=text), csl(stdin=run("convert", source, "-t", "turtle").stdout))
+
+    def test_schema_org(self):
+        for url in ("http://schema.org", "https://www.schema.org/docs/jsonldcontext.json"):
+            (item,) = csl(stdin=json.dumps({**ARTICLE, "@context": url}))
+            self.assertEqual((item["title"], item["URL"]), ("On Weaving", ARTICLE["url"]))
+            self.assertEqual([a["family"] for a in item["author"]], ["Zed", "Abel"])
+
+    def test_what_is_lost_is_named(self):
+        for context, name in [
+            ("https://context.invalid/c", "context.invalid"),
+            ({"p": {"@id": "a:p", "@container": "@id"}}, "@container '@id'"),
+            ({"p": "q:x", "q": "p:x"}, "circle"),
+        ]:
+            text = json.dumps({"@context": context, "@id": "a:s", "p": {}, "a:kept": "yes"})
+            result = run("convert", "--raw", "-t", "ntriples", stdin=text, status=3)
+            self.assertIn(name, result.stderr)
+            self.assertIn('<a:s> <a:kept> "yes" .\n', result.stdout)
+
+
+class Html(TestCase):
+    def test_every_script_far_down_a_page(self):
+        page = "<!DOCTYPE html>\n" + "<p>text</p>" * 9000 + "\n" + script("{broken")
+        page += "<!--" + script(json.dumps({**ARTICLE, "name": "Hidden"})) + "-->"
+        page += script(f"//<![CDATA[\n{json.dumps([ARTICLE])}\n//]]>")
+        result = run("convert", "-t", "csl", stdin=page, status=3)
+        self.assertEqual([item["title"] for item in json.loads(result.stdout)], ["On Weaving"])
+        self.assertRegex(result.stderr, r":3:\d+: .*JSON-LD script")
+
+    def test_no_script(self):
+        result = run("convert", stdin="<html><body>Hello</body></html>", status=1)
+        self.assertIn("application/ld+json", result.stderr)
+
+    def test_bibtex_in_a_page(self):
+        page = "<html><body><pre>\n@misc{k, title={Kept}}\n</pre></body></html>"
+        self.assertEqual([item["title"] for item in csl(stdin=page)], ["Kept"])
