@@ -36,6 +36,7 @@ static bool has_tag(const Line *line, const char *tag) {
 
 // The less a line looks like "XX  - ", the more it takes to tell it from continued text.
 static Line split_ris(BwStr raw, bool is_loose) {
+    bw_blank_no_break_spaces(raw);
     const BwStr text = bw_str_trim(raw);
     const Line untagged = {"", text};
     if (text.size < 2 || !bw_is_alpha(text.data[0]) || !bw_is_alnum(text.data[1]))
@@ -57,6 +58,7 @@ static Line split_ris(BwStr raw, bool is_loose) {
 }
 
 static Line split_wos(BwStr raw) {
+    bw_blank_no_break_spaces(raw);
     const BwStr text = bw_str_trim(raw);
     if (text.size < 2 || !bw_is_upper(raw.data[0]) || !bw_is_alnum(raw.data[1]) ||
         (text.size > 2 && !bw_is_space(raw.data[2])))
@@ -84,7 +86,7 @@ static bool starts_wos(BwStr text) {
 static bool sniff(BwStr text) {
     if (starts_wos(text))
         return true;
-    if (text.size < 4 || !bw_is_one_of(text.data[2], " \t-"))
+    if (text.size < 4 || !bw_is_one_of(text.data[2], " \t-\xC2"))
         return false;
     const BwStr first = first_line(text);
     const Line line = split_ris(first, true);

@@ -25,6 +25,10 @@ class RisTest(TestCase):
             (item["type"], item["title"], item["volume"]), ("article-journal", "Moss", "7")
         )
 
+    def test_no_break_spaces(self):
+        item = self.one(record("TI  - Wet moss").replace(" ", "\u00a0"))
+        self.assertEqual((item["type"], item["title"]), ("article-journal", "Wet moss"))
+
     def test_names(self):
         names = ["Oak, Ann, Jr.", "Elm B.", "Kettle, Ltd.,", "The Moss Consortium"]
         self.assertEqual(

@@ -56,7 +56,9 @@ class WritersTest(TestCase):
                 self.assertEqual(result.stderr.count("cannot hold"), 1)
 
     def test_crossref_keeps_what_it_reads(self):
-        for path in sorted(data("crossref").glob("*.json"))[:40]:
+        paths = sorted(data("crossref").rglob("*.json"))
+        self.assertTrue(paths)
+        for path in paths[:: len(paths) // 40 + 1]:
             with self.subTest(path.name):
                 first = run("convert", path, "-t", "crossref", status=None)
                 self.assertNotIn("cannot hold", first.stderr)
