@@ -129,9 +129,9 @@ static bool read_delimited(Parser *parser, BwStr *value, size_t most_entries) {
             depth--;
         if (entries > most_entries)
             return fail(parser, "a value is not closed");
-        if (!depth &&
-            (quoted ? *at == '"' && !(at[-1] == '\\' && (bw_is_alpha(at[1]) || at[1] == '{'))
-                    : *at == '}')) {
+        if (!depth && (quoted ? *at == '"' && !(at[-1] == '\\' && (bw_is_alpha(at[1]) ||
+                                                                   at[1] == '{' || at[1] == '\\'))
+                              : *at == '}')) {
             *value = bw_span(start + 1, at);
             parser->at = at + 1;
             return true;

@@ -2,6 +2,7 @@
 #include "formats/bib_fields.h"
 
 #include "base/limits.h"
+#include "record/date.h"
 
 static bool sniff(BwStr text) {
     return bw_bib_starts_entry(text.data);
@@ -33,7 +34,11 @@ static void define(BwReading *reading, const BwBibEntry *entry) {
                       "the macro '%.60s' is not defined; its name stands in for its text",
                       field->undefined);
         if (*field->name) {
-            bw_bib_define(reading->macros, field->name, field->value);
+            // BibTeX reads one definition from each @string, so to it later ones leave the months
+            // alone.
+            if (field == entry->fields.at || !bw_month_parse(bw_str(field->name)) ||
+                strlen(field->name) != 3)
+                bw_bib_define(reading->macros, field->name, field->value);
             continue;
         }
         bw_tex_define(&reading->macros->commands, field->value);

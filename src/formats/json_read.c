@@ -100,8 +100,14 @@ static size_t next_offset(BwInput *input, size_t offset, char also) {
 }
 
 static void read_record(Reader *reader, json_t *object, BwPlace place) {
-    if (reader->context && json_is_object(object) && !json_object_get(object, "@context"))
-        json_object_set(object, "@context", reader->context);
+    if (reader->context && json_is_object(object)) {
+        json_t *contexts = bw_must(json_array());
+        BW_JSON_EACH (outer, reader->context)
+            json_array_append(contexts, (json_t *)outer);
+        BW_JSON_EACH (own, json_object_get(object, "@context"))
+            json_array_append(contexts, (json_t *)own);
+        json_object_set_new(object, "@context", contexts);
+    }
     for (const BwFormat *const *row = BW_FORMATS; *row && json_is_object(object); row++) {
         if (!(*row)->claims || (reader->only ? *row != reader->only : !(*row)->claims(object)))
             continue;
@@ -220,7 +226,7 @@ static bool find_payload(Reader *reader, size_t *offset, bool may_be_record) {
             context.value ? "@graph" : "message items results result hits hit data references");
         if (may_be_record && !is_payload &&
             (context.value ||
-             is_listed_key(key, "DOI doi title type id indexed info bibdata @type @graph")))
+             is_listed_key(key, "DOI doi title type id indexed info bibdata @id @type @graph")))
             return false;
         *offset = next_offset(input, *offset + size, ':');
         if (may_be_record && is_payload && bw_is_one_of(input->window.data[*offset], "[{"))

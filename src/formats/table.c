@@ -1,11 +1,13 @@
 #include "formats/format.h"
 
 // In the order in which they are tried.
-#define FORMATS(X)                                                                                 \
-    X(BW_BIBTEX)                                                                                   \
-    X(BW_BIBLATEX)                                                                                 \
-    X(BW_BIBBASE) X(BW_CROSSREF_JSON) X(BW_CSL) X(BW_FORMAT_RDFXML) X(BW_FORMAT_NTRIPLES)          \
-        X(BW_FORMAT_NQUADS) X(BW_FORMAT_TURTLE) X(BW_FORMAT_JSONLD) X(BW_DBLP_STRIPPED)
+// clang-format off
+#define FORMATS(X) \
+    X(BW_BIBTEX) X(BW_BIBLATEX) X(BW_RIS) X(BW_FORMAT_JSONLD) X(BW_BIBBASE) X(BW_DBLP_JSON) \
+    X(BW_OPENALEX) X(BW_DATACITE) X(BW_CROSSREF_JSON) X(BW_CSL) X(BW_DBLP_XML) X(BW_HTML) \
+    X(BW_FORMAT_RDFXML) X(BW_FORMAT_NTRIPLES) X(BW_FORMAT_NQUADS) X(BW_FORMAT_TURTLE) \
+    X(BW_DBLP_STRIPPED)
+// clang-format on
 
 #define DECLARE(format) extern const BwFormat format;
 #define ROW(format) &(format),

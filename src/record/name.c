@@ -110,14 +110,20 @@ static void set_in_reading_order(BwArena *arena, const Words *words, size_t end,
     set_family(arena, words, given, end, name);
 }
 
+// The number ends the name, or in the comma form the family name.
 static void take_homonym(BwArena *arena, Words *words, BwName *name) {
-    if (words->count < 2)
+    const size_t ends[] = {words->count, words->commas ? words->comma[0] : 0};
+    for (size_t i = 0; i < BW_COUNT(ends); i++) {
+        const BwStr last = ends[i] > 1 ? words->word[ends[i] - 1] : BW_STR("");
+        if (last.size != 4 || last.data[0] != '0' || !bw_str_is_digits(last))
+            continue;
+        name->part[BW_HOMONYM] = bw_arena_str(arena, last);
+        memmove(&words->word[ends[i] - 1], &words->word[ends[i]],
+                (words->count-- - ends[i]) * sizeof last);
+        for (size_t comma = 0; comma < words->commas; comma++)
+            words->comma[comma] -= words->comma[comma] >= ends[i];
         return;
-    const BwStr last = words->word[words->count - 1];
-    if (last.size != 4 || last.data[0] != '0' || !bw_str_is_digits(last))
-        return;
-    name->part[BW_HOMONYM] = bw_arena_str(arena, last);
-    words->count--;
+    }
 }
 
 static void set_parts(BwArena *arena, Words *words, BwName *name) {

@@ -199,6 +199,8 @@ static void read_unknown(Reader *reader, const char *start, BwStr name, BwStr *r
     else {
         if (bw_str_starts(*rest, "{}"))
             advance(rest, 2);
+        if (reader->math && bw_is_alnum(bw_buffer_last(&reader->out)))
+            bw_put_char(&reader->out, ' ');
         put_fixed(reader, bw_span(start, rest->data), name);
     }
 }

@@ -51,7 +51,7 @@ static void put_ascii(BwBuffer *out, char c) {
         bw_put_char(out, c);
     else if (bw_is_one_of(c, "&%$#_"))
         bw_put_format(out, "\\%c", c);
-    else if (bw_is_one_of(c, "{}\\~^`<>|"))
+    else if (bw_is_one_of(c, "{}\\~^`<>"))
         bw_put_format(out, "{\\%s}", bw_tex_letter_name((uint32_t)c).data);
     else {
         if ((c == '-' || c == '\'') && bw_buffer_last(out) == c)
