@@ -67,20 +67,6 @@ BwSource bw_source_of_bytes(BwStr bytes) {
     return (BwSource){read_bytes, free, rest};
 }
 
-bool bw_read_file(const char *path, size_t limit, BwBuffer *into, BwDiag *diag) {
-    BwSource source;
-    if (!bw_source_open(&source, path, path, diag))
-        return false;
-    const size_t errors = diag->count[BW_ERROR];
-    while (into->size <= limit && source.read(source.context, into)) {
-    }
-    source.close(source.context);
-    if (into->size > limit)
-        return BW_FAIL(diag, bw_in_file(path), "limit",
-                       "the file is larger than the limit of %zu bytes", limit);
-    return diag->count[BW_ERROR] == errors;
-}
-
 void bw_input_init(BwInput *input, BwSource source, const char *name) {
     *input = (BwInput){.window = BW_STR(""), .place = {name, 1, 1}, .source = source};
 }

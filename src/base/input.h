@@ -15,9 +15,6 @@ typedef struct {
 bool bw_source_open(BwSource *source, const char *path, const char *name, BwDiag *diag);
 BwSource bw_source_of_bytes(BwStr bytes); // borrows them
 
-// Appends a whole file, or reports why not.
-bool bw_read_file(const char *path, size_t limit, BwBuffer *into, BwDiag *diag);
-
 typedef struct {
     BwStr window;  // not yet consumed; a NUL follows it. Growing it moves it.
     BwPlace place; // of the window's start

@@ -17,7 +17,7 @@ typedef enum {
     BW_OPT_ENGINE,
     BW_OPT_BASE,
     BW_OPT_VOCAB,
-    BW_OPT_NO_MERGE,
+    BW_OPT_NO_MERGE, BW_OPT_RULES, BW_OPT_ABOUT,
     BW_OPT_RAW,
     BW_OPT_NAMED,
     BW_OPT_STREAM,
@@ -81,6 +81,7 @@ BwExit bw_cli_finish(BwCli *cli, BwOutput *output, bool ok);
 
 BwExit bw_run_convert(BwCli *cli);
 BwExit bw_run_query(BwCli *cli);
+BwExit bw_run_explain(BwCli *cli);
 BwExit bw_run_check(BwCli *cli);
 BwExit bw_run_formats(BwCli *cli);
 

@@ -25,16 +25,13 @@ static BwExit find_built_in(BwCli *cli, const char *name, BwQuerySource *source)
 }
 
 static BwExit read_query_file(BwCli *cli, const char *path, BwQuerySource *source) {
-    BwSource file;
-    if (!bw_source_open(&file, path, path, &cli->diag))
-        return BW_EXIT_FAILED;
-    BwInput input;
-    bw_input_init(&input, bw_decode(file, NULL, path, &cli->diag), path);
-    bw_input_want(&input, BW_MAX_QUERY_BYTES + 1);
-    source->text = (BwStr){bw_arena_str(&cli->arena, input.window), input.window.size};
+    BwBuffer text = {0};
+    bw_read_text_file(path, BW_MAX_QUERY_BYTES, &text, &cli->diag);
+    source->text.size = text.size;
+    source->text.data = bw_buffer_finish(&text, &cli->arena);
     source->name = path;
     source->base = bw_file_iri(&cli->arena, path);
-    bw_input_close(&input);
+    
     return cli->diag.count[BW_ERROR] ? BW_EXIT_FAILED : BW_EXIT_DONE;
 }
 

@@ -12,6 +12,8 @@ const BwOption BW_OPTIONS[BW_OPT_COUNT] = {
     [BW_OPT_BASE] = {"base", 0, "URL", "the prefix of minted IRIs (default urn:bibweave:)"},
     [BW_OPT_VOCAB] = {"vocab", 0, "NAME", "both (default), dblp or schema"},
     [BW_OPT_NO_MERGE] = {"no-merge", 0, NULL, "one work out for each record in"},
+    [BW_OPT_RULES] = {"rules", 0, "FILE", "your decisions: same, different and preferred names"},
+    [BW_OPT_ABOUT] = {"about", 0, "WHAT", "a citation key, DOI, IRI or name"},
     [BW_OPT_RAW] = {"raw", 0, NULL, "take RDF as it stands: nothing mapped, merged or added"},
     [BW_OPT_NAMED] = {"named", 0, "FILE", "load an RDF file as a named graph"},
     [BW_OPT_STREAM] = {"stream", 0, NULL, "convert record by record; nothing is merged"},
@@ -25,7 +27,7 @@ const BwOption BW_OPTIONS[BW_OPT_COUNT] = {
 
 #define OPT(name) ((uint64_t)1 << BW_OPT_##name)
 #define READING                                                                                    \
-    (OPT(FROM) | OPT(ENCODING) | OPT(BASE) | OPT(VOCAB) | OPT(NO_MERGE) | OPT(STRICT) |            \
+    (OPT(FROM) | OPT(ENCODING) | OPT(RULES) | OPT(BASE) | OPT(VOCAB) | OPT(NO_MERGE) | OPT(STRICT) |            \
      OPT(QUIET) | OPT(HELP))
 #define WRITING (OPT(TO) | OPT(OUTPUT) | OPT(TRANSLATE) | OPT(RAW) | OPT(NAMED))
 
@@ -39,8 +41,9 @@ const BwCommand BW_COMMANDS[] = {
      bw_run_query},
     {"check", "INPUT... [-f FORMAT] [--strict]",
      "report missing fields, invalid identifiers, repeated keys and undefined macros",
-     "refs.bib --strict", OPT(FROM) | OPT(ENCODING) | OPT(STRICT) | OPT(QUIET) | OPT(HELP),
+     "refs.bib --strict", OPT(FROM) | OPT(ENCODING) | OPT(RULES) | OPT(STRICT) | OPT(QUIET) | OPT(HELP),
      bw_run_check},
+    {"explain", "INPUT... --about KEY|DOI|IRI", "show which records were merged and why, and where each value came from", "refs.bib crossref.json --about knuth1984", READING | OPT(ABOUT), bw_run_explain},
     {"formats", "", "list the formats that are read and written", "", OPT(HELP), bw_run_formats},
     {0},
 };

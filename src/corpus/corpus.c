@@ -13,13 +13,14 @@ void bw_corpus_free(BwCorpus *corpus) {
     bw_weave_free(&corpus->weave);
     bw_bib_macros_free(&corpus->macros);
     bw_interner_free(&corpus->loose);
+    bw_rules_free(&corpus->rules);
     free(corpus->records.at);
     bw_arena_free(&corpus->arena);
     bw_world_free(corpus->world);
 }
 
-static BwWeaveOptions weave_options(const BwCorpus *corpus) {
-    return (BwWeaveOptions){.no_merge = corpus->options.no_merge, .diag = corpus->diag};
+static BwWeaveOptions weave_options(BwCorpus *corpus) {
+    return (BwWeaveOptions){.no_merge = corpus->options.no_merge, .finds_near_pairs = corpus->finds_near_pairs, .rules = &corpus->rules, .diag = corpus->diag};
 }
 
 const BwWeave *bw_corpus_works(BwCorpus *corpus) {
@@ -35,8 +36,10 @@ const BwWeave *bw_corpus_works(BwCorpus *corpus) {
 const BwWeave *bw_corpus_weave(BwCorpus *corpus) {
     const BwWeaveOptions options = weave_options(corpus);
     bw_corpus_works(corpus);
-    if (!corpus->has_entities)
+    if (!corpus->has_entities) {
         bw_weave_entities(&corpus->weave, &options);
+        if (!corpus->options.no_merge) bw_rules_report_unmatched(&corpus->rules, corpus->diag);
+    }
     corpus->has_entities = true;
     return &corpus->weave;
 }

@@ -25,6 +25,8 @@ typedef struct {
     BW_VEC(BwSourceRecord) records;
     BwInterner loose; // the statements that no record holds, each packed as four terms
     BwBibMacros macros;
+    BwRules rules;
+    bool finds_near_pairs;
     // If set, these get each record and statement as it is read, and the corpus keeps none.
     BwRecordSink record_sink;
     BwSink statement_sink;
@@ -45,6 +47,7 @@ void bw_corpus_free(BwCorpus *corpus);
 bool bw_corpus_read(BwCorpus *corpus, const BwTexts *paths);
 // Reads one file as it stands, into the graph that its file: IRI names.
 bool bw_corpus_read_named(BwCorpus *corpus, const char *path);
+bool bw_corpus_read_rules(BwCorpus *corpus, const char *path);
 // Gives each BibTeX child what it inherits. Called once, when all is read.
 void bw_corpus_resolve_crossrefs(BwCorpus *corpus);
 

@@ -45,10 +45,7 @@ static void resolve(Resolver *resolver, size_t index, unsigned depth) {
     bw_record_unpack(arena, source->packed, &child);
     bw_record_unpack(arena, resolver->corpus->records.at[found - 1].packed, &parent);
     bw_record_inherit(arena, &child, &parent);
-    BwBuffer packed = {0};
-    bw_record_pack(&packed, &child);
-    source->packed.size = packed.size;
-    source->packed.data = bw_buffer_finish(&packed, &resolver->corpus->arena);
+    source->packed = bw_record_pack_into(&resolver->corpus->arena, &child);
 }
 
 void bw_corpus_resolve_crossrefs(BwCorpus *corpus) {

@@ -1,6 +1,7 @@
 #include "corpus/corpus.h"
 
 #include "base/files.h"
+#include "base/limits.h"
 #include "corpus/check.h"
 #include "corpus/loose.h"
 #include "mapping/lift.h"
@@ -139,6 +140,13 @@ bool bw_corpus_read(BwCorpus *corpus, const BwTexts *paths) {
 
 bool bw_corpus_read_to_check(BwCorpus *corpus, const BwTexts *paths) {
     return read_paths(corpus, paths, TO_CHECK);
+}
+
+bool bw_corpus_read_rules(BwCorpus *corpus, const char *path) {
+    BwBuffer text = {0};
+    const bool ok = bw_read_text_file(path, BW_MAX_RECORD_BYTES, &text, corpus->diag) && bw_rules_parse(&corpus->rules, bw_buffer_str(&text), path, corpus->diag);
+    free(text.data);
+    return ok;
 }
 
 bool bw_corpus_read_named(BwCorpus *corpus, const char *path) {

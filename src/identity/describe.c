@@ -2,6 +2,7 @@
 
 #include "base/minted.h"
 #include "identity/mint.h"
+#include "record/name.h"
 #include "text/unicode.h"
 
 // Of two spellings the fuller is better, and one in mixed case or with accents.
@@ -113,23 +114,39 @@ static const char *slug_text(BwArena *arena, const BwEntity *entity) {
     return bw_buffer_finish(&text, arena);
 }
 
+const char *bw_entity_path(BwArena *arena, BwArena *scratch, const BwEntity *entity, uint64_t salt) {
+    const char *folder = entity->kind == BW_PERSON ? "person/" : entity->kind <= BW_GROUP ? "org/" : entity->kind == BW_CITED ? "pub/" : "venue/";
+    const char *dblp = entity->part[BW_ENTITY_DBLP];
+    // A dblp stream keeps its page when a better name for it turns up.
+    const bool is_stream = (entity->kind == BW_JOURNAL || entity->kind == BW_CONFERENCE) && dblp;
+    const char *text = is_stream ? bw_fold(scratch, strchr(dblp + strlen("https://dblp.org/"), '/')) : slug_text(scratch, entity);
+    const uint64_t hash = bw_hash_text(*text ? text : bw_either(public_iri(scratch, entity), entity->part[BW_ENTITY_NODES]), entity->kind == BW_BOOK || entity->kind == BW_CITED ? entity->kind + salt : salt);
+    return bw_mint_path(arena, folder, text, 7, hash);
+}
+
 static void name_entity(BwResolver *resolver, BwEntity *entity, uint64_t salt) {
     BwArena *arena = &resolver->weave->arena;
-    const char *folder = entity->kind == BW_PERSON  ? "person/"
-                         : entity->kind <= BW_GROUP ? "org/"
-                         : entity->kind == BW_CITED ? "pub/"
-                                                    : "venue/";
-    const char *text = slug_text(&resolver->scratch, entity);
     const char *iri = public_iri(arena, entity);
-    // A dblp stream keeps its page when a better name for it turns up.
-    if (entity->kind >= BW_JOURNAL && entity->kind <= BW_CONFERENCE && entity->part[BW_ENTITY_DBLP])
-        text = bw_fold(&resolver->scratch, strchr(iri + strlen("https://dblp.org/"), '/'));
-    const uint64_t hash = bw_hash_text(
-        *text ? text : bw_either(iri, entity->part[BW_ENTITY_NODES]),
-        entity->kind == BW_BOOK || entity->kind == BW_CITED ? entity->kind + salt : salt);
-    entity->part[BW_ENTITY_PATH] = bw_mint_path(arena, folder, text, 7, hash);
+    entity->part[BW_ENTITY_PATH] = bw_entity_path(arena, &resolver->scratch, entity, salt);
     entity->part[BW_ENTITY_IRI] = iri ? iri : bw_mint_iri(arena, entity->part[BW_ENTITY_PATH]);
     bw_arena_clear(&resolver->scratch);
+}
+
+// A preferred name changes what is shown, and neither the IRI nor any byline.
+static void apply_preferred_names(BwResolver *resolver) {
+    BwWeave *weave = resolver->weave;
+    BW_EACH(entry, resolver->selected) {
+        const BwSelector *selector = &resolver->options->rules->selectors.at[entry->key];
+        BwEntity *entity = &weave->entities.at[weave->entity_of.at[resolver->number[entry->value] - 1]];
+        if (selector->kind != BW_RULE_NAME || bw_entity_is_own(entity)) continue;
+        entity->part[BW_ENTITY_NAME] = bw_clean(&weave->arena, bw_str(selector->name));
+        if (entity->kind != BW_PERSON) continue;
+        BwName name = {0};
+        bw_name_parse(&weave->arena, entity->part[BW_ENTITY_NAME], &name);
+        entity->part[BW_ENTITY_NAME] = bw_name_display(&weave->arena, &name, false);
+        entity->part[BW_ENTITY_GIVEN] = name.part[BW_GIVEN];
+        entity->part[BW_ENTITY_FAMILY] = bw_name_family(&weave->arena, &name);
+    }
 }
 
 // Of entities that would share a path, one without a public IRI keeps it; the others' paths take in
@@ -186,6 +203,7 @@ void bw_describe_entities(BwResolver *resolver) {
         BW_PUSH(weave->entities, entity);
     }
     settle_paths(resolver, &paths);
+    apply_preferred_names(resolver);
     free(members.at);
     free(paths.at);
 }

@@ -1,6 +1,7 @@
 #include "identity/mention.h"
 
 #include "base/minted.h"
+#include "identity/likeness.h"
 #include "record/date.h"
 #include "record/ids.h"
 #include "text/unicode.h"
@@ -105,7 +106,7 @@ static const BwEntity *organization_of(BwArena *arena, BwEntityKind kind, const 
     return mention;
 }
 
-static void put_company_hash(BwBuffer *out, uint64_t hash) {
+void bw_put_company_hash(BwBuffer *out, uint64_t hash) {
     for (int i = 0; i < BW_COMPANY_DIGITS; i++, hash >>= 6)
         bw_put_char(out, (char)('0' + (hash & 63)));
 }
@@ -118,7 +119,7 @@ static const char *company_of(BwArena *arena, const BwRecord *record, const BwEn
         bw_put(&word, stream->part[BW_ENTITY_DBLP]);
     else
         bw_put_folded(&word, record->field[BW_CONTAINER]);
-    put_company_hash(&company, word.size ? bw_hash(bw_buffer_str(&word), 0) : 0);
+    bw_put_company_hash(&company, word.size ? bw_hash(bw_buffer_str(&word), 0) : 0);
     BW_EACH (name, record->names) {
         word.size = 0;
         bw_put_folded(&word, name->part[BW_GIVEN]);
@@ -126,7 +127,7 @@ static const char *company_of(BwArena *arena, const BwRecord *record, const BwEn
         word.size = 0;
         bw_put_folded(&word, bw_name_surname(name));
         const char *space = strrchr(bw_buffer_text(&word), ' ');
-        put_company_hash(&company, bw_hash_text(space ? space + 1 : word.data, initial));
+        bw_put_company_hash(&company, bw_hash_text(space ? space + 1 : word.data, initial));
     }
     free(word.data);
     return bw_buffer_finish(&company, arena);
@@ -175,6 +176,14 @@ static const BwEntity *cited_of(BwArena *arena, const BwReference *reference) {
         mention->part[PARTS[i]] = reference->part[i];
     add_iri(arena, mention, bw_doi_iri(arena, reference->part[BW_REF_DOI]));
     add_iri(arena, mention, reference->part[BW_REF_IRI]);
+    // A DOI in the text is taken only where it plainly ends.
+    const char *doi = reference->part[BW_REF_TEXT] && !mention->part[BW_ENTITY_IDS] ? strstr(reference->part[BW_REF_TEXT], "10.") : NULL;
+    for (; doi && !mention->part[BW_ENTITY_IDS]; doi = strstr(doi + 1, "10.")) {
+        size_t size = strcspn(doi, " ");
+        const bool ends = !doi[size] || bw_is_one_of(doi[size - 1], ",;") || (doi[size - 1] == '.' && bw_is_upper(doi[size + 1]));
+        while (bw_is_one_of(doi[size - 1], ".,;")) size--;
+        if (ends) add_iri(arena, mention, bw_doi_iri(arena, bw_doi_parse(arena, bw_arena_copy(arena, doi, size))));
+    }
     return mention;
 }
 
@@ -213,6 +222,7 @@ const BwEntity *bw_mention_of_own(BwArena *arena, const BwRecord *record, const 
                                     record->field[BW_TITLE]);
     const BwName *first = bw_record_first_creator(record);
     const char *last_page = NULL;
+    mention->weight = bw_record_is_preprint(arena, record) ? WEIGHT_GUESSED : WEIGHT_PLAIN;
     mention->part[BW_ENTITY_IRI] = record->iri;
     mention->part[BW_ENTITY_PATH] = path;
     mention->part[BW_ENTITY_YEAR] = bw_date_year(arena, record->field[BW_DATE]);

@@ -210,8 +210,7 @@ static void merge_all(BwArena *arena, BwRecord *merged, const BwRecord *records,
 }
 
 BwStr bw_merge_records(BwArena *arena, const BwSourceRecord *records, uint32_t *members,
-                       size_t count, const BwWeaveOptions *options) {
-    (void)options;
+                       size_t count) {
     if (count > 1)
         qsort_r(members, count, sizeof *members, compare_members, (void *)records);
     if (bw_str_equal(records[members[0]].packed, records[members[count - 1]].packed))
@@ -225,9 +224,7 @@ BwStr bw_merge_records(BwArena *arena, const BwSourceRecord *records, uint32_t *
     }
     BwRecord merged;
     merge_all(&scratch, &merged, distinct, distinct_count);
-    BwBuffer packed = {0};
-    bw_record_pack(&packed, &merged);
+    const BwStr packed = bw_record_pack_into(arena, &merged);
     bw_arena_free(&scratch);
-    const size_t size = packed.size;
-    return (BwStr){bw_buffer_finish(&packed, arena), size};
+    return packed;
 }

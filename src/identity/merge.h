@@ -6,6 +6,6 @@
 
 // Sorts `members`, the winner first. The result is packed, in the arena or one member's own bytes.
 BwStr bw_merge_records(BwArena *arena, const BwSourceRecord *records, uint32_t *members,
-                       size_t count, const BwWeaveOptions *options);
+                       size_t count);
 
 #endif

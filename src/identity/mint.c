@@ -36,14 +36,14 @@ const char *bw_mint_iri(BwArena *arena, const char *path) {
     return bw_buffer_finish(&iri, arena);
 }
 
-static const char *path_of(BwArena *arena, BwArena *scratch, const BwRecord *record,
-                           BwBuffer *text) {
+const char *bw_work_path(BwArena *arena, BwArena *scratch, const BwRecord *record) {
+    BwBuffer folded = {0};
+    BwBuffer *text = &folded;
     const BwName *first = bw_record_first_creator(record);
     const char *const parts[] = {
         first ? bw_name_surname(first) : NULL, bw_date_year(scratch, record->field[BW_DATE]),
         record->field[BW_TITLE], record->field[BW_CONTAINER], record->field[BW_PAGES]};
     size_t words_end = 0;
-    text->size = 0;
     for (size_t i = 0; i < BW_COUNT(parts); i++) {
         bw_put_folded(text, parts[i]);
         bw_put_char(text, ' ');
@@ -55,7 +55,7 @@ static const char *path_of(BwArena *arena, BwArena *scratch, const BwRecord *rec
         bw_put(text, bw_either(record->field[BW_DOI], record->field[BW_KEY]));
     const uint64_t hash = bw_hash(bw_buffer_str(text), 0);
     text->size = words_end;
-    return bw_mint_path(arena, "pub/", bw_buffer_text(text), 7, hash);
+    return bw_mint_path(arena, "pub/", bw_buffer_finish(text, scratch), 7, hash);
 }
 
 // What orders works that would share a name. It leaves out what a trip through RDF may change.
@@ -131,13 +131,12 @@ static void number_path(BwWeave *weave, BwWork *work, size_t rank) {
 
 void bw_mint_works(BwWeave *weave, bool first_keeps_iri) {
     BwArena scratch = {0};
-    BwBuffer text = {0};
     BW_EACH (work, weave->works) {
         BwRecord record;
         bw_record_unpack(&scratch, work->packed, &record);
         work->kind = record.kind;
         if (record.kind == BW_WORK) {
-            work->path = path_of(&weave->arena, &scratch, &record, &text);
+            work->path = bw_work_path(&weave->arena, &scratch, &record);
             work->iri = record.field[BW_DBLP_KEY] ? bw_iri_under(&weave->arena, BW_DBLP_RECORDS,
                                                                  record.field[BW_DBLP_KEY])
                                                   : bw_doi_iri(&weave->arena, record.field[BW_DOI]);
@@ -145,7 +144,7 @@ void bw_mint_works(BwWeave *weave, bool first_keeps_iri) {
         bw_arena_clear(&scratch);
     }
     bw_arena_free(&scratch);
-    free(text.data);
+    
     settle_clashes(weave, false, first_keeps_iri ? drop_later_iri : drop_iri);
     settle_clashes(weave, true, number_path);
     BW_EACH (work, weave->works) {

@@ -24,6 +24,8 @@ typedef struct {
     uint32_t *sets;
     BwClaims *claims; // of a set, at its leader
     BwArena scratch;
+    BwBarriers barriers;
+    BwEntries selected; // by the rules: a selector's index, and a mention
 } BwResolver;
 
 void bw_resolver_get(const BwResolver *resolver, uint32_t mention, BwEntity *entity);
@@ -32,6 +34,11 @@ bool bw_resolver_join(BwResolver *resolver, uint32_t a, uint32_t b); // if it ca
 
 // The folded name by which a mention is compared, with what must agree beside it. May be empty.
 const char *bw_mention_name_key(BwArena *arena, const BwEntity *mention);
+uint64_t bw_person_block(const BwEntity *mention, BwBuffer *scratch); // 0 without a name
+void bw_resolve_people(BwResolver *resolver, const BwEntry *run, size_t count); // of one block
+void bw_resolve_citations(BwResolver *resolver, const BwIndexes *mentions); // cited and own works
+// `salt` is 0 unless another entity has that path.
+const char *bw_entity_path(BwArena *arena, BwArena *scratch, const BwEntity *entity, uint64_t salt);
 // Makes the weave's entities of the resolver's sets.
 void bw_describe_entities(BwResolver *resolver);
 

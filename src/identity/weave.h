@@ -4,6 +4,7 @@
 #ifndef BW_IDENTITY_WEAVE_H
 #define BW_IDENTITY_WEAVE_H
 
+#include "identity/rules.h"
 #include "record/entity.h"
 #include "record/record.h"
 
@@ -14,6 +15,8 @@ typedef struct {
 
 typedef struct {
     bool no_merge;
+    bool finds_near_pairs;
+    BwRules *rules; // may be NULL
     BwDiag *diag;
 } BwWeaveOptions;
 
@@ -28,6 +31,14 @@ typedef struct {
     uint32_t first_link;
 } BwWork;
 
+typedef struct {
+    uint32_t a; // indexes of records
+    uint32_t b;
+    const char *why;
+} BwRecordPair;
+
+typedef BW_VEC(BwRecordPair) BwRecordPairs;
+
 // Zeroed means empty. It borrows the records' bytes.
 typedef struct {
     BwArena arena;
@@ -37,6 +48,9 @@ typedef struct {
     BwInterner mentions;  // packed
     BwIndexes entity_of;  // by a mention's number - 1
     BW_VEC(BwEntity) entities;
+    BwRecordPairs reasons; // each join of two records
+    BwRecordPairs versions; // a preprint and its published version
+    BwRecordPairs near_pairs; // alike, but left apart
 } BwWeave;
 
 void bw_weave_works(BwWeave *weave, const BwSourceRecord *records, size_t count,

@@ -45,6 +45,13 @@ void bw_record_pack(BwBuffer *out, const BwRecord *record) {
         bw_pack_texts(out, reference->part, BW_REF_PART_COUNT);
 }
 
+BwStr bw_record_pack_into(BwArena *arena, const BwRecord *record) {
+    BwBuffer packed = {0};
+    bw_record_pack(&packed, record);
+    const size_t size = packed.size;
+    return (BwStr){bw_buffer_finish(&packed, arena), size};
+}
+
 static void unpack_head(BwStr *in, BwRecord *record) {
     *record = (BwRecord){0};
     record->origin = (BwOrigin)(bw_unpack_number(in) % BW_ORIGIN_COUNT);

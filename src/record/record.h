@@ -195,6 +195,7 @@ void bw_record_finish(BwArena *arena, BwRecord *record);
 void bw_record_inherit(BwArena *arena, BwRecord *child, const BwRecord *parent);
 
 void bw_record_pack(BwBuffer *out, const BwRecord *record);
+BwStr bw_record_pack_into(BwArena *arena, const BwRecord *record);
 void bw_record_unpack(BwArena *arena, BwStr packed, BwRecord *record); // borrows `packed`
 // Only the kind, the origin and the fields, which needs no memory.
 void bw_record_unpack_fields(BwStr packed, BwRecord *record);
