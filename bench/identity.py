@@ -26,6 +26,8 @@ TEX_ESCAPES = str.maketrans(
 )
 # The labelled pairs have a space on each side of an entity, even inside a word.
 SPACED_ENTITY = re.compile(r" ?(&#?\w+;) ?")
+# That hides where a word ends, so the usual given names that end in an accent are listed.
+ACCENTED_END = re.compile(r"\b(andré|hervé|josé|rené(?!e\b)|zoé)(?=\w)")
 NAME_SUFFIXES = {"jr", "sr", "ii", "iii", "iv"}
 
 Statements = dict[str, list[tuple[str, str]]]
@@ -87,7 +89,7 @@ def decode(text: str) -> str:
             return match[0].replace(match[1], found)
         return f" {found}" if found.isupper() else found
 
-    return SPACED_ENTITY.sub(character, text).strip()
+    return ACCENTED_END.sub(r"\1 ", SPACED_ENTITY.sub(character, text)).strip()
 
 
 def matching_entry(key: str, record: str) -> str:
