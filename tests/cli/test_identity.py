@@ -129,7 +129,7 @@ class PublicData(IdentityCase):
             authors = authors if isinstance(authors, list) else [authors]
             node = URIRef(f"https://dblp.org/rec/{key}")
             pids = {URIRef(f"https://dblp.org/pid/{author['@pid']}") for author in authors}
-            self.assertEqual(set(triples.objects(node, DBLP.authoredBy)), pids, key)
+            self.assertEqual(set(triples.objects(node, DBLP.createdBy)), pids, key)
             self.assertEqual(len(byline(triples, node)), len(authors), key)
 
 
