@@ -4,11 +4,16 @@
 
 BwExit bw_run_explain(BwCli *cli) {
     const char *about = bw_option(cli, BW_OPT_ABOUT);
-    if (!about || !cli->inputs.count) return bw_cli_misuse(cli, "explain needs an INPUT and --about KEY, DOI, IRI or NAME");
+    if (!about || !cli->inputs.count)
+        return bw_cli_misuse(cli, "explain needs an INPUT and --about KEY, DOI, IRI or NAME");
     BwOutput output;
     BwExit status = bw_cli_open_corpus(cli);
-    if (!status) status = bw_cli_open_output(cli, &output);
-    if (status) return status;
+    if (!status)
+        status = bw_cli_open_output(cli, &output);
+    if (status)
+        return status;
     cli->corpus.finds_near_pairs = true;
-    return bw_cli_finish(cli, &output, bw_corpus_read(&cli->corpus, &cli->inputs) && bw_corpus_explain(&cli->corpus, about, &output.buffer));
+    return bw_cli_finish(cli, &output,
+                         bw_corpus_read(&cli->corpus, &cli->inputs) &&
+                             bw_corpus_explain(&cli->corpus, about, &output.buffer));
 }

@@ -31,7 +31,7 @@ static BwExit read_query_file(BwCli *cli, const char *path, BwQuerySource *sourc
     source->text.data = bw_buffer_finish(&text, &cli->arena);
     source->name = path;
     source->base = bw_file_iri(&cli->arena, path);
-    
+
     return cli->diag.count[BW_ERROR] ? BW_EXIT_FAILED : BW_EXIT_DONE;
 }
 

@@ -56,8 +56,9 @@ BwExit bw_cli_open_corpus(BwCli *cli) {
     }
     bw_corpus_init(&cli->corpus, &options, &cli->diag);
     cli->has_corpus = true;
-    BW_EACH(path, cli->values[BW_OPT_RULES]) {
-        if (!bw_corpus_read_rules(&cli->corpus, *path)) return BW_EXIT_FAILED;
+    BW_EACH (path, cli->values[BW_OPT_RULES]) {
+        if (!bw_corpus_read_rules(&cli->corpus, *path))
+            return BW_EXIT_FAILED;
     }
     return BW_EXIT_DONE;
 }
@@ -91,7 +92,8 @@ static bool is_an_input(BwCli *cli, const char *path) {
     // Folders are listed now, so that the output's own temporary file is never among the inputs.
     if (files.count >= cli->inputs.count)
         cli->inputs = files;
-    const BwTexts *const lists[] = {&files, &cli->values[BW_OPT_NAMED], &cli->values[BW_OPT_QUERY], &cli->values[BW_OPT_RULES]};
+    const BwTexts *const lists[] = {&files, &cli->values[BW_OPT_NAMED], &cli->values[BW_OPT_QUERY],
+                                    &cli->values[BW_OPT_RULES]};
     for (size_t i = 0; i < BW_COUNT(lists); i++) {
         BW_EACH (file, *lists[i]) {
             if (bw_same_file(path, *file))

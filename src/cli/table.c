@@ -27,8 +27,8 @@ const BwOption BW_OPTIONS[BW_OPT_COUNT] = {
 
 #define OPT(name) ((uint64_t)1 << BW_OPT_##name)
 #define READING                                                                                    \
-    (OPT(FROM) | OPT(ENCODING) | OPT(RULES) | OPT(BASE) | OPT(VOCAB) | OPT(NO_MERGE) | OPT(STRICT) |            \
-     OPT(QUIET) | OPT(HELP))
+    (OPT(FROM) | OPT(ENCODING) | OPT(RULES) | OPT(BASE) | OPT(VOCAB) | OPT(NO_MERGE) |             \
+     OPT(STRICT) | OPT(QUIET) | OPT(HELP))
 #define WRITING (OPT(TO) | OPT(OUTPUT) | OPT(TRANSLATE) | OPT(RAW) | OPT(NAMED))
 
 const BwCommand BW_COMMANDS[] = {
@@ -41,9 +41,11 @@ const BwCommand BW_COMMANDS[] = {
      bw_run_query},
     {"check", "INPUT... [-f FORMAT] [--strict]",
      "report missing fields, invalid identifiers, repeated keys and undefined macros",
-     "refs.bib --strict", OPT(FROM) | OPT(ENCODING) | OPT(RULES) | OPT(STRICT) | OPT(QUIET) | OPT(HELP),
-     bw_run_check},
-    {"explain", "INPUT... --about KEY|DOI|IRI", "show which records were merged and why, and where each value came from", "refs.bib crossref.json --about knuth1984", READING | OPT(ABOUT), bw_run_explain},
+     "refs.bib --strict",
+     OPT(FROM) | OPT(ENCODING) | OPT(RULES) | OPT(STRICT) | OPT(QUIET) | OPT(HELP), bw_run_check},
+    {"explain", "INPUT... --about KEY|DOI|IRI",
+     "show which records were merged and why, and where each value came from",
+     "refs.bib crossref.json --about knuth1984", READING | OPT(ABOUT), bw_run_explain},
     {"formats", "", "list the formats that are read and written", "", OPT(HELP), bw_run_formats},
     {0},
 };

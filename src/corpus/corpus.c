@@ -20,7 +20,10 @@ void bw_corpus_free(BwCorpus *corpus) {
 }
 
 static BwWeaveOptions weave_options(BwCorpus *corpus) {
-    return (BwWeaveOptions){.no_merge = corpus->options.no_merge, .finds_near_pairs = corpus->finds_near_pairs, .rules = &corpus->rules, .diag = corpus->diag};
+    return (BwWeaveOptions){.no_merge = corpus->options.no_merge,
+                            .finds_near_pairs = corpus->finds_near_pairs,
+                            .rules = &corpus->rules,
+                            .diag = corpus->diag};
 }
 
 const BwWeave *bw_corpus_works(BwCorpus *corpus) {
@@ -38,7 +41,8 @@ const BwWeave *bw_corpus_weave(BwCorpus *corpus) {
     bw_corpus_works(corpus);
     if (!corpus->has_entities) {
         bw_weave_entities(&corpus->weave, &options);
-        if (!corpus->options.no_merge) bw_rules_report_unmatched(&corpus->rules, corpus->diag);
+        if (!corpus->options.no_merge)
+            bw_rules_report_unmatched(&corpus->rules, corpus->diag);
     }
     corpus->has_entities = true;
     return &corpus->weave;

@@ -144,7 +144,8 @@ bool bw_corpus_read_to_check(BwCorpus *corpus, const BwTexts *paths) {
 
 bool bw_corpus_read_rules(BwCorpus *corpus, const char *path) {
     BwBuffer text = {0};
-    const bool ok = bw_read_text_file(path, BW_MAX_RECORD_BYTES, &text, corpus->diag) && bw_rules_parse(&corpus->rules, bw_buffer_str(&text), path, corpus->diag);
+    const bool ok = bw_read_text_file(path, BW_MAX_RECORD_BYTES, &text, corpus->diag) &&
+                    bw_rules_parse(&corpus->rules, bw_buffer_str(&text), path, corpus->diag);
     free(text.data);
     return ok;
 }

@@ -38,7 +38,14 @@ static void add_entry(Plan *plan, const BwWork *work) {
         (Entry){work,
                 bw_arena_text(&plan->arena, bw_wanted_key(&plan->scratch, plan->format, &record)),
                 .place = plan->entries.count, .has_own_key = record.field[BW_KEY] != NULL});
-    if (plan->format->write_preamble && work->member_count > 1 && record.list[BW_OTHER_KEYS].count) bw_report(plan->corpus->diag, BW_WARNING, plan->corpus->records.at[plan->corpus->weave.members.at[work->first_member]].place, "merged-keys", "'%.60s' was merged into '%.60s'; the field ids keeps it for biber, but BibTeX will not find a \\cite of it", record.list[BW_OTHER_KEYS].at[0], record.field[BW_KEY]);
+    if (plan->format->write_preamble && work->member_count > 1 && record.list[BW_OTHER_KEYS].count)
+        bw_report(
+            plan->corpus->diag, BW_WARNING,
+            plan->corpus->records.at[plan->corpus->weave.members.at[work->first_member]].place,
+            "merged-keys",
+            "'%.60s' was merged into '%.60s'; the field ids keeps it for biber, but BibTeX will "
+            "not find a \\cite of it",
+            record.list[BW_OTHER_KEYS].at[0], record.field[BW_KEY]);
     plan->has_crossrefs = plan->has_crossrefs || record.field[BW_INHERITED];
     BW_EACH (name, record.names)
         plan->has_blank_names = plan->has_blank_names || bw_name_is_blank(name);
@@ -159,7 +166,8 @@ void bw_corpus_write_records(BwCorpus *corpus, const BwIndexes *selection, const
     }
     for (size_t i = 0; selection && i < selection->count; i++)
         add_entry(&plan, &weave->works.at[selection->at[i]]);
-    if (plan.has_blank_names || corpus->rules.selectors.count) bw_corpus_weave(corpus);
+    if (plan.has_blank_names || corpus->rules.selectors.count)
+        bw_corpus_weave(corpus);
     make_keys_unique(&plan);
     if (plan.has_crossrefs && format->write_preamble)
         find_parents(&plan);

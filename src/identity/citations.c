@@ -34,14 +34,16 @@ typedef struct {
 
 static size_t words_size(const char *text, size_t words) {
     size_t size = 0;
-    for (; text[size] && (text[size] != ' ' || --words); size++) {}
+    for (; text[size] && (text[size] != ' ' || --words); size++) {
+    }
     return size;
 }
 
 static bool has_word(const char *words, BwStr word) {
     BwStr rest = bw_str(words);
     for (BwStr other; bw_str_split(&rest, " ", &other);) {
-        if (bw_str_equal(word, other)) return true;
+        if (bw_str_equal(word, other))
+            return true;
     }
     return false;
 }
@@ -49,18 +51,22 @@ static bool has_word(const char *words, BwStr word) {
 static bool names_author(const char *text, const char *author) {
     BwStr rest = bw_str(author);
     for (BwStr word; bw_str_split(&rest, " ", &word);) {
-        if (word.size > 1 && !bw_str_is(word, "et") && !bw_str_is(word, "al") && has_word(text, word)) return true;
+        if (word.size > 1 && !bw_str_is(word, "et") && !bw_str_is(word, "al") &&
+            has_word(text, word))
+            return true;
     }
     return false;
 }
 
 static void add_part(BwArena *arena, Text *text, const char *part) {
     BwBuffer copy = {0};
-    for (const char *at = part; at && *at; at++) bw_put_char(&copy, (char)(bw_starts(at, "“") || bw_starts(at, "”") ? (at += 2, '"') : *at));
+    for (const char *at = part; at && *at; at++)
+        bw_put_char(&copy, (char)(bw_starts(at, "“") || bw_starts(at, "”") ? (at += 2, '"') : *at));
     BwStr rest = bw_buffer_str(&copy);
     for (BwStr piece; bw_str_split(&rest, ".,:;?!\"()[]", &piece);) {
         const char *folded = bw_fold(arena, bw_arena_str(arena, piece));
-        if (!*folded || text->words.size + strlen(folded) >= LONGEST_TEXT) continue;
+        if (!*folded || text->words.size + strlen(folded) >= LONGEST_TEXT)
+            continue;
         text->stops[text->words.size] = true;
         bw_put_format(&text->words, "%s ", folded);
     }
@@ -69,13 +75,19 @@ static void add_part(BwArena *arena, Text *text, const char *part) {
 }
 
 static void read_text(BwArena *arena, const BwEntity *mention, Text *text) {
-    static const BwEntityPart PARTS[] = {BW_ENTITY_AUTHOR, BW_ENTITY_YEAR, BW_ENTITY_NAME, BW_ENTITY_TEXT, BW_ENTITY_CONTAINER};
+    static const BwEntityPart PARTS[] = {BW_ENTITY_AUTHOR, BW_ENTITY_YEAR, BW_ENTITY_NAME,
+                                         BW_ENTITY_TEXT, BW_ENTITY_CONTAINER};
     *text = (Text){.words = {text->words.data, 0, text->words.capacity}};
-    for (size_t i = 0; i < BW_COUNT(PARTS); i++) add_part(arena, text, mention->part[PARTS[i]]);
+    for (size_t i = 0; i < BW_COUNT(PARTS); i++)
+        add_part(arena, text, mention->part[PARTS[i]]);
     BwStr rest = bw_buffer_str(&text->words);
     for (BwStr word; text->year_count < MOST_YEARS && bw_str_split(&rest, " ", &word);) {
-        const long year = strspn(word.data, "0123456789") == 4 && word.size <= 5 ? strtol(word.data, NULL, 10) : 0;
-        if (year >= 1500 && year < 2200 && !(text->year_count && text->years[text->year_count - 1] == year)) text->years[text->year_count++] = (int)year;
+        const long year = strspn(word.data, "0123456789") == 4 && word.size <= 5
+                              ? strtol(word.data, NULL, 10)
+                              : 0;
+        if (year >= 1500 && year < 2200 &&
+            !(text->year_count && text->years[text->year_count - 1] == year))
+            text->years[text->year_count++] = (int)year;
     }
 }
 
@@ -86,8 +98,17 @@ static const char *guess_title(BwArena *arena, const char *text) {
     for (BwStr piece; bw_str_split(&rest, ".\"", &piece);) {
         const char *folded = bw_fold(arena, bw_arena_str(arena, piece));
         const size_t size = strlen(folded);
-        const bool lists_names = bw_str_starts(bw_str_trim(piece), ",") || memchr(piece.data, ',', piece.size) != memrchr(piece.data, ',', piece.size) || bw_str_find(piece, ", and ") || bw_str_find(piece, " et al") || bw_str_find(piece, " & ");
-        if (past_authors && !lists_names && words_size(folded, 4) < size) return bw_starts(folded, "in ") || strstr(folded, "proceedings") || strstr(folded, "conference") || strstr(folded, "journal") || strstr(folded, "transactions") || strstr(folded, "http") ? "" : folded;
+        const bool lists_names =
+            bw_str_starts(bw_str_trim(piece), ",") ||
+            memchr(piece.data, ',', piece.size) != memrchr(piece.data, ',', piece.size) ||
+            bw_str_find(piece, ", and ") || bw_str_find(piece, " et al") ||
+            bw_str_find(piece, " & ");
+        if (past_authors && !lists_names && words_size(folded, 4) < size)
+            return bw_starts(folded, "in ") || strstr(folded, "proceedings") ||
+                           strstr(folded, "conference") || strstr(folded, "journal") ||
+                           strstr(folded, "transactions") || strstr(folded, "http")
+                       ? ""
+                       : folded;
         past_authors = past_authors || size > 2;
     }
     return "";
@@ -97,17 +118,35 @@ static void add_target(Titles *titles, uint32_t index, Text *text, BwMap *seen) 
     BwEntity mention;
     bw_resolver_get(titles->resolver, index, &mention);
     const char *name = mention.part[BW_ENTITY_NAME];
-    Target target = {index, bw_fold(&titles->arena, name), 0, bw_fold(&titles->arena, mention.part[BW_ENTITY_AUTHOR]), (int)strtol(bw_either(mention.part[BW_ENTITY_YEAR], "0"), NULL, 10), bw_entity_is_own(&mention), bw_entity_is_own(&mention) && !mention.weight};
+    Target target = {index,
+                     bw_fold(&titles->arena, name),
+                     0,
+                     bw_fold(&titles->arena, mention.part[BW_ENTITY_AUTHOR]),
+                     (int)strtol(bw_either(mention.part[BW_ENTITY_YEAR], "0"), NULL, 10),
+                     bw_entity_is_own(&mention),
+                     bw_entity_is_own(&mention) && !mention.weight};
     if (!name && mention.part[BW_ENTITY_TEXT]) {
         read_text(&titles->resolver->scratch, &mention, text);
         target.title = guess_title(&titles->arena, mention.part[BW_ENTITY_TEXT]);
         target.year = text->years[0];
-        if (!*target.author) target.author = bw_arena_copy(&titles->arena, bw_buffer_text(&text->words), words_size(bw_buffer_text(&text->words), 2));
+        if (!*target.author)
+            target.author = bw_arena_copy(&titles->arena, bw_buffer_text(&text->words),
+                                          words_size(bw_buffer_text(&text->words), 2));
     }
-    target.main_size = name && strchr(name, ':') ? strlen(bw_fold(&titles->resolver->scratch, bw_arena_copy(&titles->resolver->scratch, name, strcspn(name, ":")))) : 0;
+    target.main_size =
+        name && strchr(name, ':')
+            ? strlen(bw_fold(&titles->resolver->scratch,
+                             bw_arena_copy(&titles->resolver->scratch, name, strcspn(name, ":"))))
+            : 0;
     bw_arena_clear(&titles->resolver->scratch);
-    if (!*target.title || !*target.author || !target.year || !bw_map_first_visit(seen, bw_hash_text(target.title, bw_sets_find(titles->resolver->sets, index)))) return;
-    BW_PUSH(titles->index, (BwEntry){bw_hash((BwStr){target.title, words_size(target.title, KEY_WORDS)}, (uint64_t)target.year), titles->targets.count});
+    if (!*target.title || !*target.author || !target.year ||
+        !bw_map_first_visit(
+            seen, bw_hash_text(target.title, bw_sets_find(titles->resolver->sets, index))))
+        return;
+    BW_PUSH(titles->index,
+            (BwEntry){bw_hash((BwStr){target.title, words_size(target.title, KEY_WORDS)},
+                              (uint64_t)target.year),
+                      titles->targets.count});
     BW_APPEND(&titles->arena, titles->targets, target);
 }
 
@@ -115,13 +154,19 @@ static void add_target(Titles *titles, uint32_t index, Text *text, BwMap *seen) 
 static size_t fit(const Target *target, Text *text, size_t start, bool exact_year) {
     const char *words = bw_buffer_text(&text->words);
     size_t size = strlen(target->title);
-    if (strncmp(words + start, target->title, size) != 0 && target->main_size >= 20) size = target->main_size;
-    if (strncmp(words + start, target->title, size) != 0 || words[start + size] != ' ' || !text->stops[start + size + 1]) return 0;
+    if (strncmp(words + start, target->title, size) != 0 && target->main_size >= 20)
+        size = target->main_size;
+    if (strncmp(words + start, target->title, size) != 0 || words[start + size] != ' ' ||
+        !text->stops[start + size + 1])
+        return 0;
     text->words.data[start - 1] = '\0';
     const bool has_author = names_author(words, target->author);
     text->words.data[start - 1] = ' ';
-    const bool cites_preprint = strstr(words, "arxiv") || strstr(words, " corr ") || strstr(words, "preprint");
-    return has_author ? size * 8 + (target->is_own ? 4 : 0) + (target->is_preprint == cites_preprint ? 2 : 0) + exact_year : 0;
+    const bool cites_preprint =
+        strstr(words, "arxiv") || strstr(words, " corr ") || strstr(words, "preprint");
+    return has_author ? size * 8 + (target->is_own ? 4 : 0) +
+                            (target->is_preprint == cites_preprint ? 2 : 0) + exact_year
+                      : 0;
 }
 
 typedef struct {
@@ -130,44 +175,64 @@ typedef struct {
     bool is_tied;
 } Best;
 
-static void probe(Titles *titles, uint32_t mention, Text *text, size_t start, uint64_t key, bool exact_year, Best *best) {
+static void probe(Titles *titles, uint32_t mention, Text *text, size_t start, uint64_t key,
+                  bool exact_year, Best *best) {
     BwResolver *resolver = titles->resolver;
     const size_t first = bw_map_get(&titles->first_with, key);
-    for (size_t i = first; first && i <= titles->index.count && i < first + MOST_CANDIDATES && titles->index.at[i - 1].key == key; i++) {
+    for (size_t i = first; first && i <= titles->index.count && i < first + MOST_CANDIDATES &&
+                           titles->index.at[i - 1].key == key;
+         i++) {
         const Target *target = &titles->targets.at[titles->index.at[i - 1].value];
-        if (bw_sets_find(resolver->sets, target->mention) == bw_sets_find(resolver->sets, mention) || !bw_resolver_can_join(resolver, mention, target->mention)) continue;
+        if (bw_sets_find(resolver->sets, target->mention) ==
+                bw_sets_find(resolver->sets, mention) ||
+            !bw_resolver_can_join(resolver, mention, target->mention))
+            continue;
         const size_t score = fit(target, text, start, exact_year);
-        if (score > best->fit) *best = (Best){score, target->mention, false};
-        else if (score && score == best->fit && !bw_resolver_can_join(resolver, best->mention, target->mention)) best->is_tied = true;
+        if (score > best->fit)
+            *best = (Best){score, target->mention, false};
+        else if (score && score == best->fit &&
+                 !bw_resolver_can_join(resolver, best->mention, target->mention))
+            best->is_tied = true;
     }
 }
 
 static void resolve_reference(Titles *titles, uint32_t index, Text *text) {
     BwEntity mention;
     bw_resolver_get(titles->resolver, index, &mention);
-    if (mention.kind != BW_CITED || titles->resolver->claims[bw_sets_find(titles->resolver->sets, index)].own || (!mention.part[BW_ENTITY_NAME] && !mention.part[BW_ENTITY_TEXT])) return;
+    if (mention.kind != BW_CITED ||
+        titles->resolver->claims[bw_sets_find(titles->resolver->sets, index)].own ||
+        (!mention.part[BW_ENTITY_NAME] && !mention.part[BW_ENTITY_TEXT]))
+        return;
     read_text(&titles->resolver->scratch, &mention, text);
     bw_arena_clear(&titles->resolver->scratch);
     Best best = {0};
     const char *words = bw_buffer_text(&text->words);
     for (size_t start = 1; start < text->words.size; start++) {
-        if (words[start - 1] != ' ' || (!text->stops[start] && !bw_is_digit(words[start - 2]))) continue;
+        if (words[start - 1] != ' ' || (!text->stops[start] && !bw_is_digit(words[start - 2])))
+            continue;
         for (size_t count = 1; count <= KEY_WORDS; count++) {
             const BwStr head = {words + start, words_size(words + start, count)};
-            for (size_t year = 0; year < text->year_count * 3; year++) probe(titles, index, text, start, bw_hash(head, (uint64_t)text->years[year / 3] + year % 3 - 1), year % 3 == 1, &best);
+            for (size_t year = 0; year < text->year_count * 3; year++)
+                probe(titles, index, text, start,
+                      bw_hash(head, (uint64_t)text->years[year / 3] + year % 3 - 1), year % 3 == 1,
+                      &best);
         }
     }
-    if (best.fit && !best.is_tied) bw_resolver_join(titles->resolver, index, best.mention);
+    if (best.fit && !best.is_tied)
+        bw_resolver_join(titles->resolver, index, best.mention);
 }
 
 void bw_resolve_citations(BwResolver *resolver, const BwIndexes *mentions) {
     Titles titles = {.resolver = resolver};
     Text *text = bw_alloc(1, sizeof *text);
     BwMap seen = {0};
-    BW_EACH(mention, *mentions) add_target(&titles, *mention, text, &seen);
+    BW_EACH (mention, *mentions)
+        add_target(&titles, *mention, text, &seen);
     bw_sort_entries(&titles.index);
-    for (size_t i = titles.index.count; i > 0; i--) *bw_map_at(&titles.first_with, titles.index.at[i - 1].key) = i;
-    BW_EACH(mention, *mentions) resolve_reference(&titles, *mention, text);
+    for (size_t i = titles.index.count; i > 0; i--)
+        *bw_map_at(&titles.first_with, titles.index.at[i - 1].key) = i;
+    BW_EACH (mention, *mentions)
+        resolve_reference(&titles, *mention, text);
     bw_map_free(&seen);
     bw_map_free(&titles.first_with);
     bw_arena_free(&titles.arena);

@@ -114,13 +114,20 @@ static const char *slug_text(BwArena *arena, const BwEntity *entity) {
     return bw_buffer_finish(&text, arena);
 }
 
-const char *bw_entity_path(BwArena *arena, BwArena *scratch, const BwEntity *entity, uint64_t salt) {
-    const char *folder = entity->kind == BW_PERSON ? "person/" : entity->kind <= BW_GROUP ? "org/" : entity->kind == BW_CITED ? "pub/" : "venue/";
+const char *bw_entity_path(BwArena *arena, BwArena *scratch, const BwEntity *entity,
+                           uint64_t salt) {
+    const char *folder = entity->kind == BW_PERSON  ? "person/"
+                         : entity->kind <= BW_GROUP ? "org/"
+                         : entity->kind == BW_CITED ? "pub/"
+                                                    : "venue/";
     const char *dblp = entity->part[BW_ENTITY_DBLP];
     // A dblp stream keeps its page when a better name for it turns up.
     const bool is_stream = (entity->kind == BW_JOURNAL || entity->kind == BW_CONFERENCE) && dblp;
-    const char *text = is_stream ? bw_fold(scratch, strchr(dblp + strlen("https://dblp.org/"), '/')) : slug_text(scratch, entity);
-    const uint64_t hash = bw_hash_text(*text ? text : bw_either(public_iri(scratch, entity), entity->part[BW_ENTITY_NODES]), entity->kind == BW_BOOK || entity->kind == BW_CITED ? entity->kind + salt : salt);
+    const char *text = is_stream ? bw_fold(scratch, strchr(dblp + strlen("https://dblp.org/"), '/'))
+                                 : slug_text(scratch, entity);
+    const uint64_t hash = bw_hash_text(
+        *text ? text : bw_either(public_iri(scratch, entity), entity->part[BW_ENTITY_NODES]),
+        entity->kind == BW_BOOK || entity->kind == BW_CITED ? entity->kind + salt : salt);
     return bw_mint_path(arena, folder, text, 7, hash);
 }
 
@@ -135,12 +142,15 @@ static void name_entity(BwResolver *resolver, BwEntity *entity, uint64_t salt) {
 // A preferred name changes what is shown, and neither the IRI nor any byline.
 static void apply_preferred_names(BwResolver *resolver) {
     BwWeave *weave = resolver->weave;
-    BW_EACH(entry, resolver->selected) {
+    BW_EACH (entry, resolver->selected) {
         const BwSelector *selector = &resolver->options->rules->selectors.at[entry->key];
-        BwEntity *entity = &weave->entities.at[weave->entity_of.at[resolver->number[entry->value] - 1]];
-        if (selector->kind != BW_RULE_NAME || bw_entity_is_own(entity)) continue;
+        BwEntity *entity =
+            &weave->entities.at[weave->entity_of.at[resolver->number[entry->value] - 1]];
+        if (selector->kind != BW_RULE_NAME || bw_entity_is_own(entity))
+            continue;
         entity->part[BW_ENTITY_NAME] = bw_clean(&weave->arena, bw_str(selector->name));
-        if (entity->kind != BW_PERSON) continue;
+        if (entity->kind != BW_PERSON)
+            continue;
         BwName name = {0};
         bw_name_parse(&weave->arena, entity->part[BW_ENTITY_NAME], &name);
         entity->part[BW_ENTITY_NAME] = bw_name_display(&weave->arena, &name, false);

@@ -27,14 +27,16 @@ const char *bw_record_arxiv(BwArena *arena, const BwRecord *record);
 bool bw_record_is_preprint(BwArena *arena, const BwRecord *record);
 
 typedef struct {
-    unsigned score; // 0 unless they are one work; higher is surer
-    bool is_near;     // titles and authors are alike
-    bool is_version;  // one is a preprint of the other
+    unsigned score;        // 0 unless they are one work; higher is surer
+    bool is_weak;          // the title or the authors agree only in part
+    bool is_near;          // titles and authors are alike
+    bool is_version;       // one is a preprint of the other
     const char *objection; // what speaks against their being one work, or NULL
 } BwLikeness;
 
 BwLikeness bw_likeness(const BwProfile *a, const BwProfile *b);
-const char *bw_objection(const BwProfile *a, const BwProfile *b); // from year, venue, place and kind
+const char *bw_objection(const BwProfile *a,
+                         const BwProfile *b); // from year, venue, place and kind
 bool bw_titles_plainly_differ(const BwProfile *a, const BwProfile *b);
 
 // Whether two folded names can be one venue, either of them abbreviated.

@@ -5,8 +5,10 @@
 #include "identity/likeness.h"
 #include "identity/weave.h"
 
-// Disjoint sets over the records; the caller frees them. Adds the weave's reasons, versions and near pairs.
-uint32_t *bw_match_works(BwWeave *weave, const BwSourceRecord *records, size_t count, const BwWeaveOptions *options);
+// Disjoint sets over the records; the caller frees them. Adds the weave's reasons, versions and
+// near pairs.
+uint32_t *bw_match_works(BwWeave *weave, const BwSourceRecord *records, size_t count,
+                         const BwWeaveOptions *options);
 // Appends what a rule may call a record by: its keys, DOI, dblp IRI and own path.
 void bw_record_selectors(BwArena *arena, const BwRecord *record, BwTexts *selectors);
 

@@ -2,7 +2,7 @@
 // only those that sort near each other.
 #include "identity/match.h"
 
-enum { WHOLE_BLOCK = 24, WINDOW = 6, MEMBERS_CHECKED = 6, TITLE_START = 20 };
+enum { WHOLE_BLOCK = 24, WINDOW = 6, MEMBERS_CHECKED = 6, TITLE_START = 20, WEAK = 256 };
 
 typedef struct {
     BwMatcher *matcher;
@@ -11,22 +11,37 @@ typedef struct {
     BwEntries near;
 } Pairing;
 
-static uint64_t authors_hash(const BwProfile *profile) { return bw_hash((BwStr){(const char *)profile->surnames.at, profile->surnames.count * sizeof(uint64_t)}, (uint64_t)profile->year); }
+static uint64_t authors_hash(const BwProfile *profile) {
+    return bw_hash(
+        (BwStr){(const char *)profile->surnames.at, profile->surnames.count * sizeof(uint64_t)},
+        (uint64_t)profile->year);
+}
 
 static uint64_t letters_hash(const char *title, size_t size, size_t most, uint64_t seed) {
     char letters[64];
     size_t count = 0;
-    for (size_t i = bw_starts(title, "the ") ? 4 : bw_starts(title, "an ") ? 3 : bw_starts(title, "a ") ? 2 : 0; i < size && count < most; i++) {
-        if (title[i] != ' ') letters[count++] = title[i];
+    for (size_t i = bw_starts(title, "the ")  ? 4
+                    : bw_starts(title, "an ") ? 3
+                    : bw_starts(title, "a ")  ? 2
+                                              : 0;
+         i < size && count < most; i++) {
+        if (title[i] != ' ')
+            letters[count++] = title[i];
     }
     return bw_hash((BwStr){letters, count}, seed);
 }
 
 static void add_keys(BwEntries *keys, const BwProfile *profile, uint32_t item) {
-    if (!*profile->title) return;
+    if (!*profile->title)
+        return;
     BW_PUSH(*keys, (BwEntry){letters_hash(profile->title, profile->main_size, 64, 0), item});
-    BW_PUSH(*keys, (BwEntry){letters_hash(profile->title, strlen(profile->title), TITLE_START, (uint64_t)profile->year + 1), item});
-    if (profile->surnames.count) BW_PUSH(*keys, (BwEntry){authors_hash(profile), item});
+    BW_PUSH(*keys, (BwEntry){letters_hash(profile->title, strlen(profile->title), TITLE_START,
+                                          (uint64_t)profile->year + 1),
+                             item});
+    // Either list of authors may lack some, so the two smallest hashes each make a key.
+    for (size_t i = 0; i < BW_MIN(profile->surnames.count, (size_t)2); i++)
+        BW_PUSH(*keys,
+                (BwEntry){bw_combine(profile->surnames.at[i], (uint64_t)profile->year), item});
 }
 
 static void compare(Pairing *pairing, uint32_t first, uint32_t second) {
@@ -34,59 +49,110 @@ static void compare(Pairing *pairing, uint32_t first, uint32_t second) {
     const uint32_t a = BW_MIN(first, second);
     const uint32_t b = BW_MAX(first, second);
     const uint64_t pair = (uint64_t)a << 32 | b;
-    const bool may_be_versions = matcher->items.at[a].is_preprint != matcher->items.at[b].is_preprint;
+    const bool may_be_versions =
+        matcher->items.at[a].is_preprint != matcher->items.at[b].is_preprint;
     const char *conflict = bw_matcher_conflict(matcher, a, b);
-    if (bw_sets_find(matcher->sets, a) == bw_sets_find(matcher->sets, b) || (conflict && !may_be_versions && !matcher->options->finds_near_pairs) || !bw_map_first_visit(&pairing->compared, pair)) return;
-    const BwLikeness likeness = bw_likeness(bw_matcher_profile(matcher, a), bw_matcher_profile(matcher, b));
-    if (likeness.score && !conflict) BW_PUSH(pairing->edges, (BwEntry){~(uint64_t)likeness.score, pair});
-    else if (likeness.is_version) bw_matcher_link_versions(matcher, a, b);
-    if (likeness.is_near && !likeness.is_version && matcher->options->finds_near_pairs) BW_PUSH(pairing->near, (BwEntry){pair, pair});
+    if (bw_sets_find(matcher->sets, a) == bw_sets_find(matcher->sets, b) ||
+        (conflict && !may_be_versions && !matcher->options->finds_near_pairs) ||
+        !bw_map_first_visit(&pairing->compared, pair))
+        return;
+    const BwLikeness likeness =
+        bw_likeness(bw_matcher_profile(matcher, a), bw_matcher_profile(matcher, b));
+    if (likeness.score && !conflict)
+        BW_PUSH(pairing->edges,
+                (BwEntry){(likeness.is_weak ? WEAK + 255U : 255U) - likeness.score, pair});
+    else if (likeness.is_version)
+        bw_matcher_link_versions(matcher, a, b);
+    if (likeness.is_near && !likeness.is_version && matcher->options->finds_near_pairs)
+        BW_PUSH(pairing->near, (BwEntry){pair, pair});
 }
 
 static void compare_block(Pairing *pairing, BwEntries block) {
-    BW_EACH(entry, block) {
+    BW_EACH (entry, block) {
         const BwProfile *profile = bw_matcher_profile(pairing->matcher, (uint32_t)entry->value);
-        if (block.count > WHOLE_BLOCK) entry->key = authors_hash(profile) << 32 | letters_hash(profile->title, strlen(profile->title), 64, 0) >> 48 << 16 | bw_hash_text(profile->first_page, 0) >> 48;
+        if (block.count > WHOLE_BLOCK)
+            entry->key = authors_hash(profile) << 32 |
+                         letters_hash(profile->title, strlen(profile->title), 64, 0) >> 48 << 16 |
+                         bw_hash_text(profile->first_page, 0) >> 48;
     }
     bw_sort_entries(&block);
     const size_t reach = block.count > WHOLE_BLOCK ? WINDOW : block.count;
     for (size_t i = 0; i < block.count; i++) {
-        for (size_t j = i + 1; j < block.count && j <= i + reach; j++) compare(pairing, (uint32_t)block.at[i].value, (uint32_t)block.at[j].value);
+        for (size_t j = i + 1; j < block.count && j <= i + reach; j++)
+            compare(pairing, (uint32_t)block.at[i].value, (uint32_t)block.at[j].value);
     }
 }
 
 // A record that says little must not tie together two that contradict each other.
 static bool sets_clash(BwMatcher *matcher, uint32_t a, uint32_t b) {
-    if (bw_sets_find(matcher->sets, a) == bw_sets_find(matcher->sets, b)) return false;
-    if (bw_matcher_conflict(matcher, a, b)) return true;
+    if (bw_sets_find(matcher->sets, a) == bw_sets_find(matcher->sets, b))
+        return false;
+    if (bw_matcher_conflict(matcher, a, b))
+        return true;
     uint32_t ours = a;
-    for (int i = 0; i < MEMBERS_CHECKED && (!i || ours != a); i++, ours = matcher->items.at[ours].next) {
+    for (int i = 0; i < MEMBERS_CHECKED && (!i || ours != a);
+         i++, ours = matcher->items.at[ours].next) {
         uint32_t theirs = b;
-        for (int j = 0; j < MEMBERS_CHECKED && (!j || theirs != b); j++, theirs = matcher->items.at[theirs].next) {
-            const char *objection = bw_objection(bw_matcher_profile(matcher, ours), bw_matcher_profile(matcher, theirs));
+        for (int j = 0; j < MEMBERS_CHECKED && (!j || theirs != b);
+             j++, theirs = matcher->items.at[theirs].next) {
+            const char *objection = bw_objection(bw_matcher_profile(matcher, ours),
+                                                 bw_matcher_profile(matcher, theirs));
             // Two spellings of a venue may each fit a third, and not each other.
-            if (objection && !(strstr(objection, "venues") && bw_matcher_profile(matcher, a)->venue && bw_matcher_profile(matcher, b)->venue)) return true;
+            if (objection &&
+                !(strstr(objection, "venues") && bw_matcher_profile(matcher, a)->venue &&
+                  bw_matcher_profile(matcher, b)->venue))
+                return true;
         }
     }
     return false;
 }
 
+static bool is_alone(const BwMatcher *matcher, uint32_t item) {
+    return matcher->items.at[item].next == item;
+}
+
+// Whether `a` and `b` cannot both be the work `from`. What fits only in part may fit a whole column
+// of a journal, so there the two must be alike themselves.
+static bool are_rivals(BwMatcher *matcher, uint32_t from, uint32_t a, uint32_t b, bool is_weak) {
+    if (bw_sets_find(matcher->sets, a) == bw_sets_find(matcher->sets, b))
+        return false;
+    const BwProfile *profile = bw_matcher_profile(matcher, from);
+    const BwLikeness likeness =
+        bw_likeness(bw_matcher_profile(matcher, a), bw_matcher_profile(matcher, b));
+    return bw_matcher_conflict(matcher, a, b) ||
+           (is_weak && (!likeness.score || likeness.is_weak)) ||
+           ((!profile->venue || !profile->year || !profile->first_page) && !likeness.score &&
+            !(profile->venue && likeness.objection && strstr(likeness.objection, "venues")) &&
+            sets_clash(matcher, a, b));
+}
+
 // A set that fits two others equally well, which cannot both be it, joins neither.
 static void join_tier(BwMatcher *matcher, const BwEntry *edges, size_t count) {
+    const bool is_weak = edges->key >= WEAK;
     BwMap suitor = {0};
     for (size_t i = 0; i < 2 * count; i++) {
         const uint32_t from = (uint32_t)(edges[i / 2].value >> (i % 2 * 32));
         const uint32_t to = (uint32_t)(edges[i / 2].value >> (32 - i % 2 * 32));
-        if (bw_sets_find(matcher->sets, from) == bw_sets_find(matcher->sets, to) || sets_clash(matcher, from, to)) continue;
+        if (bw_sets_find(matcher->sets, from) == bw_sets_find(matcher->sets, to) ||
+            sets_clash(matcher, from, to))
+            continue;
         uint64_t *first = bw_map_at(&suitor, bw_sets_find(matcher->sets, from));
-        if (!*first) *first = to + 1;
-        else if (bw_matcher_conflict(matcher, (uint32_t)*first - 1, to) || (!bw_matcher_profile(matcher, from)->venue && sets_clash(matcher, (uint32_t)*first - 1, to)) || (!bw_matcher_profile(matcher, from)->year && sets_clash(matcher, (uint32_t)*first - 1, to))) matcher->items.at[from].is_ambiguous = true;
+        if (!*first)
+            *first = to + 1;
+        else if (are_rivals(matcher, from, (uint32_t)*first - 1, to, is_weak))
+            matcher->items.at[from].is_ambiguous = true;
     }
     bw_map_free(&suitor);
     for (size_t i = 0; i < count; i++) {
         const uint32_t a = (uint32_t)(edges[i].value >> 32);
         const uint32_t b = (uint32_t)edges[i].value;
-        if (!matcher->items.at[a].is_ambiguous && !matcher->items.at[b].is_ambiguous && !sets_clash(matcher, a, b)) bw_matcher_join(matcher, a, b, "their titles and authors agree, and year and venue do not disagree");
+        // Two spellings that several records each confirm are two works.
+        if (is_weak && !is_alone(matcher, a) && !is_alone(matcher, b))
+            continue;
+        if (!matcher->items.at[a].is_ambiguous && !matcher->items.at[b].is_ambiguous &&
+            !sets_clash(matcher, a, b))
+            bw_matcher_join(matcher, a, b,
+                            "their titles and authors agree, and year and venue do not disagree");
     }
 }
 
@@ -94,28 +160,37 @@ static void list_near_pairs(Pairing *pairing) {
     BwMatcher *matcher = pairing->matcher;
     BwMap listed = {0};
     bw_sort_entries(&pairing->near);
-    BW_EACH(entry, pairing->near) {
+    BW_EACH (entry, pairing->near) {
         const uint32_t a = (uint32_t)(entry->value >> 32);
         const uint32_t b = (uint32_t)entry->value;
         const uint32_t first = bw_sets_find(matcher->sets, a);
         const uint32_t second = bw_sets_find(matcher->sets, b);
-        if (first == second || bw_barriers_part(&matcher->barriers, first, second) || !bw_map_first_visit(&listed, (uint64_t)BW_MIN(first, second) << 32 | BW_MAX(first, second))) continue;
-        const char *why = bw_either(bw_matcher_conflict(matcher, a, b), bw_likeness(bw_matcher_profile(matcher, a), bw_matcher_profile(matcher, b)).objection);
-        BW_PUSH(matcher->weave->near_pairs, bw_matcher_pair(matcher, a, b, bw_either(why, "another record fits as well")));
+        if (first == second || bw_barriers_part(&matcher->barriers, first, second) ||
+            !bw_map_first_visit(&listed,
+                                (uint64_t)BW_MIN(first, second) << 32 | BW_MAX(first, second)))
+            continue;
+        const char *why = bw_either(
+            bw_matcher_conflict(matcher, a, b),
+            bw_likeness(bw_matcher_profile(matcher, a), bw_matcher_profile(matcher, b)).objection);
+        BW_PUSH(matcher->weave->near_pairs,
+                bw_matcher_pair(matcher, a, b, bw_either(why, "another record fits as well")));
     }
     bw_map_free(&listed);
 }
 
 void bw_match_alike(BwMatcher *matcher) {
     bool is_needed = matcher->options->finds_near_pairs;
-    BW_EACH(item, matcher->items) is_needed = is_needed || !item->dblp || item->is_preprint;
+    BW_EACH (item, matcher->items)
+        is_needed = is_needed || !item->dblp || item->is_preprint;
     Pairing pairing = {.matcher = matcher};
     BwEntries keys = {0};
-    for (uint32_t i = 0; i < matcher->items.count && is_needed; i++) add_keys(&keys, bw_matcher_profile(matcher, i), i);
+    for (uint32_t i = 0; i < matcher->items.count && is_needed; i++)
+        add_keys(&keys, bw_matcher_profile(matcher, i), i);
     bw_sort_entries(&keys);
     for (size_t start = 0, end = 0; start < keys.count; start = end) {
         end = bw_entries_run_end(&keys, start);
-        if (end > start + 1) compare_block(&pairing, (BwEntries){keys.at + start, end - start, 0});
+        if (end > start + 1)
+            compare_block(&pairing, (BwEntries){keys.at + start, end - start, 0});
     }
     bw_sort_entries(&pairing.edges);
     for (size_t start = 0, end = 0; start < pairing.edges.count; start = end) {

@@ -177,12 +177,18 @@ static const BwEntity *cited_of(BwArena *arena, const BwReference *reference) {
     add_iri(arena, mention, bw_doi_iri(arena, reference->part[BW_REF_DOI]));
     add_iri(arena, mention, reference->part[BW_REF_IRI]);
     // A DOI in the text is taken only where it plainly ends.
-    const char *doi = reference->part[BW_REF_TEXT] && !mention->part[BW_ENTITY_IDS] ? strstr(reference->part[BW_REF_TEXT], "10.") : NULL;
+    const char *doi = reference->part[BW_REF_TEXT] && !mention->part[BW_ENTITY_IDS]
+                          ? strstr(reference->part[BW_REF_TEXT], "10.")
+                          : NULL;
     for (; doi && !mention->part[BW_ENTITY_IDS]; doi = strstr(doi + 1, "10.")) {
         size_t size = strcspn(doi, " ");
-        const bool ends = !doi[size] || bw_is_one_of(doi[size - 1], ",;") || (doi[size - 1] == '.' && bw_is_upper(doi[size + 1]));
-        while (bw_is_one_of(doi[size - 1], ".,;")) size--;
-        if (ends) add_iri(arena, mention, bw_doi_iri(arena, bw_doi_parse(arena, bw_arena_copy(arena, doi, size))));
+        const bool ends = !doi[size] || bw_is_one_of(doi[size - 1], ",;") ||
+                          (doi[size - 1] == '.' && bw_is_upper(doi[size + 1]));
+        while (bw_is_one_of(doi[size - 1], ".,;"))
+            size--;
+        if (ends)
+            add_iri(arena, mention,
+                    bw_doi_iri(arena, bw_doi_parse(arena, bw_arena_copy(arena, doi, size))));
     }
     return mention;
 }

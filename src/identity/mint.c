@@ -144,7 +144,7 @@ void bw_mint_works(BwWeave *weave, bool first_keeps_iri) {
         bw_arena_clear(&scratch);
     }
     bw_arena_free(&scratch);
-    
+
     settle_clashes(weave, false, first_keeps_iri ? drop_later_iri : drop_iri);
     settle_clashes(weave, true, number_path);
     BW_EACH (work, weave->works) {

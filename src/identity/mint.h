@@ -9,7 +9,8 @@ const char *bw_mint_path(BwArena *arena, const char *folder, const char *folded,
                          uint64_t hash);
 const char *bw_mint_iri(BwArena *arena, const char *path);
 
-const char *bw_work_path(BwArena *arena, BwArena *scratch, const BwRecord *record); // before any clash
+const char *bw_work_path(BwArena *arena, BwArena *scratch,
+                         const BwRecord *record); // before any clash
 
 // Sets each work's kind, path and IRI.
 void bw_mint_works(BwWeave *weave, bool first_keeps_iri);

@@ -30,14 +30,16 @@ static void add_claims(BwClaims *into, BwClaims from) {
 bool bw_resolver_can_join(BwResolver *resolver, uint32_t a, uint32_t b) {
     a = bw_sets_find(resolver->sets, a);
     b = bw_sets_find(resolver->sets, b);
-    return claims_agree(&resolver->claims[a], &resolver->claims[b]) && !bw_barriers_part(&resolver->barriers, a, b);
+    return claims_agree(&resolver->claims[a], &resolver->claims[b]) &&
+           !bw_barriers_part(&resolver->barriers, a, b);
 }
 
 static void join(BwResolver *resolver, uint32_t a, uint32_t b) {
     a = bw_sets_find(resolver->sets, a);
     b = bw_sets_find(resolver->sets, b);
     add_claims(&resolver->claims[BW_MIN(a, b)], resolver->claims[BW_MAX(a, b)]);
-    if (a != b) bw_barriers_join(&resolver->barriers, BW_MIN(a, b), BW_MAX(a, b));
+    if (a != b)
+        bw_barriers_join(&resolver->barriers, BW_MIN(a, b), BW_MAX(a, b));
     bw_sets_join(resolver->sets, a, b);
 }
 
@@ -173,15 +175,24 @@ static void order_mentions(BwResolver *resolver) {
 static void select_by_rules(BwResolver *resolver, const BwEntity *mention, uint32_t index) {
     BwArena *arena = &resolver->scratch;
     const char *const *part = mention->part;
-    if (!resolver->options->rules || !resolver->options->rules->selectors.count || bw_entity_is_own(mention)) return;
+    if (!resolver->options->rules || !resolver->options->rules->selectors.count ||
+        bw_entity_is_own(mention))
+        return;
     BwTexts names = {0};
-    BW_APPEND(arena, names, part[BW_ENTITY_HOMONYM] ? bw_arena_format(arena, "%s %s", part[BW_ENTITY_NAME], part[BW_ENTITY_HOMONYM]) : part[BW_ENTITY_NAME]);
+    BW_APPEND(arena, names,
+              part[BW_ENTITY_HOMONYM]
+                  ? bw_arena_format(arena, "%s %s", part[BW_ENTITY_NAME], part[BW_ENTITY_HOMONYM])
+                  : part[BW_ENTITY_NAME]);
     BW_APPEND(arena, names, part[BW_ENTITY_DBLP]);
     BW_APPEND(arena, names, bw_entity_path(arena, arena, mention, 0));
-    if (part[BW_ENTITY_GIVEN]) BW_APPEND(arena, names, bw_arena_format(arena, "%s, %s", part[BW_ENTITY_FAMILY], part[BW_ENTITY_GIVEN]));
+    if (part[BW_ENTITY_GIVEN])
+        BW_APPEND(arena, names,
+                  bw_arena_format(arena, "%s, %s", part[BW_ENTITY_FAMILY], part[BW_ENTITY_GIVEN]));
     BwStr ids = bw_str(part[BW_ENTITY_IDS]);
-    for (BwStr id; bw_str_split(&ids, " ", &id);) BW_APPEND(arena, names, bw_arena_str(arena, id));
-    BW_EACH(name, names) bw_rules_select(resolver->options->rules, arena, *name, index, &resolver->selected);
+    for (BwStr id; bw_str_split(&ids, " ", &id);)
+        BW_APPEND(arena, names, bw_arena_str(arena, id));
+    BW_EACH (name, names)
+        bw_rules_select(resolver->options->rules, arena, *name, index, &resolver->selected);
 }
 
 static void join_by_rule(void *context, uint32_t a, uint32_t b, const BwSelector *why) {
@@ -191,8 +202,11 @@ static void join_by_rule(void *context, uint32_t a, uint32_t b, const BwSelector
     bw_resolver_get(resolver, a, &first);
     bw_resolver_get(resolver, b, &second);
     (void)why;
-    // A group that one source took for a person is the one case of two classes that a rule may join.
-    if (class_of(first.kind) == class_of(second.kind) || first.kind + second.kind == BW_PERSON + BW_GROUP) join(resolver, a, b);
+    // A group that one source took for a person is the one case of two classes that a rule may
+    // join.
+    if (class_of(first.kind) == class_of(second.kind) ||
+        first.kind + second.kind == BW_PERSON + BW_GROUP)
+        join(resolver, a, b);
 }
 
 typedef struct {
@@ -214,12 +228,22 @@ static void collect_keys(BwResolver *resolver, Keys *keys) {
         add_keys(&keys->ids, mention.part[BW_ENTITY_NODES], class, i);
         select_by_rules(resolver, &mention, i);
         const uint64_t block = mention.kind == BW_PERSON ? bw_person_block(&mention, &words) : 0;
-        const char *name = mention.kind == BW_PERSON ? "" : bw_mention_name_key(&resolver->scratch, &mention);
-        if (block) BW_PUSH(keys->people, (BwEntry){block, i});
-        if (*name) BW_PUSH(keys->names, (BwEntry){bw_hash_text(name, class), i});
-        if (bw_str(mention.part[BW_ENTITY_SHORT_NAME]).size > 6) BW_PUSH(keys->names, (BwEntry){bw_hash_text(bw_fold(&resolver->scratch, mention.part[BW_ENTITY_SHORT_NAME]), class), i});
-        if (mention.kind >= BW_CITED) BW_PUSH(keys->works, i);
-        keys->has_citations = keys->has_citations || (mention.kind == BW_CITED && (mention.part[BW_ENTITY_NAME] || mention.part[BW_ENTITY_TEXT]));
+        const char *name =
+            mention.kind == BW_PERSON ? "" : bw_mention_name_key(&resolver->scratch, &mention);
+        if (block)
+            BW_PUSH(keys->people, (BwEntry){block, i});
+        if (*name)
+            BW_PUSH(keys->names, (BwEntry){bw_hash_text(name, class), i});
+        if (bw_str(mention.part[BW_ENTITY_SHORT_NAME]).size > 6)
+            BW_PUSH(keys->names, (BwEntry){bw_hash_text(bw_fold(&resolver->scratch,
+                                                                mention.part[BW_ENTITY_SHORT_NAME]),
+                                                        class),
+                                           i});
+        if (mention.kind >= BW_CITED)
+            BW_PUSH(keys->works, i);
+        keys->has_citations =
+            keys->has_citations || (mention.kind == BW_CITED &&
+                                    (mention.part[BW_ENTITY_NAME] || mention.part[BW_ENTITY_TEXT]));
         bw_arena_clear(&resolver->scratch);
     }
     free(words.data);
@@ -227,7 +251,12 @@ static void collect_keys(BwResolver *resolver, Keys *keys) {
 
 void bw_resolve_mentions(BwWeave *weave, const BwWeaveOptions *options) {
     const size_t count = bw_interner_count(&weave->mentions);
-    BwResolver resolver = {.weave = weave, .options = options, .count = count, .number = bw_alloc(count, sizeof(uint32_t)), .sets = bw_sets_new(count), .claims = bw_alloc(count, sizeof(BwClaims))};
+    BwResolver resolver = {.weave = weave,
+                           .options = options,
+                           .count = count,
+                           .number = bw_alloc(count, sizeof(uint32_t)),
+                           .sets = bw_sets_new(count),
+                           .claims = bw_alloc(count, sizeof(BwClaims))};
     order_mentions(&resolver);
     Keys keys = {0};
     collect_keys(&resolver, &keys);
@@ -239,9 +268,11 @@ void bw_resolve_mentions(BwWeave *weave, const BwWeaveOptions *options) {
     bw_sort_entries(&keys.people);
     for (size_t start = 0, end = 0; start < keys.people.count; start = end) {
         end = bw_entries_run_end(&keys.people, start);
-        if (end > start + 1) bw_resolve_people(&resolver, keys.people.at + start, end - start);
+        if (end > start + 1)
+            bw_resolve_people(&resolver, keys.people.at + start, end - start);
     }
-    if (keys.has_citations) bw_resolve_citations(&resolver, &keys.works);
+    if (keys.has_citations)
+        bw_resolve_citations(&resolver, &keys.works);
     bw_describe_entities(&resolver);
     bw_barriers_free(&resolver.barriers);
     free(resolver.selected.at);

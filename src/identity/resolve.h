@@ -34,7 +34,7 @@ bool bw_resolver_join(BwResolver *resolver, uint32_t a, uint32_t b); // if it ca
 
 // The folded name by which a mention is compared, with what must agree beside it. May be empty.
 const char *bw_mention_name_key(BwArena *arena, const BwEntity *mention);
-uint64_t bw_person_block(const BwEntity *mention, BwBuffer *scratch); // 0 without a name
+uint64_t bw_person_block(const BwEntity *mention, BwBuffer *scratch);           // 0 without a name
 void bw_resolve_people(BwResolver *resolver, const BwEntry *run, size_t count); // of one block
 void bw_resolve_citations(BwResolver *resolver, const BwIndexes *mentions); // cited and own works
 // `salt` is 0 unless another entity has that path.

@@ -33,7 +33,8 @@ void bw_rules_free(BwRules *rules);
 // What a key, DOI, IRI or name is compared by, whichever way it is spelled.
 uint64_t bw_selector_hash(BwArena *arena, const char *text);
 // Appends an entry (selector index, item) for each selector that `text` answers to. Takes NULLs.
-void bw_rules_select(BwRules *rules, BwArena *arena, const char *text, uint32_t item, BwEntries *selected);
+void bw_rules_select(BwRules *rules, BwArena *arena, const char *text, uint32_t item,
+                     BwEntries *selected);
 void bw_put_selector(BwBuffer *out, const char *text); // quoted if need be
 
 // Keeps apart the sets that a `different` rule parts. Zeroed means no barriers.
@@ -49,6 +50,8 @@ bool bw_barriers_part(const BwBarriers *barriers, uint32_t leader, uint32_t othe
 void bw_barriers_join(BwBarriers *barriers, uint32_t leader, uint32_t former_leader);
 void bw_barriers_free(BwBarriers *barriers);
 // Calls `join` for the items that each `same` rule names.
-void bw_rules_apply_same(const BwRules *rules, const BwEntries *selected, void (*join)(void *context, uint32_t a, uint32_t b, const BwSelector *why), void *context);
+void bw_rules_apply_same(const BwRules *rules, const BwEntries *selected,
+                         void (*join)(void *context, uint32_t a, uint32_t b, const BwSelector *why),
+                         void *context);
 
 #endif

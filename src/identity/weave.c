@@ -25,12 +25,14 @@ static void group_members(BwWeave *weave, uint32_t *sets, size_t count) {
 // Puts the IRIs of each work's other versions into its record.
 static void link_versions(BwWeave *weave, size_t count) {
     uint32_t *work_of = bw_alloc(count, sizeof *work_of);
-    BW_EACH(work, weave->works) {
-        for (size_t i = 0; i < work->member_count; i++) work_of[weave->members.at[work->first_member + i]] = (uint32_t)(work - weave->works.at);
+    BW_EACH (work, weave->works) {
+        for (size_t i = 0; i < work->member_count; i++)
+            work_of[weave->members.at[work->first_member + i]] = (uint32_t)(work - weave->works.at);
     }
     BwEntries links = {0};
-    BW_EACH(pair, weave->versions) {
-        if (work_of[pair->a] == work_of[pair->b]) continue;
+    BW_EACH (pair, weave->versions) {
+        if (work_of[pair->a] == work_of[pair->b])
+            continue;
         BW_PUSH(links, (BwEntry){work_of[pair->a], (uint64_t)work_of[pair->b] * 2});
         BW_PUSH(links, (BwEntry){work_of[pair->b], (uint64_t)work_of[pair->a] * 2 + 1});
     }
@@ -40,7 +42,9 @@ static void link_versions(BwWeave *weave, size_t count) {
         BwWork *work = &weave->works.at[links.at[start].key];
         BwRecord record;
         bw_record_unpack(&scratch, work->packed, &record);
-        for (; end < links.count && links.at[end].key == links.at[start].key; end++) BW_APPEND(&scratch, record.list[BW_PUBLISHED_AS + links.at[end].value % 2], weave->works.at[links.at[end].value / 2].iri);
+        for (; end < links.count && links.at[end].key == links.at[start].key; end++)
+            BW_APPEND(&scratch, record.list[BW_PUBLISHED_AS + links.at[end].value % 2],
+                      weave->works.at[links.at[end].value / 2].iri);
         bw_record_finish(&scratch, &record);
         work->packed = bw_record_pack_into(&weave->arena, &record);
         bw_arena_clear(&scratch);
@@ -56,11 +60,11 @@ void bw_weave_works(BwWeave *weave, const BwSourceRecord *records, size_t count,
     group_members(weave, sets, count);
     free(sets);
     BW_EACH (work, weave->works)
-        work->packed =
-            bw_merge_records(&weave->arena, records, weave->members.at + work->first_member,
-                             work->member_count);
+        work->packed = bw_merge_records(&weave->arena, records,
+                                        weave->members.at + work->first_member, work->member_count);
     bw_mint_works(weave, options->no_merge);
-    if (weave->versions.count) link_versions(weave, count);
+    if (weave->versions.count)
+        link_versions(weave, count);
 }
 
 static uint32_t intern_mention(BwWeave *weave, const BwEntity *mention, BwBuffer *scratch) {

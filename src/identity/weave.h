@@ -48,8 +48,8 @@ typedef struct {
     BwInterner mentions;  // packed
     BwIndexes entity_of;  // by a mention's number - 1
     BW_VEC(BwEntity) entities;
-    BwRecordPairs reasons; // each join of two records
-    BwRecordPairs versions; // a preprint and its published version
+    BwRecordPairs reasons;    // each join of two records
+    BwRecordPairs versions;   // a preprint and its published version
     BwRecordPairs near_pairs; // alike, but left apart
 } BwWeave;
 

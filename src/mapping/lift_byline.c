@@ -38,13 +38,14 @@ static void read_agent(BwLifter *lifter, BwNode node, BwName *name) {
         text = bw_lift_take(lifter, node, NAMES[i]);
     const char *family = bw_lift_take(lifter, node, BW_schema_familyName);
     const char *label = bw_lift_take(lifter, node, BW_rdfs_label);
-    if (bw_lift_has(lifter, node, BW_rdf_type, BW_schema_Organization) ||
-        bw_lift_has(lifter, node, BW_rdf_type, BW_dblp_Group))
+    const bool is_group = bw_lift_has(lifter, node, BW_rdf_type, BW_schema_Organization) ||
+                          bw_lift_has(lifter, node, BW_rdf_type, BW_dblp_Group);
+    if (is_group)
         name->part[BW_LITERAL] = text;
     else if (family)
         bw_name_from_parts(arena, bw_lift_take(lifter, node, BW_schema_givenName), family, name);
-    else if (!bw_name_parse(arena, text, name))
-        name->part[BW_LITERAL] = text;
+    else
+        bw_name_parse(arena, text, name);
     BwName labelled = {0};
     bw_name_parse_display(arena, label, &labelled);
     name->part[BW_HOMONYM] = bw_either(name->part[BW_HOMONYM], labelled.part[BW_HOMONYM]);

@@ -209,11 +209,15 @@ BwSource bw_decode(BwSource source, const char *encoding, const char *name, BwDi
 
 bool bw_read_text_file(const char *path, size_t limit, BwBuffer *into, BwDiag *diag) {
     BwSource source;
-    if (!bw_source_open(&source, path, path, diag)) return false;
+    if (!bw_source_open(&source, path, path, diag))
+        return false;
     source = bw_decode(source, NULL, path, diag);
     const size_t errors = diag->count[BW_ERROR];
-    while (into->size <= limit && source.read(source.context, into)) {}
+    while (into->size <= limit && source.read(source.context, into)) {
+    }
     source.close(source.context);
-    if (into->size > limit) return BW_FAIL(diag, bw_in_file(path), "limit", "the file is larger than the limit of %zu MB", limit >> 20);
+    if (into->size > limit)
+        return BW_FAIL(diag, bw_in_file(path), "limit",
+                       "the file is larger than the limit of %zu MB", limit >> 20);
     return diag->count[BW_ERROR] == errors;
 }
