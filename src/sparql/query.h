@@ -14,6 +14,10 @@ typedef struct {
     const char *base; // an absolute IRI
     BwEngine engine;
     const BwTexts *parameters; // each VAR=VALUE; may be NULL
+    double timeout;            // in seconds; 0 for none
+    size_t memory_limit;       // in bytes; 0 for half of the machine's
+    bool unoptimized;          // joins in the order written, and filters where they stand
+    BwBuffer *explanation;     // if not NULL, gets the plan with estimated and true row counts
 } BwQuerySource;
 
 typedef struct BwQuery BwQuery;

@@ -1,0 +1,50 @@
+#include "sparql/context.h"
+
+#include <time.h>
+
+// Beside its bytes, a term takes a slot, a pointer and a length.
+enum { TERM_OVERHEAD = 40 };
+
+BwId bw_context_id(BwContext *context, BwStr encoded) {
+    uint32_t number = bw_interner_find(&context->local, encoded);
+    const BwId id = number ? 0 : context->graph->find(context->graph, encoded);
+    if (id)
+        return id;
+    if (!number) {
+        bw_charge(context, encoded.size + TERM_OVERHEAD);
+        number = bw_intern(&context->local, encoded);
+    }
+    return context->graph->last_id + number;
+}
+
+BwId bw_context_intern(BwContext *context, BwTerm term) {
+    if (term.kind == BW_UNBOUND)
+        return 0;
+    context->scratch.size = 0;
+    bw_term_encode(&context->scratch, term);
+    return bw_context_id(context, bw_buffer_str(&context->scratch));
+}
+
+double bw_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+bool bw_context_check(BwContext *context) {
+    if (!context->stop && context->deadline > 0 && bw_seconds() > context->deadline)
+        context->stop = "it ran past its timeout";
+    return !context->stop;
+}
+
+bool bw_charge(BwContext *context, size_t bytes) {
+    context->memory += bytes;
+    if (!context->stop && context->memory > context->memory_limit)
+        context->stop = "it needs more than its memory limit";
+    return !context->stop;
+}
+
+void bw_context_free(BwContext *context) {
+    bw_interner_free(&context->local);
+    free(context->scratch.data);
+}

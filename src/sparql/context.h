@@ -1,0 +1,38 @@
+// What the parts of one running query share: its terms, and its limits.
+#ifndef BW_SPARQL_CONTEXT_H
+#define BW_SPARQL_CONTEXT_H
+
+#include "base/table.h"
+#include "graph/graph.h"
+
+typedef struct {
+    BwGraph *graph;
+    BwInterner local; // terms that the graph lacks; their ids follow its last
+    BwBuffer scratch;
+    double deadline; // by bw_seconds; 0 for none
+    size_t memory_limit;
+    size_t memory; // charged so far
+    unsigned ticks;
+    const char *stop; // why the query must end as an error, or NULL
+} BwContext;
+
+// Equal terms have equal ids. Terms stay valid as long as the context.
+BwId bw_context_id(BwContext *context, BwStr encoded);
+BwId bw_context_intern(BwContext *context, BwTerm term);
+static inline BwTerm bw_context_term(BwContext *context, BwId id) {
+    return id > context->graph->last_id
+               ? bw_term_decode(bw_interner_get(&context->local, id - context->graph->last_id))
+               : bw_graph_term(context->graph, id);
+}
+
+double bw_seconds(void);
+bool bw_context_check(BwContext *context);
+// Every loop calls this. False once the query must stop.
+static inline bool bw_tick(BwContext *context) {
+    return ++context->ticks & 1023 ? !context->stop : bw_context_check(context);
+}
+// Counts memory that is about to be taken. False, with `stop` set, if that passes the limit.
+bool bw_charge(BwContext *context, size_t bytes);
+void bw_context_free(BwContext *context);
+
+#endif
