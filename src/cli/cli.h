@@ -3,6 +3,7 @@
 #define BW_CLI_CLI_H
 
 #include "corpus/corpus.h"
+#include "sparql/query.h"
 
 typedef enum { BW_EXIT_DONE, BW_EXIT_FAILED, BW_EXIT_USAGE, BW_EXIT_SKIPPED } BwExit;
 
@@ -14,6 +15,11 @@ typedef enum {
     BW_OPT_QUERY,
     BW_OPT_NAME,
     BW_OPT_PARAMETER,
+    BW_OPT_LIST,
+    BW_OPT_TIMEOUT,
+    BW_OPT_MEMORY,
+    BW_OPT_EXPLAIN,
+    BW_OPT_UNOPTIMIZED,
     BW_OPT_ENGINE,
     BW_OPT_BASE,
     BW_OPT_VOCAB,
@@ -80,6 +86,12 @@ BwExit bw_cli_open_output(BwCli *cli, BwOutput *output);
 // Closes the output, if any, keeping it only if all went well. Prints the summary, and gives the
 // status.
 BwExit bw_cli_finish(BwCli *cli, BwOutput *output, bool ok);
+
+// Sets the timeout and the memory limit of `source` from the options.
+BwExit bw_cli_query_limits(BwCli *cli, BwQuerySource *source);
+// Sets the text and the name of `source`. A parameter that the query needs must be among -p.
+BwExit bw_cli_built_in(BwCli *cli, const char *name, BwQuerySource *source);
+BwExit bw_cli_list_built_ins(BwCli *cli);
 
 BwExit bw_run_convert(BwCli *cli);
 BwExit bw_run_query(BwCli *cli);

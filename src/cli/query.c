@@ -1,28 +1,11 @@
 #include "cli/cli.h"
 
-#include "base/assets.h"
 #include "base/files.h"
 #include "base/limits.h"
 #include "corpus/answer.h"
 #include "text/encoding.h"
 
 #include <unistd.h>
-
-static BwExit find_built_in(BwCli *cli, const char *name, BwQuerySource *source) {
-    source->name = bw_arena_format(&cli->arena, "queries/%s.rq", name);
-    if (bw_asset(source->name)) {
-        source->text = bw_asset(source->name)->content;
-        return BW_EXIT_DONE;
-    }
-    BwTexts names = {0};
-    for (const BwAsset *asset = BW_ASSETS; asset->path; asset++) {
-        if (bw_starts(asset->path, "queries/"))
-            BW_APPEND(&cli->arena, names,
-                      bw_arena_str(&cli->arena, bw_span(strchr(asset->path, '/') + 1,
-                                                        strrchr(asset->path, '.'))));
-    }
-    return bw_cli_unknown(cli, "query", name, &names);
-}
 
 static BwExit read_query_file(BwCli *cli, const char *path, BwQuerySource *source) {
     BwBuffer text = {0};
@@ -35,17 +18,32 @@ static BwExit read_query_file(BwCli *cli, const char *path, BwQuerySource *sourc
     return cli->diag.count[BW_ERROR] ? BW_EXIT_FAILED : BW_EXIT_DONE;
 }
 
-static BwExit find_source(BwCli *cli, BwQuerySource *source) {
+static BwExit choose_engine(BwCli *cli, BwQuerySource *source) {
+    static const BwOptionId DEFAULT_ONLY[] = {BW_OPT_TIMEOUT, BW_OPT_MEMORY, BW_OPT_EXPLAIN,
+                                              BW_OPT_UNOPTIMIZED};
     const char *engine = bw_option(cli, BW_OPT_ENGINE);
-    *source =
-        (BwQuerySource){.text = bw_str(bw_option(cli, BW_OPT_EXPRESSION)),
-                        .name = "<query>",
-                        .base = bw_file_iri(&cli->arena, "query"),
-                        .engine = bw_same(engine, "rasqal") ? BW_ENGINE_RASQAL : BW_ENGINE_DEFAULT,
-                        .parameters = &cli->values[BW_OPT_PARAMETER]};
-    if (engine && !bw_is_listed(engine, "rasqal default"))
+    if (!engine || bw_same(engine, "default"))
+        return bw_cli_query_limits(cli, source);
+    if (!bw_same(engine, "rasqal"))
         return bw_cli_unknown(cli, "engine", engine,
                               &(BwTexts){(const char *[]){"default", "rasqal"}, 2, 0});
+    source->engine = BW_ENGINE_RASQAL;
+    for (size_t i = 0; i < BW_COUNT(DEFAULT_ONLY); i++) {
+        if (bw_option(cli, DEFAULT_ONLY[i]))
+            return bw_cli_misuse(cli, "--%s does not work with --engine rasqal",
+                                 BW_OPTIONS[DEFAULT_ONLY[i]].name);
+    }
+    return BW_EXIT_DONE;
+}
+
+static BwExit find_source(BwCli *cli, BwQuerySource *source) {
+    *source = (BwQuerySource){.text = bw_str(bw_option(cli, BW_OPT_EXPRESSION)),
+                              .name = "<query>",
+                              .base = bw_file_iri(&cli->arena, "query"),
+                              .parameters = &cli->values[BW_OPT_PARAMETER],
+                              .unoptimized = bw_option(cli, BW_OPT_UNOPTIMIZED)};
+    if (choose_engine(cli, source))
+        return BW_EXIT_USAGE;
     if (cli->values[BW_OPT_EXPRESSION].count + cli->values[BW_OPT_QUERY].count +
             cli->values[BW_OPT_NAME].count !=
         1)
@@ -55,7 +53,7 @@ static BwExit find_source(BwCli *cli, BwQuerySource *source) {
             return bw_cli_misuse(cli, "-p takes VAR=VALUE, not '%.60s'", *parameter);
     }
     if (bw_option(cli, BW_OPT_NAME))
-        return find_built_in(cli, bw_option(cli, BW_OPT_NAME), source);
+        return bw_cli_built_in(cli, bw_option(cli, BW_OPT_NAME), source);
     return bw_option(cli, BW_OPT_QUERY) ? read_query_file(cli, bw_option(cli, BW_OPT_QUERY), source)
                                         : BW_EXIT_DONE;
 }
@@ -92,27 +90,36 @@ static BwExit choose_format(BwCli *cli, BwQueryForm form, const BwFormat **forma
     return BW_EXIT_DONE;
 }
 
+static BwExit run(BwCli *cli, BwQuery *query, BwBuffer *plan) {
+    const BwFormat *format = NULL;
+    BwResultFormat results = BW_RESULTS_TSV;
+    BwOutput output;
+    BwExit status = choose_format(cli, bw_query_form(query), &format, &results);
+    if (!status)
+        status = bw_cli_open_output(cli, &output);
+    if (status)
+        return status;
+    BwCorpus *corpus = &cli->corpus;
+    const bool ok = bw_corpus_read_for_query(corpus, &cli->inputs, &cli->values[BW_OPT_NAMED]) &&
+                    (plan ? bw_answer_with_plan(corpus, query, plan, &output)
+                          : bw_answer_query(corpus, query, format, results, &output));
+    return bw_cli_finish(cli, &output, ok);
+}
+
 BwExit bw_run_query(BwCli *cli) {
+    if (bw_option(cli, BW_OPT_LIST))
+        return bw_cli_list_built_ins(cli);
     BwQuerySource source;
     BwExit status = find_source(cli, &source);
     if (!status)
         status = bw_cli_open_corpus(cli);
     if (status)
         return status;
+    BwBuffer plan = {0};
+    source.explanation = bw_option(cli, BW_OPT_EXPLAIN) ? &plan : NULL;
     BwQuery *query = bw_query_prepare(cli->corpus.world, &source, &cli->diag);
-    if (!query)
-        return BW_EXIT_FAILED;
-    const BwFormat *format = NULL;
-    BwResultFormat results = BW_RESULTS_TSV;
-    BwOutput output;
-    status = choose_format(cli, bw_query_form(query), &format, &results);
-    if (!status)
-        status = bw_cli_open_output(cli, &output);
-    if (!status)
-        status = bw_cli_finish(
-            cli, &output,
-            bw_corpus_read_for_query(&cli->corpus, &cli->inputs, &cli->values[BW_OPT_NAMED]) &&
-                bw_answer_query(&cli->corpus, query, format, results, &output));
+    status = query ? run(cli, query, source.explanation) : BW_EXIT_FAILED;
     bw_query_free(query);
+    free(plan.data);
     return status;
 }

@@ -87,3 +87,31 @@ bool bw_answer_query(BwCorpus *corpus, BwQuery *query, const BwFormat *format,
     bw_result_writer_finish(writer, ok);
     return ok;
 }
+
+static bool ignore_row(void *context, const BwTerm *terms, size_t count) {
+    (void)context;
+    (void)terms;
+    (void)count;
+    return true;
+}
+
+static void ignore_boolean(void *context, bool value) {
+    (void)context;
+    (void)value;
+}
+
+static void ignore_triple(void *context, const raptor_statement *statement, BwNesting nesting) {
+    (void)context;
+    (void)statement;
+    (void)nesting;
+}
+
+bool bw_answer_with_plan(BwCorpus *corpus, BwQuery *query, BwBuffer *plan, BwOutput *output) {
+    const BwAnswer dropped = {.head = ignore_head,
+                              .row = ignore_row,
+                              .boolean = ignore_boolean,
+                              .triples.add = ignore_triple};
+    const bool ok = bw_query_run(query, bw_corpus_graph(corpus), &dropped, corpus->diag);
+    bw_put_str(&output->buffer, bw_buffer_str(plan));
+    return ok;
+}
