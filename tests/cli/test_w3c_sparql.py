@@ -1,7 +1,8 @@
 """The W3C's SPARQL 1.0 and 1.1 query tests.
 
-Terms must be the same to the letter: "1.0" is not "1.00". To see the failures of some tests in
-full, run this file with parts of their names.
+Terms must be the same to the letter: "1.0" is not "1.00". Only a number that the query computes is
+compared by datatype and value, because the suite itself writes those now as "2" and now as "2.0".
+To see why tests fail, run this file, with parts of their names or without.
 """
 
 import re
@@ -11,6 +12,7 @@ import sys
 import unittest
 from collections import defaultdict, namedtuple
 from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from urllib.parse import unquote, urlparse
 
@@ -27,6 +29,7 @@ READERS = {
     ".tsv": ("tsv", results.from_tsv),
     ".csv": ("csv", results.from_csv),
 }
+NUMBERS = {results.XSD + name for name in ("decimal", "float", "double")}
 
 # Each with its reason. One that starts to pass fails the run.
 KNOWN_FAILURES = {}
@@ -112,22 +115,37 @@ def expectation(path):
 
 
 def is_ordered(query):
-    """Whether the outermost query has ORDER BY."""
-    return bool(re.search(r"\bORDER\s+BY\b[^}]*$", query, re.I))
+    """Whether it is a SELECT with ORDER BY at the outermost level."""
+    return bool(re.match(r"[^{]*\bSELECT\b.*\bORDER\s+BY\b[^}]*$", query, re.I | re.S))
 
 
 def distinct(rows):
     return list({frozenset(row.items()): row for row in rows}.values())
 
 
-def mismatch(case, expected, found, ordered):
+def by_value(term):
+    if term[0] != "literal" or term[3] not in NUMBERS:
+        return term
+    try:
+        return results.literal(str(Decimal(term[1]).normalize()), None, term[3])
+    except InvalidOperation:
+        return term
+
+
+def comparable(rows, query):
+    computed = re.findall(r"\bAS\s+[?$](\w+)", query, re.I)
+    return [{k: by_value(v) if k in computed else v for k, v in row.items()} for row in rows]
+
+
+def mismatch(case, query, expected, found):
     if isinstance(expected, bool) or isinstance(found, bool):
         return None if expected == found else f"gives {found}"
     if sorted(expected.variables) != sorted(found.variables):
         return f"has the variables {found.variables}, not {expected.variables}"
-    wanted, rows = expected.rows, found.rows
+    wanted, rows = comparable(expected.rows, query), comparable(found.rows, query)
     if case.lax and len(rows) <= len(wanted):
         wanted, rows = distinct(wanted), distinct(rows)
+    ordered = is_ordered(query)
     return None if results.same_rows(wanted, rows, ordered) else results.difference(wanted, rows)
 
 
@@ -139,7 +157,7 @@ def evaluation_fault(case):
     named = sorted({*case.named, *(case.query.parent / source for source in sources)})
     options = [word for path in named for word in ("--named", path)]
     output = run("query", "--raw", *case.data, *options, "-q", case.query, "-t", name, timeout=60)
-    return mismatch(case, expected, read(output.stdout), name != "ntriples" and is_ordered(query))
+    return mismatch(case, query, expected, read(output.stdout))
 
 
 def syntax_fault(case):

@@ -65,9 +65,13 @@ static const char *ask(void **state, BwResultFormat format, const char *text,
     out->size = 0;
     BwDiag diag = {.report = on_message, .context = out};
     const BwTexts parameters = {&parameter, parameter != NULL, 1};
-    BwQuery *query = bw_query_prepare(
-        fixture->world,
-        &(BwQuerySource){bw_str(text), "q", "urn:base:", BW_ENGINE_RASQAL, &parameters}, &diag);
+    BwQuery *query = bw_query_prepare(fixture->world,
+                                      &(BwQuerySource){.text = bw_str(text),
+                                                       .name = "q",
+                                                       .base = "urn:base:",
+                                                       .engine = BW_ENGINE_RASQAL,
+                                                       .parameters = &parameters},
+                                      &diag);
     if (query) {
         BwResultWriter *writer = bw_result_writer_new(format, &fixture->output);
         BwAnswer answer = bw_result_writer_answer(writer);
