@@ -54,9 +54,7 @@ static void note_uses(Guard *guard) {
 
 static const char *keyword_rule(const Guard *guard, const BwToken *token) {
     static const char *const REFUSED[][2] = {
-        {"INSERT DELETE LOAD CLEAR CREATE DROP COPY MOVE ADD WITH",
-         "SPARQL Update is not supported: a query only reads"},
-        {"SERVICE", "SERVICE is not supported: a query never uses the network"},
+        {"SERVICE", BW_NO_SERVICE},
         {"FROM", "FROM is not supported: give the files as inputs"},
         {"DESCRIBE", "DESCRIBE is missing from rasqal; use CONSTRUCT"},
         {"EXISTS",

@@ -1,6 +1,8 @@
 #include "sparql/outline.h"
 
 #include "base/limits.h"
+#include "base/minted.h"
+#include "rdf/iri.h"
 #include "rdf/vocab.h"
 
 static BwStr prefix_of(const BwToken *token) {
@@ -8,6 +10,13 @@ static BwStr prefix_of(const BwToken *token) {
 }
 
 bool bw_outline_expand(const BwOutline *outline, BwToken *token) {
+    if (token->kind == BW_TOKEN_IRI && !bw_iri_has_scheme(token->value)) {
+        BwBuffer iri = {0};
+        bw_put_resolved_iri(&iri, bw_str(outline->base), token->value);
+        token->value = bw_str(bw_buffer_finish(&iri, outline->arena));
+    }
+    if (token->kind != BW_TOKEN_PREFIXED)
+        return true;
     const BwStr prefix = prefix_of(token);
     const uint64_t declared = bw_map_get(&outline->prefixes, bw_hash(prefix, 0));
     const char *space = declared ? outline->tokens.first[declared].value.data : NULL;
@@ -23,8 +32,20 @@ bool bw_outline_expand(const BwOutline *outline, BwToken *token) {
     return true;
 }
 
+static bool expand(BwOutline *outline, BwToken *token) {
+    if (token->kind == BW_TOKEN_IRI && !bw_iri_has_scheme(token->value))
+        outline->iri_bytes += strlen(outline->base);
+    if (!bw_outline_expand(outline, token))
+        return bw_query_error(&outline->source, token->offset, "query-prefix",
+                              "the prefix %.*s: is not declared", BW_SHOW(prefix_of(token)));
+    outline->iri_bytes += token->kind == BW_TOKEN_IRI ? token->value.size : 0;
+    return outline->iri_bytes <= (size_t)16 * BW_MAX_QUERY_BYTES ||
+           bw_query_error(&outline->source, token->offset, "query-size",
+                          "the query is too long once its IRIs are written in full");
+}
+
 static bool read_prologue(BwOutline *outline) {
-    const BwToken *token = outline->tokens.first;
+    BwToken *token = outline->tokens.first;
     for (; bw_token_is(token, "BASE PREFIX"); token++) {
         const BwToken *name = bw_token_is(token, "PREFIX") ? ++token : NULL;
         if (name &&
@@ -34,7 +55,11 @@ static bool read_prologue(BwOutline *outline) {
         if ((++token)->kind != BW_TOKEN_IRI)
             return bw_query_error(&outline->source, token->offset, "query-syntax",
                                   "expected an IRI in angle brackets");
-        if (name)
+        if (!expand(outline, token))
+            return false;
+        if (!name)
+            outline->base = token->value.data;
+        else
             *bw_map_at(&outline->prefixes, bw_hash(prefix_of(name), 0)) =
                 (uint64_t)(token - outline->tokens.first);
     }
@@ -42,20 +67,11 @@ static bool read_prologue(BwOutline *outline) {
     return true;
 }
 
-static bool expand_names(const BwOutline *outline) {
-    size_t total = 0;
-    for (BwToken *token = outline->tokens.first; token < outline->tokens.end; token++) {
-        if (token < outline->form || token->kind != BW_TOKEN_PREFIXED)
-            continue;
-        if (!bw_outline_expand(outline, token))
-            return bw_query_error(&outline->source, token->offset, "query-prefix",
-                                  "the prefix %.*s: is not declared", BW_SHOW(prefix_of(token)));
-        total += token->value.size;
-        if (total > (size_t)16 * BW_MAX_QUERY_BYTES)
-            return bw_query_error(&outline->source, token->offset, "query-size",
-                                  "the query is too long once its prefixes are expanded");
-    }
-    return true;
+static bool expand_names(BwOutline *outline) {
+    BwToken *token = outline->tokens.first + (outline->form - outline->tokens.first);
+    while (token < outline->tokens.end && expand(outline, token))
+        token++;
+    return token == outline->tokens.end;
 }
 
 static BwClause clause_at(const BwToken *token, BwClause current) {
@@ -118,10 +134,36 @@ static bool mark_structure(const BwOutline *outline) {
                                     "this %c is never closed", open[depth - 1]->text.data[0]);
 }
 
-bool bw_outline(BwOutline *outline, BwArena *arena, BwQueryText source) {
-    *outline = (BwOutline){.arena = arena, .source = source};
-    return bw_tokenize(arena, &source, &outline->tokens) && read_prologue(outline) &&
+bool bw_outline(BwOutline *outline, BwArena *arena, const BwQuerySource *source, BwDiag *diag) {
+    const BwStr typed = source->text.size ? source->text : BW_STR("");
+    const BwStr text = bw_str_from(typed, bw_str_starts(typed, "\xEF\xBB\xBF") ? 3 : 0);
+    *outline = (BwOutline){.arena = arena,
+                           .source = {{bw_arena_str(arena, text), text.size},
+                                      bw_arena_text(arena, source->name),
+                                      diag},
+                           .base = bw_arena_text(arena, bw_either(source->base, BW_DEFAULT_BASE))};
+    return bw_tokenize(arena, &outline->source, &outline->tokens) && read_prologue(outline) &&
            mark_structure(outline) && expand_names(outline);
+}
+
+bool bw_outline_form(const BwOutline *outline, BwQueryForm *form) {
+    static const char *const FORMS[] = {[BW_SELECT] = "SELECT",
+                                        [BW_ASK] = "ASK",
+                                        [BW_CONSTRUCT] = "CONSTRUCT",
+                                        [BW_DESCRIBE] = "DESCRIBE"};
+    const BwToken *token = outline->form;
+    for (size_t i = 0; i < BW_COUNT(FORMS); i++) {
+        *form = (BwQueryForm)i;
+        if (bw_token_is(token, FORMS[i]))
+            return true;
+    }
+    if (bw_token_is(token, "INSERT DELETE LOAD CLEAR CREATE DROP COPY MOVE ADD WITH"))
+        return bw_query_error(&outline->source, token->offset, "query-unsupported",
+                              "SPARQL Update is not supported: a query only reads");
+    return bw_query_error(&outline->source, token->offset, "query-syntax", "%s",
+                          token->kind == BW_TOKEN_END
+                              ? "the query is empty"
+                              : "expected SELECT, ASK, CONSTRUCT or DESCRIBE");
 }
 
 void bw_outline_free(BwOutline *outline) {

@@ -2,7 +2,7 @@
 
 static bool is_one_term(const BwOutline *outline, BwTokens tokens, size_t size) {
     for (BwToken *token = tokens.first; token < tokens.end; token++) {
-        if (token->kind == BW_TOKEN_PREFIXED && !bw_outline_expand(outline, token))
+        if (!bw_outline_expand(outline, token))
             return false;
     }
     const BwToken *first = tokens.first;
@@ -32,7 +32,7 @@ static bool check_uses(const BwOutline *outline, BwStr name) {
         if (token->kind != BW_TOKEN_VARIABLE || !bw_str_equal(token->value, name))
             continue;
         used = true;
-        const bool assigned = bw_token_is(token - 1, "AS") ||
+        const bool assigned = bw_token_is(token - 1, "AS VALUES") ||
                               (token->parent && bw_token_is(token->parent - 1, "VALUES"));
         if (assigned || token->clause == BW_IN_GROUP_BY)
             return bw_query_error(&outline->source, token->offset, "query-parameter",

@@ -1,11 +1,9 @@
 #include "sparql/query.h"
 
-#include "base/minted.h"
 #include "graph/storage.h"
 #include "sparql/guard.h"
+#include "sparql/rasqal_world.h"
 #include "sparql/rewrite.h"
-
-#include <rasqal.h>
 
 struct BwQuery {
     BwWorld *world;
@@ -14,8 +12,7 @@ struct BwQuery {
     BwRewritten rewritten;
     BwQueryForm form;
     BW_VEC(BwStr) variables; // librdf forgets them when there is no row
-    const char *base;
-    const char *error; // the first that Redland logged
+    const char *error;       // the first that Redland logged
     int error_line;
 };
 
@@ -32,37 +29,6 @@ static void listen_to_log(BwQuery *query, bool on) {
         query->error = NULL;
     query->world->log = on ? on_log : NULL;
     query->world->log_context = on ? query : NULL;
-}
-
-static void on_rasqal_log(void *context, raptor_log_message *message) {
-    const BwWorld *world = context;
-    if (world->log && message->level >= RAPTOR_LOG_LEVEL_WARN)
-        world->log(world->log_context, message->level > RAPTOR_LOG_LEVEL_WARN,
-                   message->locator ? message->locator->line : 0, message->text);
-}
-
-// Without a handler rasqal prints its messages. The handler becomes raptor's too, so it has to
-// serve the whole world, and is put back after librdf has set its own.
-static rasqal_world *claim_rasqal(BwWorld *world) {
-    rasqal_world *rasqal = librdf_world_get_rasqal(bw_world_redland(world));
-    rasqal_world_set_log_handler(rasqal, world, on_rasqal_log);
-    return rasqal;
-}
-
-static bool read_form(BwQuery *query) {
-    static const char *const FORMS[] = {[BW_SELECT] = "SELECT",
-                                        [BW_ASK] = "ASK",
-                                        [BW_CONSTRUCT] = "CONSTRUCT",
-                                        [BW_DESCRIBE] = "DESCRIBE"};
-    const BwToken *token = query->outline.form;
-    for (size_t i = 0; i < BW_COUNT(FORMS); i++) {
-        query->form = (BwQueryForm)i;
-        if (bw_token_is(token, FORMS[i]))
-            return true;
-    }
-    return bw_query_error(&query->outline.source, token->offset, "query-syntax", "%s",
-                          token->kind == BW_TOKEN_END ? "the query is empty"
-                                                      : "expected SELECT, ASK or CONSTRUCT");
 }
 
 static bool report_syntax_error(const BwQuery *query) {
@@ -96,8 +62,9 @@ static void keep_variables(BwQuery *query, rasqal_query *parsed) {
 // librdf parses a query only when it runs it, so its rasqal world is asked directly.
 static bool check_syntax(BwQuery *query) {
     rasqal_query *parsed =
-        bw_must(rasqal_new_query(claim_rasqal(query->world), "sparql11-query", NULL));
-    raptor_uri *base = raptor_new_uri(query->world->raptor, (const unsigned char *)query->base);
+        bw_must(rasqal_new_query(bw_claim_rasqal(query->world), "sparql11-query", NULL));
+    raptor_uri *base =
+        raptor_new_uri(query->world->raptor, (const unsigned char *)query->outline.base);
     listen_to_log(query, true);
     const bool failed =
         rasqal_query_prepare(parsed, (const unsigned char *)query->rewritten.text, base) != 0;
@@ -113,14 +80,10 @@ BwQuery *bw_query_prepare(BwWorld *world, const BwQuerySource *source, BwDiag *d
     BwQuery *query = bw_alloc(1, sizeof *query);
     BwArena *arena = &query->arena;
     query->world = world;
-    query->base = bw_arena_text(arena, bw_either(source->base, BW_DEFAULT_BASE));
-    const BwStr typed = source->text.size ? source->text : BW_STR("");
-    const BwStr text = bw_str_from(typed, bw_str_starts(typed, "\xEF\xBB\xBF") ? 3 : 0);
-    const BwQueryText copy = {
-        {bw_arena_str(arena, text), text.size}, bw_arena_text(arena, source->name), diag};
     BwParameters parameters = {0};
-    if (bw_outline(&query->outline, arena, copy) && bw_guard_query(&query->outline) &&
-        read_form(query) && bw_read_parameters(&query->outline, source->parameters, &parameters)) {
+    if (bw_outline(&query->outline, arena, source, diag) &&
+        bw_outline_form(&query->outline, &query->form) && bw_guard_query(&query->outline) &&
+        bw_read_parameters(&query->outline, source->parameters, &parameters)) {
         query->rewritten = bw_rewrite_query(&query->outline, &parameters);
         if (check_syntax(query))
             return query;
@@ -234,10 +197,11 @@ static bool send_answer(const BwQuery *query, librdf_query_results *results, BwQ
 
 static bool execute(const BwQuery *query, librdf_model *model, const char *text, BwQueryForm form,
                     const BwAnswer *answer) {
-    raptor_uri *base = raptor_new_uri(query->world->raptor, (const unsigned char *)query->base);
+    raptor_uri *base =
+        raptor_new_uri(query->world->raptor, (const unsigned char *)query->outline.base);
     librdf_query *handle = librdf_new_query(bw_world_redland(query->world), "sparql11-query", NULL,
                                             (const unsigned char *)text, base);
-    claim_rasqal(query->world);
+    bw_claim_rasqal(query->world);
     librdf_query_results *results = handle ? librdf_query_execute(handle, model) : NULL;
     const bool done = results && send_answer(query, results, form, answer);
     if (results)

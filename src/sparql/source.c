@@ -38,6 +38,20 @@ static void put_excerpt(BwBuffer *out, BwStr text, size_t offset) {
     bw_put(out, "^\n");
 }
 
+void bw_query_report(const BwQueryText *source, BwSeverity severity, size_t offset,
+                     const char *code, const char *text) {
+    BwBuffer printable = {0};
+    BwBuffer excerpt = {0};
+    bw_put_printable(&printable, bw_str(text));
+    put_excerpt(&excerpt, source->text, offset);
+    const BwPlace place =
+        bw_place_after((BwPlace){source->name, 1, 1}, (BwStr){source->text.data, offset});
+    bw_diag_send(source->diag, &(BwMessage){severity, place, code, bw_buffer_text(&printable),
+                                            bw_buffer_text(&excerpt)});
+    free(printable.data);
+    free(excerpt.data);
+}
+
 bool bw_query_error(const BwQueryText *source, size_t offset, const char *code, const char *format,
                     ...) {
     char text[400];
@@ -45,15 +59,6 @@ bool bw_query_error(const BwQueryText *source, size_t offset, const char *code, 
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    BwBuffer printable = {0};
-    BwBuffer excerpt = {0};
-    bw_put_printable(&printable, bw_str(text));
-    put_excerpt(&excerpt, source->text, offset);
-    const BwPlace place =
-        bw_place_after((BwPlace){source->name, 1, 1}, (BwStr){source->text.data, offset});
-    bw_diag_send(source->diag, &(BwMessage){BW_ERROR, place, code, bw_buffer_text(&printable),
-                                            bw_buffer_text(&excerpt)});
-    free(printable.data);
-    free(excerpt.data);
+    bw_query_report(source, BW_ERROR, offset, code, text);
     return false;
 }

@@ -13,5 +13,7 @@ typedef struct {
 // Reports an error with its line, its column and a caret under the byte at `offset`. Always false.
 bool bw_query_error(const BwQueryText *source, size_t offset, const char *code, const char *format,
                     ...) BW_PRINTF(4, 5);
+void bw_query_report(const BwQueryText *source, BwSeverity severity, size_t offset,
+                     const char *code, const char *text);
 
 #endif

@@ -1,6 +1,7 @@
 #include "sparql/token.h"
 
 #include "base/limits.h"
+#include "rdf/vocab.h"
 
 // The scanners rely on the NUL after the text, and give the end of what they matched.
 typedef struct {
@@ -42,6 +43,34 @@ static bool fits_name(uint32_t c, NameKind kind, bool is_first) {
     return c == 0xB7 || (c >= 0x300 && c <= 0x36F) || c == 0x203F || c == 0x2040;
 }
 
+// NULL unless `at` is a \u or \U escape of a character.
+static const char *scan_code_point(const char *at, uint32_t *code_point) {
+    if (*at != '\\' || bw_lower(at[1]) != 'u')
+        return NULL;
+    const char *digits = at + 2;
+    const size_t count = at[1] == 'u' ? 4 : 8;
+    uint32_t c = 0;
+    for (size_t i = 0; i < count; i++) {
+        const int digit = bw_hex_value(digits[i]);
+        if (digit < 0)
+            return NULL;
+        c = c << 4 | (uint32_t)digit;
+    }
+    if (c > 0x10FFFF || (c >= 0xD800 && c <= 0xDFFF))
+        return NULL;
+    *code_point = c;
+    return digits + count;
+}
+
+static uint32_t next_in_name(const Lexer *lexer, const char **at) {
+    uint32_t c = 0;
+    const char *next = scan_code_point(*at, &c);
+    if (!next)
+        return bw_utf8_next(at, lexer->end);
+    *at = next;
+    return c;
+}
+
 static const char *scan_name(const Lexer *lexer, const char *start, NameKind kind) {
     const char *end = start;
     for (const char *at = start; at < lexer->end;) {
@@ -51,7 +80,7 @@ static const char *scan_name(const Lexer *lexer, const char *start, NameKind kin
         else if (kind == LOCAL_NAME && *at == '%' && bw_hex_value(at[1]) >= 0 &&
                  bw_hex_value(at[2]) >= 0)
             at += 3;
-        else if (!fits_name(bw_utf8_next(&at, lexer->end), kind, before == start))
+        else if (!fits_name(next_in_name(lexer, &at), kind, before == start))
             break;
         if (*before != '.')
             end = at;
@@ -90,23 +119,17 @@ static const char *scan_number(const char *at, BwToken *token) {
     return end;
 }
 
-// NULL unless `at` is a \u or \U escape of a character.
-static const char *scan_code_point(const char *at, BwBuffer *out) {
-    if (bw_lower(at[1]) != 'u')
-        return NULL;
-    const char *digits = at + 2;
-    const size_t count = at[1] == 'u' ? 4 : 8;
-    uint32_t c = 0;
-    for (size_t i = 0; i < count; i++) {
-        const int digit = bw_hex_value(digits[i]);
-        if (digit < 0)
-            return NULL;
-        c = c << 4 | (uint32_t)digit;
+// Appends a name without its escapes.
+static void put_name(BwBuffer *out, const char *at, const char *end) {
+    while (at < end) {
+        uint32_t c = 0;
+        const char *next = scan_code_point(at, &c);
+        if (next)
+            bw_put_utf8(out, c);
+        else if (*at != '\\')
+            bw_put_char(out, *at);
+        at = next ? next : at + 1;
     }
-    if (c > 0x10FFFF || (c >= 0xD800 && c <= 0xDFFF))
-        return NULL;
-    bw_put_utf8(out, c);
-    return digits + count;
 }
 
 static void keep_value(Lexer *lexer, BwToken *token, BwTokenKind kind) {
@@ -128,9 +151,11 @@ static const char *scan_string(Lexer *lexer, const char *start, BwToken *token) 
             bw_put_char(&lexer->value, "\t\b\n\r\f\"'\\"[strchr(ESCAPES, at[1]) - ESCAPES]);
             at += 2;
         } else {
-            const char *next = scan_code_point(at, &lexer->value);
+            uint32_t c = 0;
+            const char *next = scan_code_point(at, &c);
             if (!next)
                 return fail(lexer, at, "unknown escape in a string; a backslash is written \\\\");
+            bw_put_utf8(&lexer->value, c);
             at = next;
         }
     }
@@ -140,16 +165,12 @@ static const char *scan_string(Lexer *lexer, const char *start, BwToken *token) 
 
 // NULL if the < is an operator.
 static const char *scan_iri(Lexer *lexer, const char *at, BwToken *token) {
-    for (at++; at && *at != '>';) {
-        if ((unsigned char)*at <= ' ' || bw_is_one_of(*at, "<\"{}|^`"))
+    for (at++; *at != '>';) {
+        const uint32_t c = at < lexer->end ? next_in_name(lexer, &at) : 0;
+        if (c <= ' ' || (c < 0x80 && bw_is_one_of((char)c, "<>\"{}|^`\\")))
             return NULL;
-        if (*at == '\\')
-            at = scan_code_point(at, &lexer->value);
-        else
-            bw_put_char(&lexer->value, *at++);
+        bw_put_utf8(&lexer->value, c);
     }
-    if (!at)
-        return NULL;
     keep_value(lexer, token, BW_TOKEN_IRI);
     return at + 1;
 }
@@ -168,10 +189,7 @@ static const char *scan_word_or_symbol(Lexer *lexer, const char *at, BwToken *to
     const char *end = scan_name(lexer, at, PREFIX_NAME);
     if (*end == ':') {
         end = scan_name(lexer, end + 1, LOCAL_NAME);
-        for (; at < end; at++) {
-            if (*at != '\\')
-                bw_put_char(&lexer->value, *at);
-        }
+        put_name(&lexer->value, at, end);
         keep_value(lexer, token, BW_TOKEN_PREFIXED);
         return end;
     }
@@ -212,8 +230,8 @@ static const char *scan_token(Lexer *lexer, const char *at, BwToken *token) {
     end = bw_is_one_of(*at, "?$") ? scan_name(lexer, at + 1, VARIABLE_NAME) : at + 1;
     if (end == at + 1)
         return scan_word_or_symbol(lexer, at, token);
-    token->kind = BW_TOKEN_VARIABLE;
-    token->value = bw_span(at + 1, end);
+    put_name(&lexer->value, at + 1, end);
+    keep_value(lexer, token, BW_TOKEN_VARIABLE);
     return end;
 }
 
@@ -262,6 +280,12 @@ bool bw_tokenize(BwArena *arena, const BwQueryText *source, BwTokens *tokens) {
     free(lexer.value.data);
     *tokens = (BwTokens){list.at + 1, &BW_LAST(list)};
     return at == lexer.end;
+}
+
+const char *bw_number_datatype(const BwToken *token) {
+    if (token->kind == BW_TOKEN_INTEGER)
+        return BW_XSD "integer";
+    return token->kind == BW_TOKEN_DECIMAL ? BW_XSD "decimal" : BW_XSD "double";
 }
 
 bool bw_token_is(const BwToken *token, const char *words) {

@@ -54,6 +54,7 @@ typedef struct {
 bool bw_tokenize(BwArena *arena, const BwQueryText *source, BwTokens *tokens);
 // Whether it is one of these keywords (in upper case) or symbols, which single spaces separate.
 bool bw_token_is(const BwToken *token, const char *words);
+const char *bw_number_datatype(const BwToken *token);
 
 static inline bool bw_token_is_number(const BwToken *token) {
     return token->kind >= BW_TOKEN_INTEGER;
