@@ -1,0 +1,164 @@
+// Triple patterns on the indexes, and the batches that put their probes in order.
+#include "sparql/step.h"
+
+typedef struct {
+    BwStep step;
+    BwOperand ends[2]; // subject and object
+    BwOperand predicate;
+    BwOrder order;
+    BwId graph; // that of `runs`
+    const BwRun *runs;
+    size_t run_count;
+    BW_VEC(BwCursor) cursors; // two for each run, by BwOrder
+} Scan;
+
+static bool scan_whole(Scan *scan, BwCursor *cursor) {
+    BwMachine *machine = scan->step.machine;
+    BwId *first = &machine->row[scan->ends[scan->order].variable];
+    BwId *second = &machine->row[scan->ends[!scan->order].variable];
+    bool wanted = true;
+    for (bool more = bw_cursor_seek(cursor, 0); more && wanted; more = bw_cursor_next(cursor)) {
+        const uint64_t pair = *cursor->at;
+        *first = bw_first(pair);
+        *second = bw_second(pair);
+        wanted = bw_tick(&machine->context) && (*first != bw_first(pair) || bw_pass(&scan->step));
+    }
+    *first = *second = 0;
+    return wanted;
+}
+
+static bool scan_run(Scan *scan, BwCursor cursors[2]) {
+    BwMachine *machine = scan->step.machine;
+    const BwId ids[2] = {bw_operand_value(machine, scan->ends[0]),
+                         bw_operand_value(machine, scan->ends[1])};
+    if (!bw_tick(&machine->context))
+        return false;
+    if (!ids[0] && !ids[1])
+        return scan_whole(scan, &cursors[scan->order]);
+    const BwOrder order = !ids[0] || scan->ends[1].id ? BW_BY_OBJECT : BW_BY_SUBJECT;
+    BwCursor *cursor = &cursors[order];
+    const uint64_t from = bw_pair(ids[order], ids[!order]);
+    bool more = bw_cursor_seek(cursor, from);
+    if (ids[!order])
+        return !more || *cursor->at != from || bw_pass(&scan->step);
+    BwId *other = &machine->row[scan->ends[!order].variable];
+    bool wanted = true;
+    for (; more && wanted && bw_first(*cursor->at) == ids[order]; more = bw_cursor_next(cursor)) {
+        *other = bw_second(*cursor->at);
+        wanted = bw_tick(&machine->context) && bw_pass(&scan->step);
+    }
+    *other = 0;
+    return wanted;
+}
+
+static void enter_graph(Scan *scan) {
+    BwGraph *graph = scan->step.machine->context.graph;
+    scan->graph = scan->step.machine->graph;
+    scan->run_count = bw_graph_runs(graph, scan->graph, scan->predicate.id, &scan->runs);
+    scan->cursors.count = 0;
+    for (size_t i = 0; i < scan->run_count; i++) {
+        BW_PUSH(scan->cursors, bw_cursor(graph, &scan->runs[i], BW_BY_SUBJECT));
+        BW_PUSH(scan->cursors, bw_cursor(graph, &scan->runs[i], BW_BY_OBJECT));
+    }
+}
+
+static bool run_scan(BwStep *step) {
+    Scan *scan = (Scan *)step;
+    BwMachine *machine = step->machine;
+    if (scan->graph != machine->graph)
+        enter_graph(scan);
+    if (!scan->run_count)
+        return true;
+    if (scan->predicate.id)
+        return scan_run(scan, scan->cursors.at);
+    BwId *predicate = &machine->row[scan->predicate.variable];
+    if (*predicate) {
+        const BwRun *run = NULL;
+        return !bw_graph_runs(machine->context.graph, scan->graph, *predicate, &run) ||
+               scan_run(scan, &scan->cursors.at[2 * (run - scan->runs)]);
+    }
+    bool wanted = true;
+    for (size_t i = 0; i < scan->run_count && wanted; i++) {
+        *predicate = scan->runs[i].predicate;
+        wanted = scan_run(scan, &scan->cursors.at[2 * i]);
+    }
+    *predicate = 0;
+    return wanted;
+}
+
+static void release_scan(BwStep *step) {
+    free(((Scan *)step)->cursors.at);
+}
+
+BwStep *bw_scan_step(BwMachine *machine, const BwPattern *pattern, BwOrder order) {
+    Scan *scan = bw_step_new(machine, sizeof *scan, run_scan);
+    scan->step.release = release_scan;
+    scan->ends[0] = bw_operand(machine, pattern->subject);
+    scan->ends[1] = bw_operand(machine, pattern->object);
+    scan->predicate = bw_operand(machine, pattern->predicate);
+    scan->order = order;
+    scan->graph = UINT32_MAX;
+    return &scan->step;
+}
+
+// Batches start small, so that an early LIMIT stays early.
+enum { FIRST_BATCH = 64, LARGEST_BATCH = 1 << 15 };
+
+typedef struct {
+    BwStep step;
+    BwVars variables;
+    BwVar key;
+    BwRows rows;
+    BwKeys order; // key and row number
+    BwId *saved;
+    size_t size;
+    size_t descents;
+} Batch;
+
+static bool flush_batch(BwStep *step, bool wanted) {
+    Batch *batch = (Batch *)step;
+    BwId *row = step->machine->row;
+    // Rows that are nearly in order merge well as they are.
+    if (wanted && batch->descents > batch->order.count / 16)
+        bw_sort_keys(batch->order.at, batch->order.count);
+    bw_row_gather(batch->saved, row, &batch->variables);
+    for (size_t i = 0; i < batch->order.count && wanted; i++) {
+        bw_row_scatter(row, bw_rows_at(&batch->rows, bw_second(batch->order.at[i])),
+                       &batch->variables);
+        wanted = bw_pass(step);
+    }
+    bw_row_scatter(row, batch->saved, &batch->variables);
+    batch->rows.count = batch->order.count = batch->descents = 0;
+    batch->size = BW_MIN(batch->size * 2, (size_t)LARGEST_BATCH);
+    return wanted;
+}
+
+static bool run_batch(BwStep *step) {
+    Batch *batch = (Batch *)step;
+    const BwId *row = step->machine->row;
+    BwId *cells = bw_rows_add(&batch->rows, &step->machine->context);
+    if (!cells)
+        return false;
+    bw_row_gather(cells, row, &batch->variables);
+    const uint64_t place = bw_pair(row[batch->key], (BwId)batch->order.count);
+    batch->descents += batch->order.count && place < BW_LAST(batch->order);
+    BW_PUSH(batch->order, place);
+    return batch->order.count < batch->size || flush_batch(step, true);
+}
+
+static void release_batch(BwStep *step) {
+    free(((Batch *)step)->rows.cells);
+    free(((Batch *)step)->order.at);
+}
+
+BwStep *bw_batch_step(BwMachine *machine, BwVars variables, BwVar key) {
+    Batch *batch = bw_step_new(machine, sizeof *batch, run_batch);
+    batch->step.flush = flush_batch;
+    batch->step.release = release_batch;
+    batch->variables = variables;
+    batch->key = key;
+    batch->rows.width = variables.count;
+    batch->saved = bw_machine_ids(machine, variables.count);
+    batch->size = FIRST_BATCH;
+    return &batch->step;
+}
