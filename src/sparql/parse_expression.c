@@ -1,6 +1,7 @@
 // Writes an expression as a piece. Precedence and the meaning of names are left to rasqal.
 #include "rdf/term.h"
 #include "sparql/parser.h"
+#include "sparql/value.h"
 
 // rasqal's time grows with the square of a piece's length.
 enum { MAX_PIECE_BYTES = 64 << 10 };
@@ -189,9 +190,7 @@ static void put_built_in(BwParser *parser, BwPiece *piece, const Arity *arity) {
 // The standard makes an unknown function an error of each call, not of the query.
 static void put_function(BwParser *parser, BwPiece *piece) {
     const BwToken *name = parser->at;
-    if (!bw_str_starts(name->value, BW_XSD) ||
-        !bw_is_listed(name->value.data + strlen(BW_XSD),
-                      "string boolean integer decimal float double dateTime"))
+    if (bw_cast_target(name->value).type == BW_VALUE_OTHER)
         bw_parser_warn(parser, name, "query-function",
                        "this function is unknown, so it gives no value");
     if (bw_token_is(name + 2, "DISTINCT"))
