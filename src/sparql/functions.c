@@ -1,4 +1,5 @@
 // The table of SPARQL's operators and functions, and those on terms, numbers and dates.
+#include "rdf/iri.h"
 #include "sparql/evaluator.h"
 
 #include <math.h>
@@ -37,14 +38,6 @@ static bool is_iri_reference(BwStr text) {
     return true;
 }
 
-static bool has_scheme(BwStr text) {
-    size_t size = 0;
-    while (size < text.size &&
-           (bw_is_alnum(text.data[size]) || bw_is_one_of(text.data[size], "+-.")))
-        size++;
-    return size < text.size && bw_is_alpha(text.data[0]) && text.data[size] == ':';
-}
-
 static void iri(BwCall *call, BwValue *arguments, BwValue *result) {
     const BwStr text = arguments->term.text;
     const char *base = call->evaluator->base;
@@ -52,20 +45,12 @@ static void iri(BwCall *call, BwValue *arguments, BwValue *result) {
         *result = *arguments;
     if (arguments->type != BW_VALUE_STRING || !is_iri_reference(text))
         return;
-    if (has_scheme(text)) {
+    if (bw_iri_has_scheme(text))
         bw_value_set_text(result, BW_IRI, text);
-        return;
+    else if (base && bw_call_reserve(call, strlen(base) + text.size)) {
+        bw_put_resolved_iri(&call->text, bw_str(base), text);
+        bw_value_set_text(result, BW_IRI, bw_buffer_str(&call->text));
     }
-    const size_t room = bw_str(base).size + text.size + 2;
-    if (!base || !bw_call_append(call, text) || !bw_call_reserve(call, room + 1))
-        return;
-    bw_put_char(&call->text, '\0');
-    char *resolved = bw_buffer_room(&call->text, room);
-    const size_t size = raptor_uri_resolve_uri_reference((const unsigned char *)base,
-                                                         (const unsigned char *)call->text.data,
-                                                         (unsigned char *)resolved, room);
-    if (size)
-        bw_value_set_text(result, BW_IRI, (BwStr){resolved, size});
 }
 
 static void blank(BwCall *call, BwValue *arguments, BwValue *result) {

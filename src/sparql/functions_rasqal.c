@@ -1,5 +1,6 @@
 // The functions that rasqal evaluates. test_rasqal_scalars.py holds them against the W3C's results.
 #include "sparql/evaluator.h"
+#include "sparql/rasqal_world.h"
 
 enum { MOST_REMEMBERED_BYTES = 8 << 20, ENTRY_OVERHEAD = 64 };
 
@@ -48,7 +49,7 @@ const BwFunctionInfo *bw_rasqal_function_info(rasqal_op op) {
 static BwScalars *open_scalars(BwEvaluator *evaluator) {
     if (!evaluator->scalars) {
         BwScalars *scalars = evaluator->scalars = bw_alloc(1, sizeof *scalars);
-        scalars->world = librdf_world_get_rasqal(bw_world_redland(evaluator->world));
+        scalars->world = bw_claim_rasqal(evaluator->world);
         scalars->context = bw_must(rasqal_new_evaluation_context(scalars->world, &scalars->locator,
                                                                  RASQAL_COMPARE_XQUERY));
     }
