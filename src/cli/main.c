@@ -3,8 +3,15 @@
 #include <signal.h>
 #include <stdio.h>
 
+// A built-in query asks for more than most corpora have. Only --vocab makes that worth a note.
+static bool is_needless(const BwCli *cli, const BwMessage *note) {
+    return bw_option(cli, BW_OPT_QUIET) ||
+           (bw_same(note->code, "unknown-term") && bw_option(cli, BW_OPT_NAME) &&
+            !bw_option(cli, BW_OPT_VOCAB));
+}
+
 static void print_message(void *context, const BwMessage *message) {
-    if (message->severity == BW_NOTE && bw_option(context, BW_OPT_QUIET))
+    if (message->severity == BW_NOTE && is_needless(context, message))
         return;
     BwBuffer text = {0};
     bw_message_format(&text, message);

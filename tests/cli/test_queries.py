@@ -163,6 +163,12 @@ class BuiltIn(TestCase):
                 with self.subTest(name=name, value=value):
                     self.assertEqual(self.answer(name, "", value), [])
 
+    def test_facts_that_a_corpus_lacks_get_no_hint(self):
+        path = self.write("c.bib", "@misc{c, title = {Crowd}, author = {Dov Heddle}}")
+        for name in (file.stem for file in (ROOT / "queries").glob("*.rq")):
+            given = ["-p", PARAMETERS[name] + "=x"] if name in PARAMETERS else []
+            self.assertNotIn("unknown-term", run("query", path, "-n", name, *given).stderr)
+
     def test_a_missing_parameter_is_named(self):
         for name, variable in PARAMETERS.items():
             self.assertIn(f"{name} needs -p {variable}=", run("query", "-n", name, status=2).stderr)

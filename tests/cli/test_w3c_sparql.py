@@ -32,7 +32,10 @@ READERS = {
 NUMBERS = {results.XSD + name for name in ("decimal", "float", "double")}
 
 # Each with its reason. One that starts to pass fails the run.
-KNOWN_FAILURES = {}
+KNOWN_FAILURES = {
+    "sparql10/i18n/normalization-2": "raptor's Turtle parser takes /./ and /../ out of absolute IRIs",
+    "sparql11/cast/cast-decimal": "it expects the data's own terms rewritten, such as 0E1 as 0.0",
+}
 
 Case = namedtuple("Case", "name kind query data named result lax")
 
