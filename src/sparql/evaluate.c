@@ -240,6 +240,10 @@ static void begin(BwProgram *program) {
     program->solution = evaluator->solution;
 }
 
+void bw_leave_solution(BwProgram *program) {
+    program->evaluator->solution += program->labels_blanks;
+}
+
 // Where the answer for this row is or would be remembered; NULL if it is not to be.
 static inline BwMemo *find_memo(BwProgram *program, BwMemoKind kind, const BwId *row) {
     if (!program->memo_variable || !row[program->memo_variable])

@@ -25,6 +25,9 @@ BwId bw_evaluate(BwProgram *program, const BwId *row); // 0 for an error
 bool bw_holds_for(BwProgram *program,
                   const BwId *row); // its effective boolean value; an error is false
 
+// Says that the solution that the program last saw is done with, so BNODE("x") is new after it.
+void bw_leave_solution(BwProgram *program);
+
 // ORDER BY's total order, which also takes 0.
 typedef struct {
     int rank; // unbound, blank, IRI, then the kinds of literal

@@ -31,6 +31,7 @@ static bool run_extend(BwStep *step) {
     *target = value;
     const bool wanted = bw_pass(step);
     *target = 0;
+    bw_leave_solution(extend->program);
     return wanted;
 }
 
