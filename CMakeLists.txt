@@ -22,7 +22,7 @@ endif()
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
-  redland raptor2 rasqal jansson libutf8proc zlib libxml-2.0 libpcre2-8)
+  redland raptor2 rasqal jansson libutf8proc zlib libxml-2.0 libpcre2-8 lmdb)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)

@@ -289,19 +289,25 @@ static BwConditions plan_union(BwPlanner *planner, BwScope *scope, const BwAlgeb
     return late;
 }
 
-static void plan_graph(BwPlanner *planner, BwScope *scope, const BwAlgebra *node,
-                       BwConditions conditions) {
+static BwConditions plan_graph(BwPlanner *planner, BwScope *scope, const BwAlgebra *node,
+                               BwConditions conditions) {
     BwAnalysis *analysis = &planner->analysis;
+    BwConditions early = {0};
+    BwConditions late = {0};
+    // An EXISTS from outside looks at the outer graph.
+    BW_EACH (condition, conditions)
+        BW_APPEND(analysis->arena, *(condition->facts.has_exists ? &late : &early), *condition);
     const BwVarSet name = bw_vars_with(analysis, analysis->none, node->target.variable);
     BwScope inner = inner_scope(scope);
     inner.maybe =
         bw_vars_either(analysis, inner.maybe, bw_vars_without(analysis, name, inner.certain));
     inner.certain = bw_vars_either(analysis, inner.certain, name);
     inner.at_start = false;
-    bw_plan_node(planner, &inner, node->children.at[0], conditions);
+    bw_plan_node(planner, &inner, node->children.at[0], early);
     add_owner(planner, scope, bw_graph_step(planner->machine, node->target, inner.pipeline),
               bw_facts(analysis, node), inner.rows,
               bw_label_variables(planner, "graph", bw_vars_list(analysis, name)));
+    return late;
 }
 
 // What the operators above an ORDER BY want of it.
@@ -388,8 +394,7 @@ static BwConditions plan_operator(BwPlanner *planner, BwScope *scope, const BwAl
         bw_plan_node(planner, scope, node->children.at[0], conditions);
         return (BwConditions){0};
     case BW_OP_GRAPH:
-        plan_graph(planner, scope, node, conditions);
-        return (BwConditions){0};
+        return plan_graph(planner, scope, node, conditions);
     case BW_OP_UNION:
         return plan_union(planner, scope, node, conditions);
     case BW_OP_LEFT_JOIN:
