@@ -105,11 +105,14 @@ static BwTexts typed_parts(Checker *checker, const char *name) {
         bw_plain(&checker->arena,
                  bw_from_tex(&checker->arena, bw_str(bw_record_extra(&checker->record, name)),
                              &checker->corpus->macros.commands, &limited));
-    const bool has_digits = text && strpbrk(text, DIGITS);
-    BwStr rest = bw_str(text);
-    for (BwStr part; bw_str_split(&rest, has_digits ? ",;" : "", &part);) {
+    BwStr rest = bw_str_trim(bw_str(text));
+    if (rest.size && !strpbrk(text, DIGITS)) {
+        BW_APPEND(&checker->arena, parts, bw_arena_str(&checker->arena, rest));
+        return parts;
+    }
+    for (BwStr part; bw_str_split(&rest, ",;", &part);) {
         const char *value = bw_arena_str(&checker->arena, bw_str_trim(part));
-        if (*value && (!has_digits || strpbrk(value, DIGITS)))
+        if (strpbrk(value, DIGITS))
             BW_APPEND(&checker->arena, parts, value);
     }
     return parts;

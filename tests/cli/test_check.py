@@ -51,6 +51,10 @@ class Check(TestCase):
             list(enumerate([f"invalid-{code}" for code in codes] + ["undefined-macro"], 1)),
         )
 
+    def test_a_value_without_digits_is_one_finding(self):
+        (finding,) = self.findings(stdin="@misc{a, isbn={none, so far; ask}}")
+        self.assertIn("'none, so far; ask' is no valid ISBN", finding[-1])
+
     def test_orcid_of_an_author(self):
         authors = [{"family": f"N{d}", "ORCID": f"0000-0002-1825-009{d}"} for d in "78"]
         found = self.findings(stdin=json.dumps([{"type": "document", "author": authors}]))
