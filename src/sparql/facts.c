@@ -64,7 +64,7 @@ static BwSpread *spread_of(const BwFacts *facts, BwVar variable) {
 }
 
 // Joins in a variable. Returns the number by which that divides the rows.
-static double bind(BwAnalysis *analysis, BwFacts *facts, BwVar variable, double distinct) {
+static double join_in(BwAnalysis *analysis, BwFacts *facts, BwVar variable, double distinct) {
     distinct = BW_MAX(distinct, 1.0);
     BwSpread *known = spread_of(facts, variable);
     if (known) {
@@ -144,16 +144,16 @@ static void add_pattern(BwAnalysis *analysis, const BwPattern *pattern, BwFacts 
             extent.distinct[!end] = extent.rows /= BW_MAX(extent.distinct[end], 1.0);
     facts->rows = BW_MIN(facts->rows * extent.rows, MOST_ROWS);
     for (size_t end = 0; end < 2; end++)
-        facts->rows /= bind(analysis, facts, slots[end].variable, extent.distinct[end]);
+        facts->rows /= join_in(analysis, facts, slots[end].variable, extent.distinct[end]);
     if (!pattern->path)
-        facts->rows /= bind(analysis, facts, pattern->predicate.variable, extent.predicates);
+        facts->rows /= join_in(analysis, facts, pattern->predicate.variable, extent.predicates);
     facts->certain = facts->possible;
 }
 
 static void add_joined(BwAnalysis *analysis, const BwFacts *part, BwFacts *facts) {
     facts->rows = BW_MIN(facts->rows * part->rows, MOST_ROWS);
     BW_EACH (spread, part->spreads)
-        facts->rows /= bind(analysis, facts, spread->variable, spread->distinct);
+        facts->rows /= join_in(analysis, facts, spread->variable, spread->distinct);
     facts->certain = bw_vars_either(analysis, facts->certain, part->certain);
 }
 
@@ -170,7 +170,7 @@ static void add_union(BwAnalysis *analysis, const BwAlgebra *node, BwFacts *fact
             if (known)
                 known->distinct += spread->distinct;
             else
-                bind(analysis, facts, spread->variable, spread->distinct);
+                join_in(analysis, facts, spread->variable, spread->distinct);
         }
     }
 }
@@ -181,7 +181,7 @@ static void add_values(BwAnalysis *analysis, const BwAlgebra *node, BwFacts *fac
         bool always = true;
         for (size_t row = 0; row < node->row_count; row++)
             always &= node->cells.at[row * node->variables.count + column].size != 0;
-        bind(analysis, facts, node->variables.at[column], facts->rows);
+        join_in(analysis, facts, node->variables.at[column], facts->rows);
         if (always)
             facts->certain = bw_vars_with(analysis, facts->certain, node->variables.at[column]);
     }
@@ -194,7 +194,7 @@ static double keep_only(BwAnalysis *analysis, const BwAlgebra *node, BwFacts *fa
     BW_EACH (variable, node->variables) {
         const BwSpread *spread = spread_of(child, *variable);
         if (spread) {
-            bind(analysis, facts, *variable, spread->distinct);
+            join_in(analysis, facts, *variable, spread->distinct);
             combinations = BW_MIN(combinations * spread->distinct, child->rows);
         }
     }
@@ -211,7 +211,7 @@ static void mention(BwAnalysis *analysis, const BwExpr *expression, BwFacts *fac
 static void add_group(BwAnalysis *analysis, const BwAlgebra *node, BwFacts *facts) {
     facts->rows = keep_only(analysis, node, facts);
     BW_EACH (aggregate, node->aggregates) {
-        bind(analysis, facts, aggregate->result, facts->rows);
+        join_in(analysis, facts, aggregate->result, facts->rows);
         mention(analysis, aggregate->argument, facts);
         if (aggregate->op == RASQAL_EXPR_COUNT)
             facts->certain = bw_vars_with(analysis, facts->certain, aggregate->result);
@@ -232,7 +232,7 @@ static void add_refinement(BwAnalysis *analysis, const BwAlgebra *node, BwFacts 
     } else if (node->op == BW_OP_SLICE) {
         facts->rows = BW_MIN(facts->rows, (double)node->limit);
     } else if (node->op == BW_OP_EXTEND || node->op == BW_OP_GRAPH) {
-        bind(analysis, facts, node->target.variable, facts->rows);
+        join_in(analysis, facts, node->target.variable, facts->rows);
         if (node->op == BW_OP_GRAPH || expression->kind == BW_EXPR_CONSTANT ||
             (expression->kind == BW_EXPR_VARIABLE &&
              bw_vars_have(facts->certain, expression->variable)))
