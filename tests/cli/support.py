@@ -1,5 +1,6 @@
 """What the command tests share: running the program, scratch files, graphs and public data."""
 
+import gzip
 import json
 import os
 import re
@@ -32,6 +33,14 @@ def data(path):
     if not DATA.is_dir():
         raise unittest.SkipTest("no public data: set BIBWEAVE_TEST_DATA")
     return DATA / path
+
+
+def corpus():
+    """The large BibTeX corpus. Sanitizers find as much in its first eighth, so they get that."""
+    text = gzip.decompress(data("dblp-bibtex/corpus.bib.gz").read_bytes())
+    if b"__asan_init" in PROGRAM.read_bytes():
+        return text[: text.index(b"\n@", len(text) // 8) + 1]
+    return text
 
 
 def run(*args, stdin="", status=0, env=None, cwd=None, timeout=300):

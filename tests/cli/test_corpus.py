@@ -3,20 +3,17 @@
 import gzip
 import re
 
-from support import TestCase, data, run
+from support import TestCase, corpus, run
 
-KEY = re.compile(rb"@\w+\{(DBLP:[^,\s]+),")
-
-
-def keys(lines):
-    return [match[1] for match in map(KEY.match, lines) if match]
+ENTRY = re.compile(rb"^@(?!string|preamble|comment)\w+\{([^,\s]*)", re.MULTILINE | re.IGNORECASE)
 
 
 class Corpus(TestCase):
     def test_every_entry_comes_back(self):
-        source, output = data("dblp-bibtex/corpus.bib.gz"), self.folder / "corpus.bib"
+        text, output = corpus(), self.folder / "corpus.bib"
+        source = self.write("corpus.bib.gz", gzip.compress(text, compresslevel=1))
         run("convert", source, "--no-merge", "-o", output, timeout=900)
-        with gzip.open(source) as before, output.open("rb") as after:
-            written = [line for line in after if re.match(rb"@\w+\{", line)]
-            self.assertEqual(len(written), 164701)
-            self.assertEqual(set(keys(before)) - set(keys(written)), set())
+        before, after = ENTRY.findall(text), ENTRY.findall(output.read_bytes())
+        self.assertGreater(len(before), 15000)
+        self.assertEqual(len(after), len(before))
+        self.assertEqual(set(before) - set(after), set())

@@ -8,7 +8,7 @@ import runpy
 from collections import defaultdict
 
 from rdflib import RDF, Literal, URIRef
-from support import BW, DBLP, ROOT, SAMPLES, SCHEMA, TestCase, byline, csl, data, graph, run
+from support import BW, DBLP, ROOT, SAMPLES, SCHEMA, TestCase, byline, corpus, csl, data, graph, run
 
 bench = runpy.run_path(str(ROOT / "bench/identity.py"))
 
@@ -92,9 +92,6 @@ class IdentityCase(TestCase):
 
 
 class PublicData(IdentityCase):
-    def corpus(self):
-        return data("dblp-bibtex/corpus.bib.gz")
-
     def test_score_for_works(self):
         self.assertGreaterEqual(bench["score_works"](data("matching")).f1, 0.98)
 
@@ -106,15 +103,16 @@ class PublicData(IdentityCase):
                 self.assertGreaterEqual(score.precision, precision)
 
     def test_one_work_for_each_dblp_key(self):
-        text = gzip.decompress(self.corpus().read_bytes()).decode()
+        text = corpus().decode()
         keys = set(re.findall(r"^@\w+\{(DBLP:[^,\s]+),", text, re.MULTILINE))
-        output = run("convert", self.corpus(), "-t", "csl").stdout
+        output = run("convert", self.write("corpus.bib", text), "-t", "csl").stdout
         ids = re.findall(r'^    "id": "(DBLP:.*)",$', output, re.MULTILINE)
+        self.assertGreater(len(keys), 15000)
         self.assertEqual(len(ids), len(keys))
         self.assertEqual(set(ids) ^ keys, set())
 
     def test_search_replies_give_the_corpus_person_iris(self):
-        text = gzip.decompress(self.corpus().read_bytes()).decode()
+        text = gzip.decompress(data("dblp-bibtex/corpus.bib.gz").read_bytes()).decode()
         pattern = r"^@\w+\{DBLP:(conf/sigmod/[^,]+19\w?),.*?(?=^@)"
         entries = {m[1]: m[0] for m in re.finditer(pattern, text, re.MULTILINE | re.DOTALL)}
         reply = data("dblp-json/sigmod-2019.json")

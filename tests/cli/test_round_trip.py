@@ -20,11 +20,9 @@ def as_set(records):
 class RoundTrip(TestCase):
     maxDiff = None
 
-    def assertSurvivesTurtle(self, *args, status=0):
-        direct = as_set(csl(*args, status=status))
-        turtle = self.write("trip.ttl", run("convert", *args, status=status).stdout)
-        options = [arg for arg in args if str(arg).startswith("--")]
-        again = as_set(csl(turtle, *options))
+    def assertSurvivesTurtle(self, path):
+        direct = as_set(csl(path))
+        again = as_set(csl(self.write("trip.ttl", run("convert", path).stdout)))
         lost, gained = set(direct) - set(again), set(again) - set(direct)
         self.assertEqual(sorted(lost)[:1], sorted(gained)[:1])
         self.assertEqual(len(direct), len(again))
@@ -38,12 +36,11 @@ class PublicData(RoundTrip):
                 if path.is_dir() or path.name in {"corpus.bib.gz", "dblp.dtd"}:
                     continue
                 with self.subTest(path=f"{folder}/{path.name}"):
-                    result = run("convert", path, "-t", "csl", status=None)
                     if path.name in BROKEN:
+                        result = run("convert", path, "-t", "csl", status=None)
                         self.assertIn(f"{path}:", result.stderr)
-                        continue
-                    self.assertEqual(result.returncode, 0, result.stderr[-400:])
-                    self.assertSurvivesTurtle(path)
+                    else:
+                        self.assertSurvivesTurtle(path)
 
 
 PIECES = [
