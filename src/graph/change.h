@@ -31,7 +31,8 @@ uint32_t bw_change_item_count(BwChange *change, BwTable table);
 
 // A store counts how often each triple was added, and its graph has those that count above zero.
 // The two graphs must never have been viewed, so that they still hold their repeats; the change
-// takes them over. Call it at most once. False if a triple is dropped more often than it was added.
+// takes them over. Call it at most once. False if a triple is dropped more often than it was added,
+// and then the commit fails too. Either graph may be NULL.
 bool bw_change_triples(BwChange *change, BwMemoryGraph *added, BwMemoryGraph *dropped);
 
 // Writes all of it durably, or after an error nothing. Afterwards the change and its base may only

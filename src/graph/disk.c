@@ -63,7 +63,7 @@ static int use_file(BwDisk *disk, const char *path, uint64_t room) {
     // A writer that died in its commit may have left the lock file one transaction behind. Taking
     // LMDB's write lock mends that.
     MDB_txn *txn = NULL;
-    if (disk->mode == BW_FILE_WRITE && mdb_txn_begin(file.env, NULL, 0, &txn) == 0)
+    if (disk->mode == BW_IN_PLACE && mdb_txn_begin(file.env, NULL, 0, &txn) == 0)
         mdb_txn_abort(txn);
     return 0;
 }
@@ -143,7 +143,7 @@ static bool read_newest(BwState *state, BwDiag *diag) {
         if (error != ENOENT)
             break;
     }
-    return !error || bw_file_fail(diag, state->name, disk->mode != BW_FILE_READ, error);
+    return !error || bw_file_fail(diag, state->name, disk->mode != BW_READ_ONLY, error);
 }
 
 BwState *bw_disk_state(BwDisk *disk, BwDiag *diag) {
@@ -185,7 +185,7 @@ bool bw_state_check(const BwState *state, BwDiag *diag) {
 
 BwDisk *bw_disk_open(const char *folder, BwAccess access, BwDiag *diag) {
     BwDisk *disk = bw_alloc(1, sizeof *disk);
-    disk->mode = access == BW_TO_READ ? BW_FILE_READ : BW_FILE_WRITE;
+    disk->mode = access == BW_TO_READ ? BW_READ_ONLY : BW_IN_PLACE;
     pthread_mutex_init(&disk->mutex, NULL);
     BwState *state =
         bw_folder_open(&disk->folder, folder, access, diag) ? bw_disk_state(disk, diag) : NULL;
@@ -223,7 +223,7 @@ static int write_generation(BwDisk *disk, BwChange *change, uint32_t old, BwAren
     BwFile file;
     int error = bw_folder_announce(&disk->folder, old + 1);
     if (!error)
-        error = bw_file_open(&file, path, BW_FILE_NEW, 0);
+        error = bw_file_open(&file, path, BW_FROM_NOTHING, 0);
     if (!error) {
         keep_permissions(bw_folder_data_path(&disk->folder, arena, old), path, arena);
         error = bw_change_write(change, &file);
@@ -287,7 +287,7 @@ static bool is_newest(BwDisk *disk, const BwState *base, BwDiag *diag) {
 
 bool bw_disk_commit(BwDisk *disk, BwChange *change, BwDiag *diag) {
     const char *name = disk->folder.name;
-    if (disk->mode == BW_FILE_READ)
+    if (disk->mode == BW_READ_ONLY)
         return bw_file_fail(diag, name, true, EBADF);
     if (change->failed || (change->base && change->base->damaged))
         return bw_file_fail(diag, name, true, MDB_CORRUPTED);

@@ -39,7 +39,8 @@ enum { BW_TABLES = 32 }; // of each kind
 BwStr bw_state_value(BwState *state, BwTable table, uint64_t key);
 // Sets of pairs. Appends those from `first` to `last`, both included, in order.
 void bw_state_pairs(BwState *state, BwTable table, uint64_t first, uint64_t last, BwKeys *pairs);
-// Lists: byte strings numbered densely from 1, which are only ever added to.
+// Lists: byte strings numbered densely from 1, which are only ever added to. Number 0 gives an
+// empty item; one beyond the list counts as damage.
 BwStr bw_state_item(BwState *state, BwTable table, uint32_t number);
 uint32_t bw_state_item_count(BwState *state, BwTable table);
 

@@ -62,7 +62,7 @@ int bw_file_measure(int descriptor, uint64_t *used) {
 
 static int measure_path(const char *path, BwFileMode mode, uint64_t *used) {
     const int descriptor =
-        open(path, (mode == BW_FILE_READ ? O_RDONLY : O_RDWR) | O_CLOEXEC | O_NONBLOCK);
+        open(path, (mode == BW_READ_ONLY ? O_RDONLY : O_RDWR) | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0)
         return errno;
     const int error = bw_file_measure(descriptor, used);
@@ -114,15 +114,15 @@ static int open_environment(BwFile *file, const char *path, unsigned flags) {
 int bw_file_open(BwFile *file, const char *path, BwFileMode mode, uint64_t room) {
     *file = (BwFile){.descriptor = -1};
     uint64_t used = 0;
-    int error = mode == BW_FILE_NEW ? 0 : measure_path(path, mode, &used);
+    int error = mode == BW_FROM_NOTHING ? 0 : measure_path(path, mode, &used);
     if (error)
         return error;
     error = allocate_lock_file(path);
-    if (error && mode != BW_FILE_READ)
+    if (error && mode != BW_READ_ONLY)
         return error;
     file->unlisted = error != 0;
-    const unsigned flags = mode == BW_FILE_NEW     ? MDB_NOSYNC
-                           : mode == BW_FILE_WRITE ? 0
+    const unsigned flags = mode == BW_FROM_NOTHING ? MDB_NOSYNC
+                           : mode == BW_IN_PLACE   ? 0
                            : file->unlisted        ? MDB_RDONLY | MDB_NOLOCK
                                                    : MDB_RDONLY;
     // A map cannot move while states point into it. Under a limit, the heap needs most addresses.

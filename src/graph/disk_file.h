@@ -10,7 +10,7 @@
 // Beside LMDB's own codes.
 enum { BW_FILE_TRUNCATED = -1 };
 
-typedef enum { BW_FILE_READ, BW_FILE_WRITE, BW_FILE_NEW } BwFileMode;
+typedef enum { BW_READ_ONLY, BW_IN_PLACE, BW_FROM_NOTHING } BwFileMode;
 
 typedef struct {
     MDB_env *env;

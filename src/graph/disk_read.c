@@ -167,7 +167,7 @@ BwStr bw_state_item(BwState *state, BwTable table, uint32_t number) {
     const uint32_t count = state->head.lists[table].count;
     const uint32_t index = number - 1;
     if (index >= count)
-        return damaged(state);
+        return number ? damaged(state) : BW_STR("");
     if (!state->pages[table])
         state->pages[table] = bw_alloc(count / PAGE_ITEMS + 1, sizeof(BwItemPage *));
     BwItemPage **page = &state->pages[table][index / PAGE_ITEMS];
