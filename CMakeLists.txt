@@ -41,7 +41,19 @@ add_custom_command(
   DEPENDS scripts/embed.cmake "${PROJECT_BINARY_DIR}/assets.list" ${assets}
   VERBATIM)
 
-add_library(bibweave_core STATIC ${core_sources} assets.c)
+# A store is updated in part only by the code that wove it.
+file(GLOB weaving_sources CONFIGURE_DEPENDS src/base/* src/text/* src/rdf/* src/record/*
+  src/formats/* src/identity/* src/mapping/* src/corpus/*)
+list(FILTER weaving_sources INCLUDE REGEX "\\.[ch]$")
+file(CONFIGURE OUTPUT stamp.list CONTENT "${weaving_sources}" @ONLY)
+add_custom_command(
+  OUTPUT stamp.c
+  COMMAND "${CMAKE_COMMAND}" -DLIST=stamp.list -DOUTPUT=stamp.c
+          -P "${PROJECT_SOURCE_DIR}/scripts/stamp.cmake"
+  DEPENDS scripts/stamp.cmake "${PROJECT_BINARY_DIR}/stamp.list" ${weaving_sources}
+  VERBATIM)
+
+add_library(bibweave_core STATIC ${core_sources} assets.c stamp.c)
 target_compile_definitions(bibweave_core PUBLIC _GNU_SOURCE BW_PROGRAM_VERSION="${PROJECT_VERSION}")
 target_include_directories(bibweave_core PUBLIC src)
 target_include_directories(bibweave_core SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")

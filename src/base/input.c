@@ -39,15 +39,19 @@ static void close_file(void *context) {
     free(context);
 }
 
+BwSource bw_source_of_descriptor(int descriptor, const char *name, BwDiag *diag) {
+    FileSource *file = bw_alloc(1, sizeof *file);
+    *file = (FileSource){bw_must(gzdopen(descriptor, "rb")), name, diag};
+    gzbuffer(file->file, CHUNK / 2);
+    return (BwSource){read_file, close_file, file};
+}
+
 bool bw_source_open(BwSource *source, const char *path, const char *name, BwDiag *diag) {
     const int descriptor =
         bw_same(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return BW_FAIL(diag, bw_in_file(name), "unreadable", "cannot open it: %s", strerror(errno));
-    FileSource *file = bw_alloc(1, sizeof *file);
-    *file = (FileSource){bw_must(gzdopen(descriptor, "rb")), name, diag};
-    gzbuffer(file->file, CHUNK / 2);
-    *source = (BwSource){read_file, close_file, file};
+    *source = bw_source_of_descriptor(descriptor, name, diag);
     return true;
 }
 

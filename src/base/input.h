@@ -13,7 +13,8 @@ typedef struct {
 
 // `path` "-" is standard input. `name` is used in messages, and must outlive the source.
 bool bw_source_open(BwSource *source, const char *path, const char *name, BwDiag *diag);
-BwSource bw_source_of_bytes(BwStr bytes); // borrows them
+BwSource bw_source_of_descriptor(int descriptor, const char *name, BwDiag *diag); // takes it over
+BwSource bw_source_of_bytes(BwStr bytes);                                         // borrows them
 
 typedef struct {
     BwStr window;  // not yet consumed; a NUL follows it. Growing it moves it.

@@ -168,6 +168,18 @@ void bw_keys_sort_unique(BwKeys *keys) {
     keys->count = kept;
 }
 
+size_t bw_keys_lower_bound(const BwKeys *sorted, uint64_t key) {
+    size_t low = 0;
+    for (size_t high = sorted->count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (sorted->at[middle] < key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 size_t bw_entries_run_end(const BwEntries *entries, size_t start) {
     size_t end = start + 1;
     while (end < entries->count && entries->at[end].key == entries->at[start].key)

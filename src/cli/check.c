@@ -6,8 +6,7 @@
 #include <stdio.h>
 
 BwExit bw_run_check(BwCli *cli) {
-    if (!cli->inputs.count)
-        BW_APPEND(&cli->arena, cli->inputs, "-");
+    bw_cli_default_to_stdin(cli);
     BwExit status = bw_cli_open_corpus(cli);
     if (status)
         return status;

@@ -2,7 +2,7 @@
 #ifndef BW_CLI_CLI_H
 #define BW_CLI_CLI_H
 
-#include "corpus/corpus.h"
+#include "corpus/store.h"
 #include "sparql/query.h"
 
 typedef enum { BW_EXIT_DONE, BW_EXIT_FAILED, BW_EXIT_USAGE, BW_EXIT_SKIPPED } BwExit;
@@ -11,6 +11,8 @@ typedef enum {
     BW_OPT_FROM,
     BW_OPT_TO,
     BW_OPT_OUTPUT,
+    BW_OPT_STORE,
+    BW_OPT_REBUILD,
     BW_OPT_EXPRESSION,
     BW_OPT_QUERY,
     BW_OPT_NAME,
@@ -66,6 +68,8 @@ struct BwCli {
     BwDiag diag;
     BwCorpus corpus;
     bool has_corpus;
+    BwDisk *disk;
+    bool shows_progress;
 };
 
 static inline const char *bw_option(const BwCli *cli, BwOptionId id) {
@@ -79,7 +83,11 @@ BwExit bw_cli_misuse(BwCli *cli, const char *format, ...) BW_PRINTF(2, 3);
 // The same for a word that is none of `choices`, with the nearest one.
 BwExit bw_cli_unknown(BwCli *cli, const char *what, const char *word, const BwTexts *choices);
 
-BwExit bw_cli_open_corpus(BwCli *cli); // from the options; nothing is read yet
+BwExit bw_cli_new_corpus(BwCli *cli);     // from the options; nothing is read yet
+BwExit bw_cli_open_corpus(BwCli *cli);    // the same, with the store if one is given
+void bw_cli_default_to_stdin(BwCli *cli); // if nothing else is given to read
+void bw_cli_show_progress(BwCli *cli);    // of its corpus, from now on, if stderr is a terminal
+void bw_cli_clear_progress(BwCli *cli);
 // The format of -t, or else of -o's extension, or NULL. `also` are other names that -t may have.
 BwExit bw_cli_output_format(BwCli *cli, const BwTexts *also, const BwFormat **format);
 BwExit bw_cli_open_output(BwCli *cli, BwOutput *output);
@@ -97,6 +105,9 @@ BwExit bw_run_convert(BwCli *cli);
 BwExit bw_run_query(BwCli *cli);
 BwExit bw_run_explain(BwCli *cli);
 BwExit bw_run_check(BwCli *cli);
+BwExit bw_run_load(BwCli *cli);
+BwExit bw_run_unload(BwCli *cli);
+BwExit bw_run_info(BwCli *cli);
 BwExit bw_run_formats(BwCli *cli);
 
 #endif

@@ -5,8 +5,7 @@
 BwExit bw_run_convert(BwCli *cli) {
     const BwFormat *to = NULL;
     BwOutput output;
-    if (!cli->inputs.count && !cli->values[BW_OPT_NAMED].count)
-        BW_APPEND(&cli->arena, cli->inputs, "-");
+    bw_cli_default_to_stdin(cli);
     BwExit status = bw_cli_output_format(cli, NULL, &to);
     if (!status)
         status = bw_cli_open_corpus(cli);

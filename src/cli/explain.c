@@ -4,8 +4,9 @@
 
 BwExit bw_run_explain(BwCli *cli) {
     const char *about = bw_option(cli, BW_OPT_ABOUT);
-    if (!about || !cli->inputs.count)
-        return bw_cli_misuse(cli, "explain needs an INPUT and --about KEY, DOI, IRI or NAME");
+    if (!about || (!cli->inputs.count && !bw_option(cli, BW_OPT_STORE)))
+        return bw_cli_misuse(
+            cli, "explain needs an INPUT or --store, and --about KEY, DOI, IRI or NAME");
     BwOutput output;
     BwExit status = bw_cli_open_corpus(cli);
     if (!status)

@@ -13,6 +13,7 @@ static bool is_needless(const BwCli *cli, const BwMessage *note) {
 static void print_message(void *context, const BwMessage *message) {
     if (message->severity == BW_NOTE && is_needless(context, message))
         return;
+    bw_cli_clear_progress(context);
     BwBuffer text = {0};
     bw_message_format(&text, message);
     fwrite(text.data, 1, text.size, stderr);
@@ -44,6 +45,7 @@ int main(int argc, char **argv) {
     const BwExit status = run(&cli, argc, argv);
     if (cli.has_corpus)
         bw_corpus_free(&cli.corpus);
+    bw_disk_close(cli.disk);
     bw_arena_free(&cli.arena);
     return (int)status;
 }

@@ -29,10 +29,10 @@ static BwExit find_format(BwCli *cli, const char *name, bool to_write, const BwT
                : bw_cli_unknown(cli, "format", name, &names);
 }
 
-BwExit bw_cli_open_corpus(BwCli *cli) {
-    static const char *const VOCABULARIES[] = {"both", "dblp", "schema"};
+BwExit bw_cli_new_corpus(BwCli *cli) {
     BwCorpusOptions options = {.encoding = bw_option(cli, BW_OPT_ENCODING),
                                .base = bw_option(cli, BW_OPT_BASE),
+                               .has_vocabulary = bw_option(cli, BW_OPT_VOCAB),
                                .no_merge = bw_option(cli, BW_OPT_NO_MERGE),
                                .raw = bw_option(cli, BW_OPT_RAW),
                                .translate = bw_option(cli, BW_OPT_TRANSLATE)};
@@ -40,12 +40,13 @@ BwExit bw_cli_open_corpus(BwCli *cli) {
         find_format(cli, bw_option(cli, BW_OPT_FROM), false, NULL, &options.from))
         return BW_EXIT_USAGE;
     const char *vocabulary = bw_either(bw_option(cli, BW_OPT_VOCAB), "both");
-    while (options.vocabulary < BW_COUNT(VOCABULARIES) &&
-           !bw_same(vocabulary, VOCABULARIES[options.vocabulary]))
+    while (options.vocabulary < BW_COUNT(BW_VOCABULARY_NAMES) &&
+           !bw_same(vocabulary, BW_VOCABULARY_NAMES[options.vocabulary]))
         options.vocabulary++;
-    if (options.vocabulary == BW_COUNT(VOCABULARIES))
-        return bw_cli_unknown(cli, "vocabulary", vocabulary,
-                              &(BwTexts){(const char **)VOCABULARIES, BW_COUNT(VOCABULARIES), 0});
+    if (options.vocabulary == BW_COUNT(BW_VOCABULARY_NAMES))
+        return bw_cli_unknown(
+            cli, "vocabulary", vocabulary,
+            &(BwTexts){(const char **)BW_VOCABULARY_NAMES, BW_COUNT(BW_VOCABULARY_NAMES), 0});
     if (options.base) {
         if (!bw_same(options.base, bw_url_iri(&cli->arena, options.base)) ||
             strpbrk(options.base, "#?"))
@@ -61,6 +62,24 @@ BwExit bw_cli_open_corpus(BwCli *cli) {
             return BW_EXIT_FAILED;
     }
     return BW_EXIT_DONE;
+}
+
+BwExit bw_cli_open_corpus(BwCli *cli) {
+    const char *folder = bw_option(cli, BW_OPT_STORE);
+    if (folder && (bw_option(cli, BW_OPT_RAW) || bw_option(cli, BW_OPT_STREAM)))
+        return bw_cli_misuse(cli,
+                             "a store is woven, so --store goes with neither --raw nor --stream");
+    const BwExit status = bw_cli_new_corpus(cli);
+    if (status || !folder)
+        return status;
+    cli->disk = bw_disk_open(folder, BW_TO_READ, &cli->diag);
+    return cli->disk && bw_corpus_use_store(&cli->corpus, cli->disk, folder) ? BW_EXIT_DONE
+                                                                             : BW_EXIT_FAILED;
+}
+
+void bw_cli_default_to_stdin(BwCli *cli) {
+    if (!cli->inputs.count && !bw_option(cli, BW_OPT_NAMED) && !bw_option(cli, BW_OPT_STORE))
+        BW_APPEND(&cli->arena, cli->inputs, "-");
 }
 
 BwExit bw_cli_output_format(BwCli *cli, const BwTexts *also, const BwFormat **format) {
@@ -92,8 +111,11 @@ static bool is_an_input(BwCli *cli, const char *path) {
     // Folders are listed now, so that the output's own temporary file is never among the inputs.
     if (files.count >= cli->inputs.count)
         cli->inputs = files;
-    const BwTexts *const lists[] = {&files, &cli->values[BW_OPT_NAMED], &cli->values[BW_OPT_QUERY],
-                                    &cli->values[BW_OPT_RULES]};
+    BwTexts stored = {0};
+    BW_EACH (folder, cli->values[BW_OPT_STORE])
+        bw_list_files(&cli->arena, *folder, &stored, &(BwDiag){0});
+    const BwTexts *const lists[] = {&files, &stored, &cli->values[BW_OPT_NAMED],
+                                    &cli->values[BW_OPT_QUERY], &cli->values[BW_OPT_RULES]};
     for (size_t i = 0; i < BW_COUNT(lists); i++) {
         BW_EACH (file, *lists[i]) {
             if (bw_same_file(path, *file))
@@ -133,7 +155,7 @@ BwExit bw_cli_finish(BwCli *cli, BwOutput *output, bool ok) {
     if (ok && bw_option(cli, BW_OPT_STRICT) && count[BW_WARNING] + count[BW_SKIPPED])
         ok = BW_FAIL(&cli->diag, bw_in_file(NULL), "strict",
                      "--strict makes the warnings above a failure");
-    ok = ok && !count[BW_ERROR];
+    ok = bw_store_is_sound(&cli->corpus) && ok && !count[BW_ERROR];
     unfinished_file = NULL;
     if (output)
         ok = bw_output_close(output, ok, &cli->diag);

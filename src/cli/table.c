@@ -4,6 +4,8 @@ const BwOption BW_OPTIONS[BW_OPT_COUNT] = {
     [BW_OPT_FROM] = {"from", 'f', "FORMAT", "read this format, whatever the content looks like"},
     [BW_OPT_TO] = {"to", 't', "FORMAT", "write this format; else the one of -o's extension"},
     [BW_OPT_OUTPUT] = {"output", 'o', "FILE", "write to FILE, whole or not at all; .gz compresses"},
+    [BW_OPT_STORE] = {"store", 0, "DIR", "the store in this folder"},
+    [BW_OPT_REBUILD] = {"rebuild", 0, NULL, "weave the whole store anew, into a compact file"},
     [BW_OPT_EXPRESSION] = {"expression", 'e', "SPARQL", "the query's text"},
     [BW_OPT_QUERY] = {"query", 'q', "FILE", "read the query from FILE"},
     [BW_OPT_NAME] = {"name", 'n', "NAME", "run a built-in query"},
@@ -32,8 +34,8 @@ const BwOption BW_OPTIONS[BW_OPT_COUNT] = {
 
 #define OPT(name) ((uint64_t)1 << BW_OPT_##name)
 #define READING                                                                                    \
-    (OPT(FROM) | OPT(ENCODING) | OPT(RULES) | OPT(BASE) | OPT(VOCAB) | OPT(NO_MERGE) |             \
-     OPT(STRICT) | OPT(QUIET) | OPT(HELP))
+    (OPT(STORE) | OPT(FROM) | OPT(ENCODING) | OPT(RULES) | OPT(BASE) | OPT(VOCAB) |                \
+     OPT(NO_MERGE) | OPT(STRICT) | OPT(QUIET) | OPT(HELP))
 #define WRITING (OPT(TO) | OPT(OUTPUT) | OPT(TRANSLATE) | OPT(RAW) | OPT(NAMED))
 
 const BwCommand BW_COMMANDS[] = {
@@ -48,10 +50,22 @@ const BwCommand BW_COMMANDS[] = {
     {"check", "INPUT... [-f FORMAT] [--strict]",
      "report missing fields, invalid identifiers, repeated keys and undefined macros",
      "refs.bib --strict",
-     OPT(FROM) | OPT(ENCODING) | OPT(RULES) | OPT(STRICT) | OPT(QUIET) | OPT(HELP), bw_run_check},
+     OPT(FROM) | OPT(ENCODING) | OPT(RULES) | OPT(STRICT) | OPT(STORE) | OPT(QUIET) | OPT(HELP),
+     bw_run_check},
     {"explain", "INPUT... --about KEY|DOI|IRI",
      "show which records were merged and why, and where each value came from",
      "refs.bib crossref.json --about knuth1984", READING | OPT(ABOUT), bw_run_explain},
+    {"load", "INPUT... --store DIR",
+     "put files into a store, each in the place of its earlier self", "papers/ --store corpus",
+     OPT(STORE) | OPT(FROM) | OPT(ENCODING) | OPT(RULES) | OPT(VOCAB) | OPT(REBUILD) | OPT(STRICT) |
+         OPT(QUIET) | OPT(HELP),
+     bw_run_load},
+    {"unload", "SOURCE... --store DIR",
+     "take files out of a store, and undo the merges that they caused",
+     "papers/old.bib --store corpus", OPT(STORE) | OPT(STRICT) | OPT(QUIET) | OPT(HELP),
+     bw_run_unload},
+    {"info", "--store DIR", "list a store's sources, and count its works, people and triples",
+     "--store corpus", OPT(STORE) | OPT(QUIET) | OPT(HELP), bw_run_info},
     {"formats", "", "list the formats that are read and written", "", OPT(HELP), bw_run_formats},
     {0},
 };

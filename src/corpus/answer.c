@@ -1,8 +1,11 @@
 #include "corpus/answer.h"
 
 #include "base/minted.h"
+#include "corpus/store.h"
 
 bool bw_corpus_read_for_query(BwCorpus *corpus, const BwTexts *inputs, const BwTexts *named) {
+    if (!inputs->count && !named->count && bw_corpus_take_stored_graph(corpus))
+        return true;
     corpus->statement_sink = bw_model_sink(bw_corpus_model(corpus));
     bool ok = bw_corpus_read(corpus, inputs);
     BW_EACH (path, *named)
@@ -12,16 +15,10 @@ bool bw_corpus_read_for_query(BwCorpus *corpus, const BwTexts *inputs, const BwT
 
 typedef struct {
     const char *base;
-    BwMap works; // an IRI's hash, or a minted one's path's, to the work's index + 1
-    BwMap taken;
-    BwIndexes selection;
-    size_t others;
+    BwInterner iris; // of the first column, under the default base
+    BwIndexes rows;  // each row's number there, or 0
+    BwBuffer scratch;
 } Selector;
-
-static uint64_t iri_hash(BwStr iri, const char *base) {
-    const char *path = bw_minted_path_under(iri, base);
-    return bw_hash(path ? bw_span(path, iri.data + iri.size) : iri, path != NULL);
-}
 
 static void ignore_head(void *context, const BwStr *variables, size_t count) {
     (void)context;
@@ -31,41 +28,56 @@ static void ignore_head(void *context, const BwStr *variables, size_t count) {
 
 static bool select_work(void *context, const BwTerm *terms, size_t count) {
     Selector *selector = context;
-    const uint64_t number =
-        count && terms[0].kind == BW_IRI
-            ? bw_map_get(&selector->works, iri_hash(terms[0].text, selector->base))
-            : 0;
-    if (!number)
-        selector->others++;
-    else if (bw_map_first_visit(&selector->taken, number))
-        BW_PUSH(selector->selection, (uint32_t)number - 1);
+    const BwStr iri = count && terms[0].kind == BW_IRI ? terms[0].text : BW_STR("");
+    const char *path = bw_minted_path_under(iri, selector->base);
+    selector->scratch.size = 0;
+    bw_put(&selector->scratch, path ? BW_DEFAULT_BASE : "");
+    bw_put_str(&selector->scratch, path ? bw_span(path, iri.data + iri.size) : iri);
+    BW_PUSH(selector->rows,
+            iri.size ? bw_intern(&selector->iris, bw_buffer_str(&selector->scratch)) : 0);
     return true;
+}
+
+// Gives how many rows name no work.
+static size_t find_works(BwCorpus *corpus, const Selector *selector, BwIndexes *selection) {
+    if (corpus->is_stored)
+        bw_store_read_weave(corpus, &selector->iris);
+    const BwWeave *weave = bw_corpus_works(corpus);
+    uint32_t *work_of = bw_alloc(bw_interner_count(&selector->iris) + 1, sizeof *work_of);
+    for (uint32_t i = 0; i < weave->works.count; i++)
+        work_of[bw_interner_find(&selector->iris, bw_str(weave->works.at[i].iri))] = i + 1;
+    work_of[0] = 0;
+    for (size_t number = 1; number <= bw_interner_count(&selector->iris); number++) {
+        if (work_of[number])
+            BW_PUSH(*selection, work_of[number] - 1);
+    }
+    size_t others = 0;
+    BW_EACH (row, selector->rows)
+        others += !work_of[*row];
+    free(work_of);
+    return others;
 }
 
 static bool write_works(BwCorpus *corpus, BwQuery *query, BwGraph *graph, const BwFormat *format,
                         BwOutput *output) {
     Selector selector = {.base = bw_either(corpus->options.base, BW_DEFAULT_BASE)};
-    const BwWeave *weave = bw_corpus_works(corpus);
-    for (size_t i = 0; i < weave->works.count; i++) {
-        if (weave->works.at[i].iri)
-            *bw_map_at(&selector.works, iri_hash(bw_str(weave->works.at[i].iri), BW_DEFAULT_BASE)) =
-                i + 1;
-    }
+    BwIndexes selection = {0};
     bool ok = bw_query_run(
         query, graph, &(BwAnswer){.head = ignore_head, .row = select_work, .context = &selector},
         corpus->diag);
-    if (ok && selector.others)
+    const size_t others = ok ? find_works(corpus, &selector, &selection) : 0;
+    if (others)
         bw_report(
-            corpus->diag, selector.selection.count ? BW_WARNING : BW_ERROR, bw_in_file(NULL),
-            "not-a-work",
+            corpus->diag, selection.count ? BW_WARNING : BW_ERROR, bw_in_file(NULL), "not-a-work",
             "-t %s writes the works in the first column, but %zu row%s no work of the corpus there",
-            format->name, selector.others, selector.others == 1 ? " has" : "s have");
-    ok = ok && (selector.selection.count || !selector.others);
+            format->name, others, others == 1 ? " has" : "s have");
+    ok = ok && (selection.count || !others);
     if (ok)
-        bw_corpus_write_records(corpus, &selector.selection, format, output);
-    bw_map_free(&selector.works);
-    bw_map_free(&selector.taken);
-    free(selector.selection.at);
+        bw_corpus_write_records(corpus, &selection, format, output);
+    bw_interner_free(&selector.iris);
+    free(selector.rows.at);
+    free(selector.scratch.data);
+    free(selection.at);
     return ok;
 }
 

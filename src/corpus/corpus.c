@@ -1,6 +1,7 @@
 #include "corpus/corpus.h"
 
 #include "corpus/loose.h"
+#include "corpus/store.h"
 
 void bw_corpus_init(BwCorpus *corpus, const BwCorpusOptions *options, BwDiag *diag) {
     *corpus = (BwCorpus){.options = *options, .diag = diag, .world = bw_world_new()};
@@ -15,6 +16,8 @@ void bw_corpus_free(BwCorpus *corpus) {
     bw_interner_free(&corpus->loose);
     bw_rules_free(&corpus->rules);
     free(corpus->records.at);
+    free(corpus->rule_files.data);
+    bw_store_free(corpus->store);
     bw_arena_free(&corpus->arena);
     bw_world_free(corpus->world);
 }
@@ -27,9 +30,11 @@ static BwWeaveOptions weave_options(BwCorpus *corpus) {
 }
 
 const BwWeave *bw_corpus_works(BwCorpus *corpus) {
+    if (!corpus->has_works && corpus->is_stored)
+        bw_store_read_weave(corpus, NULL);
     if (!corpus->has_works) {
         const BwWeaveOptions options = weave_options(corpus);
-        bw_corpus_resolve_crossrefs(corpus);
+        bw_corpus_resolve_crossrefs(corpus, corpus->diag);
         bw_weave_works(&corpus->weave, corpus->records.at, corpus->records.count, &options);
     }
     corpus->has_works = true;
@@ -109,6 +114,8 @@ librdf_model *bw_corpus_model(BwCorpus *corpus) {
 }
 
 BwGraph *bw_corpus_graph(BwCorpus *corpus) {
+    if (corpus->is_stored)
+        return bw_store_graph(corpus);
     if (!corpus->is_mapped)
         bw_corpus_emit(corpus, bw_model_sink(bw_corpus_model(corpus)));
     corpus->is_mapped = true;

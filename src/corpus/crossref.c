@@ -5,6 +5,7 @@
 
 typedef struct {
     BwCorpus *corpus;
+    BwDiag *diag;
     BwMap by_key; // to a record's index + 1
     uint8_t *visited;
     BwArena scratch;
@@ -33,7 +34,7 @@ static void resolve(Resolver *resolver, size_t index, unsigned depth) {
     if (!found)
         found = bw_map_get(&resolver->by_key, key_hash(arena, key, NULL));
     if (!found || found - 1 == index || depth > BW_MAX_CROSSREF_DEPTH) {
-        bw_report(resolver->corpus->diag, BW_WARNING, source->place, "crossref",
+        bw_report(resolver->diag, BW_WARNING, source->place, "crossref",
                   "nothing is inherited from the crossref '%.80s': %s", key,
                   !found               ? "no input has that key"
                   : found - 1 == index ? "it is this entry"
@@ -48,8 +49,8 @@ static void resolve(Resolver *resolver, size_t index, unsigned depth) {
     source->packed = bw_record_pack_into(&resolver->corpus->arena, &child);
 }
 
-void bw_corpus_resolve_crossrefs(BwCorpus *corpus) {
-    Resolver resolver = {.corpus = corpus};
+void bw_corpus_resolve_crossrefs(BwCorpus *corpus, BwDiag *diag) {
+    Resolver resolver = {.corpus = corpus, .diag = diag};
     BwMap wanted = {0};
     BwIndexes children = {0};
     BwRecord record;

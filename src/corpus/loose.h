@@ -3,10 +3,14 @@
 #ifndef BW_CORPUS_LOOSE_H
 #define BW_CORPUS_LOOSE_H
 
+#include "corpus/aliases.h"
 #include "corpus/corpus.h"
 
 // Adds each statement to `packed`, which must outlive the sink.
 BwSink bw_loose_sink(BwInterner *packed);
+void bw_loose_unpack(BwStr packed, BwTerm terms[BW_POSITIONS]);
+void bw_sink_add_terms(BwSink sink, BwNodes *nodes,
+                       const BwTerm terms[BW_POSITIONS]); // clears `nodes`
 
 typedef struct BwLoose BwLoose;
 

@@ -2,8 +2,10 @@
 
 #include "base/files.h"
 #include "base/limits.h"
+#include "base/pack.h"
 #include "corpus/check.h"
 #include "corpus/loose.h"
+#include "corpus/store.h"
 #include "mapping/lift.h"
 #include "text/encoding.h"
 
@@ -34,7 +36,8 @@ static void check_key(File *file, const BwRecord *record) {
 static void add_record(void *context, BwRecord *record) {
     File *file = context;
     BwCorpus *corpus = file->corpus;
-    corpus->works_read += record->kind == BW_WORK;
+    if (record->kind == BW_WORK)
+        bw_corpus_progress(corpus, "records read", ++corpus->works_read);
     if (corpus->record_sink.add) {
         corpus->record_sink.add(corpus->record_sink.context, record);
         return;
@@ -49,9 +52,8 @@ static void add_record(void *context, BwRecord *record) {
                 record->place});
 }
 
-typedef enum { FILE_READ, FILE_EMPTY, FILE_UNKNOWN, FILE_FAILED } Outcome;
-
-static Outcome read_input(BwCorpus *corpus, BwInput *input, const char *iri, Purpose purpose) {
+static BwFileOutcome read_input(BwCorpus *corpus, BwInput *input, const char *iri,
+                                Purpose purpose) {
     const bool named = purpose == AS_NAMED_GRAPH;
     File file = {.corpus = corpus, .purpose = purpose};
     BwNodes names = {.world = corpus->world};
@@ -83,26 +85,21 @@ static Outcome read_input(BwCorpus *corpus, BwInput *input, const char *iri, Pur
     bw_nodes_free(&names);
     bw_map_free(&file.keys);
     free(file.packed.data);
-    return !known ? FILE_UNKNOWN : reading.recognised || raw ? FILE_READ : FILE_EMPTY;
+    return !known ? BW_FILE_UNKNOWN : reading.recognised || raw ? BW_FILE_READ : BW_FILE_EMPTY;
 }
 
-static Outcome read_file(BwCorpus *corpus, const char *path, Purpose purpose,
-                         BwSeverity if_useless) {
-    const char *name = bw_same(path, "-") ? "<stdin>" : bw_arena_text(&corpus->arena, path);
+static BwFileOutcome read_source(BwCorpus *corpus, BwSource source, const char *name,
+                                 const char *iri, Purpose purpose, BwSeverity if_useless) {
     const BwDiag before = *corpus->diag;
-    BwSource source;
-    if (!bw_source_open(&source, path, name, corpus->diag))
-        return FILE_FAILED;
     BwInput input;
     bw_input_init(&input, bw_decode(source, corpus->options.encoding, name, corpus->diag), name);
-    const Outcome outcome = read_input(
-        corpus, &input, bw_file_iri(&corpus->arena, bw_same(path, "-") ? "stdin" : path), purpose);
+    const BwFileOutcome outcome = read_input(corpus, &input, iri, purpose);
     bw_input_close(&input);
     if (corpus->diag->count[BW_ERROR] > before.count[BW_ERROR])
-        return FILE_FAILED;
-    if (outcome == FILE_EMPTY)
+        return BW_FILE_FAILED;
+    if (outcome == BW_FILE_EMPTY)
         bw_report(corpus->diag, if_useless, bw_in_file(name), "empty", "the file is empty");
-    if (outcome == FILE_UNKNOWN)
+    if (outcome == BW_FILE_UNKNOWN)
         bw_report(
             corpus->diag, if_useless, bw_in_file(name), "unknown-format",
             "no %s%s was recognised in it; `bibweave formats` lists the formats that are read",
@@ -111,17 +108,35 @@ static Outcome read_file(BwCorpus *corpus, const char *path, Purpose purpose,
     return outcome;
 }
 
+BwFileOutcome bw_corpus_read_source(BwCorpus *corpus, BwSource source, const char *name,
+                                    const char *iri, BwSeverity if_useless) {
+    return read_source(corpus, source, name, iri, TO_WEAVE, if_useless);
+}
+
+static BwFileOutcome read_file(BwCorpus *corpus, const char *path, Purpose purpose,
+                               BwSeverity if_useless) {
+    const char *name = bw_same(path, "-") ? "<stdin>" : bw_arena_text(&corpus->arena, path);
+    BwSource source;
+    if (!bw_source_open(&source, path, name, corpus->diag))
+        return BW_FILE_FAILED;
+    return read_source(corpus, source, name,
+                       bw_file_iri(&corpus->arena, bw_same(path, "-") ? "stdin" : path), purpose,
+                       if_useless);
+}
+
 static bool read_paths(BwCorpus *corpus, const BwTexts *paths, Purpose purpose) {
+    if (corpus->store)
+        bw_store_read_records(corpus);
     BwTexts files = {0};
     bool ok = true;
     BW_EACH (path, *paths)
         ok = bw_list_files(&corpus->arena, *path, &files, corpus->diag) && ok;
     size_t read = 0;
     BW_EACH (file, files) {
-        const Outcome outcome =
+        const BwFileOutcome outcome =
             read_file(corpus, *file, purpose, files.count == 1 ? BW_ERROR : BW_SKIPPED);
-        ok = ok && outcome != FILE_FAILED;
-        read += outcome == FILE_READ;
+        ok = ok && outcome != BW_FILE_FAILED;
+        read += outcome == BW_FILE_READ;
     }
     if (!ok || corpus->diag->count[BW_ERROR])
         return false;
@@ -142,14 +157,20 @@ bool bw_corpus_read_to_check(BwCorpus *corpus, const BwTexts *paths) {
     return read_paths(corpus, paths, TO_CHECK);
 }
 
+bool bw_corpus_add_rules(BwCorpus *corpus, BwStr text, const char *name) {
+    bw_pack_str(&corpus->rule_files, bw_str(name));
+    bw_pack_str(&corpus->rule_files, text);
+    return bw_rules_parse(&corpus->rules, text, name, corpus->diag);
+}
+
 bool bw_corpus_read_rules(BwCorpus *corpus, const char *path) {
     BwBuffer text = {0};
     const bool ok = bw_read_text_file(path, BW_MAX_RECORD_BYTES, &text, corpus->diag) &&
-                    bw_rules_parse(&corpus->rules, bw_buffer_str(&text), path, corpus->diag);
+                    bw_corpus_add_rules(corpus, bw_buffer_str(&text), path);
     free(text.data);
     return ok;
 }
 
 bool bw_corpus_read_named(BwCorpus *corpus, const char *path) {
-    return read_file(corpus, path, AS_NAMED_GRAPH, BW_ERROR) == FILE_READ;
+    return read_file(corpus, path, AS_NAMED_GRAPH, BW_ERROR) == BW_FILE_READ;
 }

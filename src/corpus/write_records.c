@@ -30,6 +30,12 @@ static uint64_t key_hash(Plan *plan, const char *key) {
     return bw_hash_text(plan->ignores_case ? bw_arena_lower(&plan->scratch, bw_str(key)) : key, 0);
 }
 
+static BwPlace place_of(const BwCorpus *corpus, const BwWork *work) {
+    return work->member_count
+               ? corpus->records.at[corpus->weave.members.at[work->first_member]].place
+               : bw_in_file(NULL);
+}
+
 static void add_entry(Plan *plan, const BwWork *work) {
     BwRecord record;
     bw_record_unpack(&plan->scratch, work->packed, &record);
@@ -40,9 +46,7 @@ static void add_entry(Plan *plan, const BwWork *work) {
                 .place = plan->entries.count, .has_own_key = record.field[BW_KEY] != NULL});
     if (plan->format->write_preamble && work->member_count > 1 && record.list[BW_OTHER_KEYS].count)
         bw_report(
-            plan->corpus->diag, BW_WARNING,
-            plan->corpus->records.at[plan->corpus->weave.members.at[work->first_member]].place,
-            "merged-keys",
+            plan->corpus->diag, BW_WARNING, place_of(plan->corpus, work), "merged-keys",
             "'%.60s' was merged into '%.60s'; the field ids keeps it for biber, but BibTeX will "
             "not find a \\cite of it",
             record.list[BW_OTHER_KEYS].at[0], record.field[BW_KEY]);
@@ -83,11 +87,10 @@ static void make_keys_unique(Plan *plan) {
                 bw_arena_format(&plan->arena, "%s-%llu", wanted, (unsigned long long)++*suffix + 1);
         while (bw_map_get(&plan->by_key, key_hash(plan, (*loser)->key)));
         *bw_map_at(&plan->by_key, key_hash(plan, (*loser)->key)) = (*loser)->place + 1;
-        const BwPlace place =
-            plan->corpus->records.at[plan->corpus->weave.members.at[(*loser)->work->first_member]]
-                .place;
+
         if ((*loser)->has_own_key && plan->format->write_preamble)
-            bw_report(plan->corpus->diag, BW_WARNING, place, "renamed-key",
+            bw_report(plan->corpus->diag, BW_WARNING, place_of(plan->corpus, (*loser)->work),
+                      "renamed-key",
                       "another work has the key '%.60s' too, so this one is written as '%.70s'",
                       wanted, (*loser)->key);
     }

@@ -1,6 +1,7 @@
 #include "formats/bib_syntax.h"
 
 #include "base/limits.h"
+#include "base/pack.h"
 #include "record/date.h"
 #include "record/type.h"
 
@@ -16,6 +17,12 @@ typedef struct {
 } Parser;
 
 void bw_bib_define(BwBibMacros *macros, const char *name, BwStr value) {
+    bw_pack_str(&macros->log, bw_str(name));
+    bw_pack_str(&macros->log, value);
+    if (!*name) {
+        bw_tex_define(&macros->commands, value);
+        return;
+    }
     const BwStr copy = {bw_arena_str(&macros->arena, value), value.size};
     const uint32_t number = bw_intern(&macros->names, bw_str(name));
     if (number > macros->values.count)
@@ -24,7 +31,16 @@ void bw_bib_define(BwBibMacros *macros, const char *name, BwStr value) {
         macros->values.at[number - 1] = copy;
 }
 
+void bw_bib_replay(BwBibMacros *macros, BwStr log) {
+    for (size_t left = SIZE_MAX; log.size && log.size < left;) {
+        left = log.size;
+        const char *name = bw_unpack_str(&log).data;
+        bw_bib_define(macros, name, bw_unpack_str(&log));
+    }
+}
+
 void bw_bib_macros_free(BwBibMacros *macros) {
+    free(macros->log.data);
     bw_interner_free(&macros->names);
     bw_arena_free(&macros->arena);
     bw_tex_macros_free(&macros->commands);

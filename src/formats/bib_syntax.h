@@ -11,9 +11,13 @@ typedef struct {
     BW_VEC(BwStr) values;
     BwArena arena;
     BwTexMacros commands;
+    BwBuffer log;       // the definitions, for bw_bib_replay; its owner may empty it
+    bool was_consulted; // set by each entry that is read
 } BwBibMacros;
 
+// An empty name stands for @preamble.
 void bw_bib_define(BwBibMacros *macros, const char *name, BwStr value);
+void bw_bib_replay(BwBibMacros *macros, BwStr log);
 void bw_bib_macros_free(BwBibMacros *macros);
 
 typedef struct {

@@ -89,6 +89,7 @@ static void read_json(BwReading *reading, const json_t *object, BwRecord *record
             add_listed_names(arena, bw_json_at(data, bw_role_name(role)), role, record);
     }
     record->origin = BW_FROM_BIBBASE;
+    reading->macros->was_consulted = true;
     bw_bib_to_record(reading, &entry, NULL, record);
     bw_record_set(arena, record, BW_TITLE, bw_json_text(arena, object, "title"));
     if (!record->field[BW_DATE_TEXT])

@@ -41,7 +41,7 @@ static void define(BwReading *reading, const BwBibEntry *entry) {
                 bw_bib_define(reading->macros, field->name, field->value);
             continue;
         }
-        bw_tex_define(&reading->macros->commands, field->value);
+        bw_bib_define(reading->macros, "", field->value);
         if (!reading->preamble.size)
             reading->preamble_place = reading->input->place;
         const char *text = bw_clean(&reading->arena, field->value);
@@ -56,6 +56,7 @@ static void read_entry(BwReading *reading) {
     BwInput *input = reading->input;
     BwBibEntry entry;
     BwBibParse result = BW_BIB_SHORT;
+    reading->macros->was_consulted = true;
     while ((result = bw_bib_parse(&reading->arena, input->window, reading->macros, &entry)) ==
                BW_BIB_SHORT &&
            !input->ended) {

@@ -114,38 +114,47 @@ static const char *guess_title(BwArena *arena, const char *text) {
     return "";
 }
 
+// False if a reference could not find it.
+static bool describe_target(BwArena *arena, BwArena *scratch, const BwEntity *mention, Text *text,
+                            Target *target) {
+    const char *name = mention->part[BW_ENTITY_NAME];
+    *target = (Target){.title = bw_fold(arena, name),
+                       .author = bw_fold(arena, mention->part[BW_ENTITY_AUTHOR]),
+                       .year = (int)strtol(bw_either(mention->part[BW_ENTITY_YEAR], "0"), NULL, 10),
+                       .is_own = bw_entity_is_own(mention),
+                       .is_preprint = bw_entity_is_own(mention) && !mention->weight};
+    if (!name && mention->part[BW_ENTITY_TEXT]) {
+        read_text(scratch, mention, text);
+        target->title = guess_title(arena, mention->part[BW_ENTITY_TEXT]);
+        target->year = text->years[0];
+        if (!*target->author)
+            target->author = bw_arena_copy(arena, bw_buffer_text(&text->words),
+                                           words_size(bw_buffer_text(&text->words), 2));
+    }
+    if (name && strchr(name, ':'))
+        target->main_size =
+            strlen(bw_fold(scratch, bw_arena_copy(scratch, name, strcspn(name, ":"))));
+    return *target->title && *target->author && target->year;
+}
+
+static BwStr head_of(const char *title, size_t words) {
+    return (BwStr){title, words_size(title, words)};
+}
+
 static void add_target(Titles *titles, uint32_t index, Text *text, BwMap *seen) {
     BwEntity mention;
+    Target target;
     bw_resolver_get(titles->resolver, index, &mention);
-    const char *name = mention.part[BW_ENTITY_NAME];
-    Target target = {index,
-                     bw_fold(&titles->arena, name),
-                     0,
-                     bw_fold(&titles->arena, mention.part[BW_ENTITY_AUTHOR]),
-                     (int)strtol(bw_either(mention.part[BW_ENTITY_YEAR], "0"), NULL, 10),
-                     bw_entity_is_own(&mention),
-                     bw_entity_is_own(&mention) && !mention.weight};
-    if (!name && mention.part[BW_ENTITY_TEXT]) {
-        read_text(&titles->resolver->scratch, &mention, text);
-        target.title = guess_title(&titles->arena, mention.part[BW_ENTITY_TEXT]);
-        target.year = text->years[0];
-        if (!*target.author)
-            target.author = bw_arena_copy(&titles->arena, bw_buffer_text(&text->words),
-                                          words_size(bw_buffer_text(&text->words), 2));
-    }
-    target.main_size =
-        name && strchr(name, ':')
-            ? strlen(bw_fold(&titles->resolver->scratch,
-                             bw_arena_copy(&titles->resolver->scratch, name, strcspn(name, ":"))))
-            : 0;
+    const bool is_findable =
+        describe_target(&titles->arena, &titles->resolver->scratch, &mention, text, &target);
     bw_arena_clear(&titles->resolver->scratch);
-    if (!*target.title || !*target.author || !target.year ||
+    if (!is_findable ||
         !bw_map_first_visit(
             seen, bw_hash_text(target.title, bw_sets_find(titles->resolver->sets, index))))
         return;
+    target.mention = index;
     BW_PUSH(titles->index,
-            (BwEntry){bw_hash((BwStr){target.title, words_size(target.title, KEY_WORDS)},
-                              (uint64_t)target.year),
+            (BwEntry){bw_hash(head_of(target.title, KEY_WORDS), (uint64_t)target.year),
                       titles->targets.count});
     BW_APPEND(&titles->arena, titles->targets, target);
 }
@@ -196,22 +205,56 @@ static void probe(Titles *titles, uint32_t mention, Text *text, size_t start, ui
     }
 }
 
+static bool seeks_a_title(const BwEntity *mention) {
+    return mention->kind == BW_CITED &&
+           (mention->part[BW_ENTITY_NAME] || mention->part[BW_ENTITY_TEXT]);
+}
+
+static bool may_start_title(const Text *text, size_t start) {
+    const char *words = text->words.data;
+    return words[start - 1] == ' ' && (text->stops[start] || bw_is_digit(words[start - 2]));
+}
+
+// A title is filed under its key and a reference under the key's complement, so that each seeks
+// only the other kind.
+static void add_title_keys(BwMentionKeys *keys, BwStr head, int year, uint64_t side) {
+    BW_PUSH(keys->filed, bw_hash(head, (uint64_t)year) ^ side);
+    for (int near = year - 1; near <= year + 1; near++)
+        BW_PUSH(keys->sought, bw_hash(head, (uint64_t)near) ^ ~side);
+}
+
+void bw_add_citation_keys(BwMentionKeys *keys, const BwEntity *mention) {
+    Text text;
+    Target target;
+    text.words = keys->words;
+    if (describe_target(&keys->scratch, &keys->scratch, mention, &text, &target))
+        add_title_keys(keys, head_of(target.title, KEY_WORDS), target.year, 0);
+    text.words.size = 0;
+    if (seeks_a_title(mention))
+        read_text(&keys->scratch, mention, &text);
+    for (size_t start = 1; start < text.words.size; start++) {
+        for (size_t i = 0; may_start_title(&text, start) && i < KEY_WORDS * text.year_count; i++)
+            add_title_keys(keys, head_of(text.words.data + start, i % KEY_WORDS + 1),
+                           text.years[i / KEY_WORDS], UINT64_MAX);
+    }
+    keys->words = text.words;
+}
+
 static void resolve_reference(Titles *titles, uint32_t index, Text *text) {
     BwEntity mention;
     bw_resolver_get(titles->resolver, index, &mention);
-    if (mention.kind != BW_CITED ||
-        titles->resolver->claims[bw_sets_find(titles->resolver->sets, index)].own ||
-        (!mention.part[BW_ENTITY_NAME] && !mention.part[BW_ENTITY_TEXT]))
+    if (!seeks_a_title(&mention) ||
+        titles->resolver->claims[bw_sets_find(titles->resolver->sets, index)].own)
         return;
     read_text(&titles->resolver->scratch, &mention, text);
     bw_arena_clear(&titles->resolver->scratch);
     Best best = {0};
     const char *words = bw_buffer_text(&text->words);
     for (size_t start = 1; start < text->words.size; start++) {
-        if (words[start - 1] != ' ' || (!text->stops[start] && !bw_is_digit(words[start - 2])))
+        if (!may_start_title(text, start))
             continue;
         for (size_t count = 1; count <= KEY_WORDS; count++) {
-            const BwStr head = {words + start, words_size(words + start, count)};
+            const BwStr head = head_of(words + start, count);
             for (size_t year = 0; year < text->year_count * 3; year++)
                 probe(titles, index, text, start,
                       bw_hash(head, (uint64_t)text->years[year / 3] + year % 3 - 1), year % 3 == 1,

@@ -211,6 +211,7 @@ void bw_describe_entities(BwResolver *resolver) {
             weave->entity_of.at[resolver->number[members.at[i].value] - 1] =
                 (uint32_t)weave->entities.count;
         BW_PUSH(weave->entities, entity);
+        BW_PUSH(weave->wanted_paths, bw_entity_is_own(&entity) ? 0 : BW_LAST(paths).key);
     }
     settle_paths(resolver, &paths);
     apply_preferred_names(resolver);

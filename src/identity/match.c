@@ -104,14 +104,13 @@ static void collect_items(BwMatcher *matcher, uint32_t *sets, size_t count) {
             BW_PUSH(matcher->weave->reasons,
                     (BwRecordPair){(uint32_t)entry[-1].value, index, "they are the same record"});
         } else if (record.kind == BW_WORK) {
-            const char *arxiv = bw_record_arxiv(&matcher->scratch, &record);
+            BwMatchKeys keys = {.hash = entry->key};
+            bw_keys_set_identifiers(&keys, &matcher->scratch, &record);
+            BW_PUSH(matcher->keys, keys);
             BW_PUSH(matcher->items,
-                    (BwMatchItem){
-                        index, (uint32_t)matcher->items.count,
-                        record.field[BW_DBLP_KEY] ? bw_hash_text(record.field[BW_DBLP_KEY], 0) : 0,
-                        record.field[BW_DOI] ? bw_hash_text(record.field[BW_DOI], 0) : 0,
-                        arxiv ? bw_hash_text(arxiv, 0) : 0,
-                        bw_record_is_preprint(&matcher->scratch, &record), false, NULL});
+                    (BwMatchItem){index, (uint32_t)matcher->items.count,
+                                  keys.identifiers[BW_BY_DBLP], keys.identifiers[BW_BY_DOI],
+                                  keys.identifiers[BW_BY_ARXIV], keys.is_preprint, false, NULL});
             bw_arena_clear(&matcher->scratch);
         }
     }
@@ -129,44 +128,49 @@ static void join_by_rule(void *context, uint32_t a, uint32_t b, const BwSelector
                                         why->place.file, why->place.line));
 }
 
+void bw_rules_select_record(BwRules *rules, BwArena *scratch, BwStr packed, uint32_t item,
+                            BwEntries *selected) {
+    if (!rules || !rules->selectors.count)
+        return;
+    BwRecord record;
+    BwTexts selectors = {0};
+    bw_record_unpack(scratch, packed, &record);
+    if (record.kind == BW_WORK)
+        bw_record_selectors(scratch, &record, &selectors);
+    BW_EACH (text, selectors)
+        bw_rules_select(rules, scratch, *text, item, selected);
+    bw_arena_clear(scratch);
+}
+
 static void apply_rules(BwMatcher *matcher) {
     BwRules *rules = matcher->options->rules;
     BwEntries selected = {0};
-    for (uint32_t i = 0; i < matcher->items.count && rules && rules->selectors.count; i++) {
-        BwRecord record;
-        BwTexts selectors = {0};
-        bw_record_unpack(&matcher->scratch, matcher->records[matcher->items.at[i].record].packed,
-                         &record);
-        bw_record_selectors(&matcher->scratch, &record, &selectors);
-        BW_EACH (text, selectors)
-            bw_rules_select(rules, &matcher->scratch, *text, i, &selected);
-        bw_arena_clear(&matcher->scratch);
-    }
+    for (uint32_t i = 0; i < matcher->items.count; i++)
+        bw_rules_select_record(rules, &matcher->scratch,
+                               matcher->records[matcher->items.at[i].record].packed, i, &selected);
     bw_barriers_init(&matcher->barriers, rules, &selected);
     bw_rules_apply_same(rules, &selected, join_by_rule, matcher);
     free(selected.at);
 }
 
-typedef enum { BY_DBLP, BY_DOI, BY_ARXIV, IDENTIFIER_COUNT } Identifier;
-
-static bool try_join(BwMatcher *matcher, Identifier by, uint32_t a, uint32_t b) {
+static bool try_join(BwMatcher *matcher, BwIdentifier by, uint32_t a, uint32_t b) {
     static const char *const REASONS[] = {"they have the same dblp key", "they have the same DOI",
                                           "they have the same arXiv id"};
     if (leader_of(matcher, a) == leader_of(matcher, b))
         return true;
-    if (by == BY_ARXIV && matcher->items.at[a].is_preprint != matcher->items.at[b].is_preprint) {
+    if (by == BW_BY_ARXIV && matcher->items.at[a].is_preprint != matcher->items.at[b].is_preprint) {
         bw_matcher_link_versions(matcher, a, b);
         return false;
     }
     if (are_parted(matcher, a, b) ||
         differ(leader_of(matcher, a)->dblp, leader_of(matcher, b)->dblp))
         return false;
-    if (by == BY_ARXIV &&
+    if (by == BW_BY_ARXIV &&
         (bw_matcher_conflict(matcher, a, b) ||
          (!matcher->items.at[a].is_preprint &&
           bw_objection(bw_matcher_profile(matcher, a), bw_matcher_profile(matcher, b)))))
         return false;
-    if (by == BY_DOI &&
+    if (by == BW_BY_DOI &&
         bw_titles_plainly_differ(bw_matcher_profile(matcher, a), bw_matcher_profile(matcher, b)))
         return false;
     bw_matcher_join(matcher, a, b, REASONS[by]);
@@ -188,7 +192,7 @@ static void warn_of_shared_doi(BwMatcher *matcher, uint32_t item, uint32_t rival
                   other.file, other.line);
 }
 
-static void join_run(BwMatcher *matcher, Identifier by, const BwEntry *run, size_t count) {
+static void join_run(BwMatcher *matcher, BwIdentifier by, const BwEntry *run, size_t count) {
     uint32_t rivals[MOST_RIVALS];
     size_t rival_count = 0;
     BwMap by_title = {0};
@@ -201,12 +205,12 @@ static void join_run(BwMatcher *matcher, Identifier by, const BwEntry *run, size
         uint64_t *namesake = bw_map_at(&by_title, bw_hash_text(title, 0));
         bool joined = *namesake && try_join(matcher, by, (uint32_t)*namesake - 1, item);
         for (size_t rival = 0;
-             !joined && rival < rival_count && (*title || rival_count == 1 || by != BY_DOI);
+             !joined && rival < rival_count && (*title || rival_count == 1 || by != BW_BY_DOI);
              rival++)
             joined = try_join(matcher, by, rivals[rival], item);
         if (!*namesake)
             *namesake = item + 1;
-        if (!joined && rival_count && by == BY_DOI)
+        if (!joined && rival_count && by == BW_BY_DOI)
             warn_of_shared_doi(matcher, item, rivals[0]);
         if (!joined && rival_count < MOST_RIVALS)
             rivals[rival_count++] = item;
@@ -214,15 +218,20 @@ static void join_run(BwMatcher *matcher, Identifier by, const BwEntry *run, size
     bw_map_free(&by_title);
 }
 
-static void join_by_identifiers(BwMatcher *matcher, BwEntries keys[IDENTIFIER_COUNT]) {
-    for (Identifier by = BY_DBLP; by < IDENTIFIER_COUNT; by++) {
-        bw_sort_entries(&keys[by]);
-        for (size_t start = 0, end = 0; start < keys[by].count; start = end) {
-            end = bw_entries_run_end(&keys[by], start);
-            if (end > start + 1)
-                join_run(matcher, by, keys[by].at + start, end - start);
+static void join_by_identifiers(BwMatcher *matcher) {
+    for (BwIdentifier by = BW_BY_DBLP; by < BW_IDENTIFIER_COUNT; by++) {
+        BwEntries keys = {0};
+        for (size_t i = 0; i < matcher->keys.count; i++) {
+            if (matcher->keys.at[i].identifiers[by])
+                BW_PUSH(keys, (BwEntry){matcher->keys.at[i].identifiers[by], i});
         }
-        free(keys[by].at);
+        bw_sort_entries(&keys);
+        for (size_t start = 0, end = 0; start < keys.count; start = end) {
+            end = bw_entries_run_end(&keys, start);
+            if (end > start + 1)
+                join_run(matcher, by, keys.at + start, end - start);
+        }
+        free(keys.at);
     }
 }
 
@@ -232,17 +241,8 @@ uint32_t *bw_match_works(BwWeave *weave, const BwSourceRecord *records, size_t c
     BwMatcher matcher = {.weave = weave, .records = records, .options = options};
     collect_items(&matcher, sets, count);
     matcher.sets = bw_sets_new(matcher.items.count);
-    BwEntries keys[IDENTIFIER_COUNT] = {{0}};
-    for (size_t i = 0; i < matcher.items.count; i++) {
-        const uint64_t hashes[] = {matcher.items.at[i].dblp, matcher.items.at[i].doi,
-                                   matcher.items.at[i].arxiv};
-        for (Identifier by = BY_DBLP; by < IDENTIFIER_COUNT; by++) {
-            if (hashes[by])
-                BW_PUSH(keys[by], (BwEntry){hashes[by], i});
-        }
-    }
     apply_rules(&matcher);
-    join_by_identifiers(&matcher, keys);
+    join_by_identifiers(&matcher);
     if (matcher.items.count > 1)
         bw_match_alike(&matcher);
     for (uint32_t i = 0; i < matcher.items.count; i++)
@@ -251,6 +251,7 @@ uint32_t *bw_match_works(BwWeave *weave, const BwSourceRecord *records, size_t c
     bw_arena_free(&matcher.arena);
     bw_arena_free(&matcher.scratch);
     free(matcher.items.at);
+    free(matcher.keys.at);
     free(matcher.sets);
     return sets;
 }

@@ -2,13 +2,16 @@
 #ifndef BW_IDENTITY_MATCH_H
 #define BW_IDENTITY_MATCH_H
 
-#include "identity/likeness.h"
+#include "identity/blocks.h"
 #include "identity/weave.h"
 
 // Disjoint sets over the records; the caller frees them. Adds the weave's reasons, versions and
 // near pairs.
 uint32_t *bw_match_works(BwWeave *weave, const BwSourceRecord *records, size_t count,
                          const BwWeaveOptions *options);
+// Appends an entry (selector index, item) for each rule's word that names the record.
+void bw_rules_select_record(BwRules *rules, BwArena *scratch, BwStr packed, uint32_t item,
+                            BwEntries *selected);
 // Appends what a rule may call a record by: its keys, DOI, dblp IRI and own path.
 void bw_record_selectors(BwArena *arena, const BwRecord *record, BwTexts *selectors);
 
@@ -30,6 +33,7 @@ typedef struct {
     const BwSourceRecord *records;
     const BwWeaveOptions *options;
     BW_VEC(BwMatchItem) items;
+    BW_VEC(BwMatchKeys) keys; // of each item
     uint32_t *sets;
     BwBarriers barriers;
     BwArena arena;

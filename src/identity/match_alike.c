@@ -1,60 +1,23 @@
-// Matching by likeness. Only records that share a blocking key are compared, and in a large block
-// only those that sort near each other.
+// Matching by likeness, among the pairs that blocking gives.
 #include "identity/match.h"
 
-enum { WHOLE_BLOCK = 24, WINDOW = 6, MEMBERS_CHECKED = 6, TITLE_START = 20, WEAK = 256 };
+enum { MEMBERS_CHECKED = 6, WEAK = 256 };
 
 typedef struct {
     BwMatcher *matcher;
-    BwMap compared;
     BwEntries edges; // the surest first; each value is a pair of items
     BwEntries near;
 } Pairing;
 
-static uint64_t authors_hash(const BwProfile *profile) {
-    return bw_hash(
-        (BwStr){(const char *)profile->surnames.at, profile->surnames.count * sizeof(uint64_t)},
-        (uint64_t)profile->year);
-}
-
-static uint64_t letters_hash(const char *title, size_t size, size_t most, uint64_t seed) {
-    char letters[64];
-    size_t count = 0;
-    for (size_t i = bw_starts(title, "the ")  ? 4
-                    : bw_starts(title, "an ") ? 3
-                    : bw_starts(title, "a ")  ? 2
-                                              : 0;
-         i < size && count < most; i++) {
-        if (title[i] != ' ')
-            letters[count++] = title[i];
-    }
-    return bw_hash((BwStr){letters, count}, seed);
-}
-
-static void add_keys(BwEntries *keys, const BwProfile *profile, uint32_t item) {
-    if (!*profile->title)
-        return;
-    BW_PUSH(*keys, (BwEntry){letters_hash(profile->title, profile->main_size, 64, 0), item});
-    BW_PUSH(*keys, (BwEntry){letters_hash(profile->title, strlen(profile->title), TITLE_START,
-                                          (uint64_t)profile->year + 1),
-                             item});
-    // Either list of authors may lack some, so the two smallest hashes each make a key.
-    for (size_t i = 0; i < BW_MIN(profile->surnames.count, (size_t)2); i++)
-        BW_PUSH(*keys,
-                (BwEntry){bw_combine(profile->surnames.at[i], (uint64_t)profile->year), item});
-}
-
-static void compare(Pairing *pairing, uint32_t first, uint32_t second) {
+static void compare(Pairing *pairing, uint64_t pair) {
     BwMatcher *matcher = pairing->matcher;
-    const uint32_t a = BW_MIN(first, second);
-    const uint32_t b = BW_MAX(first, second);
-    const uint64_t pair = (uint64_t)a << 32 | b;
+    const uint32_t a = (uint32_t)(pair >> 32);
+    const uint32_t b = (uint32_t)pair;
     const bool may_be_versions =
         matcher->items.at[a].is_preprint != matcher->items.at[b].is_preprint;
     const char *conflict = bw_matcher_conflict(matcher, a, b);
     if (bw_sets_find(matcher->sets, a) == bw_sets_find(matcher->sets, b) ||
-        (conflict && !may_be_versions && !matcher->options->finds_near_pairs) ||
-        !bw_map_first_visit(&pairing->compared, pair))
+        (conflict && !may_be_versions && !matcher->options->finds_near_pairs))
         return;
     const BwLikeness likeness =
         bw_likeness(bw_matcher_profile(matcher, a), bw_matcher_profile(matcher, b));
@@ -65,22 +28,6 @@ static void compare(Pairing *pairing, uint32_t first, uint32_t second) {
         bw_matcher_link_versions(matcher, a, b);
     if (likeness.is_near && !likeness.is_version && matcher->options->finds_near_pairs)
         BW_PUSH(pairing->near, (BwEntry){pair, pair});
-}
-
-static void compare_block(Pairing *pairing, BwEntries block) {
-    BW_EACH (entry, block) {
-        const BwProfile *profile = bw_matcher_profile(pairing->matcher, (uint32_t)entry->value);
-        if (block.count > WHOLE_BLOCK)
-            entry->key = authors_hash(profile) << 32 |
-                         letters_hash(profile->title, strlen(profile->title), 64, 0) >> 48 << 16 |
-                         bw_hash_text(profile->first_page, 0) >> 48;
-    }
-    bw_sort_entries(&block);
-    const size_t reach = block.count > WHOLE_BLOCK ? WINDOW : block.count;
-    for (size_t i = 0; i < block.count; i++) {
-        for (size_t j = i + 1; j < block.count && j <= i + reach; j++)
-            compare(pairing, (uint32_t)block.at[i].value, (uint32_t)block.at[j].value);
-    }
 }
 
 // A record that says little must not tie together two that contradict each other.
@@ -178,28 +125,48 @@ static void list_near_pairs(Pairing *pairing) {
     bw_map_free(&listed);
 }
 
-void bw_match_alike(BwMatcher *matcher) {
+static void take_given_pairs(const BwMatcher *matcher, BwKeys *pairs) {
+    BwMap item_of = {0};
+    for (size_t i = 0; i < matcher->items.count; i++)
+        *bw_map_at(&item_of, matcher->items.at[i].record) = i;
+    BW_EACH (pair, *matcher->options->pairs) {
+        const uint64_t a = bw_map_get(&item_of, *pair >> 32);
+        const uint64_t b = bw_map_get(&item_of, (uint32_t)*pair);
+        BW_PUSH(*pairs, BW_MIN(a, b) << 32 | BW_MAX(a, b));
+    }
+    bw_map_free(&item_of);
+}
+
+static void find_pairs(BwMatcher *matcher, BwKeys *pairs) {
     bool is_needed = matcher->options->finds_near_pairs;
     BW_EACH (item, matcher->items)
         is_needed = is_needed || !item->dblp || item->is_preprint;
+    if (!is_needed)
+        return;
+    for (uint32_t i = 0; i < matcher->items.count; i++)
+        bw_keys_set_blocks(&matcher->keys.at[i], bw_matcher_profile(matcher, i));
+    bw_candidate_pairs(matcher->keys.at, matcher->keys.count, matcher->options->finds_near_pairs,
+                       pairs);
+}
+
+void bw_match_alike(BwMatcher *matcher) {
     Pairing pairing = {.matcher = matcher};
-    BwEntries keys = {0};
-    for (uint32_t i = 0; i < matcher->items.count && is_needed; i++)
-        add_keys(&keys, bw_matcher_profile(matcher, i), i);
-    bw_sort_entries(&keys);
-    for (size_t start = 0, end = 0; start < keys.count; start = end) {
-        end = bw_entries_run_end(&keys, start);
-        if (end > start + 1)
-            compare_block(&pairing, (BwEntries){keys.at + start, end - start, 0});
-    }
+    BwKeys pairs = {0};
+    if (matcher->options->pairs)
+        take_given_pairs(matcher, &pairs);
+    else
+        find_pairs(matcher, &pairs);
+    bw_keys_sort_unique(&pairs);
+    BW_EACH (pair, pairs)
+        compare(&pairing, *pair);
     bw_sort_entries(&pairing.edges);
     for (size_t start = 0, end = 0; start < pairing.edges.count; start = end) {
         end = bw_entries_run_end(&pairing.edges, start);
         join_tier(matcher, pairing.edges.at + start, end - start);
     }
     list_near_pairs(&pairing);
-    bw_map_free(&pairing.compared);
+
     free(pairing.edges.at);
     free(pairing.near.at);
-    free(keys.at);
+    free(pairs.at);
 }

@@ -5,6 +5,8 @@
 #include "record/ids.h"
 #include "text/unicode.h"
 
+enum { HASH_DIGITS = 8 };
+
 static void put_words(BwBuffer *slug, BwStr folded, size_t most) {
     for (BwStr word; most && bw_str_split(&folded, " ", &word);) {
         const size_t start = slug->size;
@@ -24,7 +26,7 @@ const char *bw_mint_path(BwArena *arena, const char *folder, const char *folded,
     BwBuffer path = {0};
     bw_put(&path, folder);
     put_words(&path, bw_str(folded), most_words);
-    bw_put_hex(&path, hash, 8);
+    bw_put_hex(&path, hash, HASH_DIGITS);
     return bw_buffer_finish(&path, arena);
 }
 
@@ -127,6 +129,12 @@ static void drop_later_iri(BwWeave *weave, BwWork *work, size_t rank) {
 static void number_path(BwWeave *weave, BwWork *work, size_t rank) {
     if (rank)
         work->path = bw_arena_format(&weave->arena, "%s-%zu", work->path, rank + 1);
+}
+
+uint64_t bw_wanted_path_hash(const char *work_path) {
+    const char *last = strrchr(work_path, '-');
+    return bw_hash(
+        last && strlen(last + 1) < HASH_DIGITS ? bw_span(work_path, last) : bw_str(work_path), 0);
 }
 
 void bw_mint_works(BwWeave *weave, bool first_keeps_iri) {

@@ -172,11 +172,10 @@ static void order_mentions(BwResolver *resolver) {
     free(order.at);
 }
 
-static void select_by_rules(BwResolver *resolver, const BwEntity *mention, uint32_t index) {
-    BwArena *arena = &resolver->scratch;
+static void select_by_rules(BwRules *rules, BwArena *arena, const BwEntity *mention, uint32_t index,
+                            BwEntries *selected) {
     const char *const *part = mention->part;
-    if (!resolver->options->rules || !resolver->options->rules->selectors.count ||
-        bw_entity_is_own(mention))
+    if (!rules || !rules->selectors.count || bw_entity_is_own(mention))
         return;
     BwTexts names = {0};
     BW_APPEND(arena, names,
@@ -192,7 +191,7 @@ static void select_by_rules(BwResolver *resolver, const BwEntity *mention, uint3
     for (BwStr id; bw_str_split(&ids, " ", &id);)
         BW_APPEND(arena, names, bw_arena_str(arena, id));
     BW_EACH (name, names)
-        bw_rules_select(resolver->options->rules, arena, *name, index, &resolver->selected);
+        bw_rules_select(rules, arena, *name, index, selected);
 }
 
 static void join_by_rule(void *context, uint32_t a, uint32_t b, const BwSelector *why) {
@@ -217,28 +216,65 @@ typedef struct {
     bool has_citations;
 } Keys;
 
+static void add_id_keys(BwEntries *keys, const BwEntity *mention, uint32_t index) {
+    add_keys(keys, mention->part[BW_ENTITY_IDS], class_of(mention->kind), index);
+    add_keys(keys, mention->part[BW_ENTITY_NODES], class_of(mention->kind), index);
+}
+
+static void add_name_keys(BwEntries *keys, BwArena *arena, BwBuffer *words, const BwEntity *mention,
+                          uint32_t index) {
+    if (mention->kind == BW_PERSON) {
+        const uint64_t block = bw_person_block(mention, words);
+        if (block)
+            BW_PUSH(*keys, (BwEntry){block, index});
+        return;
+    }
+    const char *name = bw_mention_name_key(arena, mention);
+    const char *short_name = mention->part[BW_ENTITY_SHORT_NAME];
+    if (*name)
+        BW_PUSH(*keys, (BwEntry){bw_hash_text(name, class_of(mention->kind)), index});
+    if (bw_str(short_name).size > 6)
+        BW_PUSH(*keys, (BwEntry){bw_hash_text(bw_fold(arena, short_name), class_of(mention->kind)),
+                                 index});
+}
+
+void bw_mention_keys(BwMentionKeys *keys, const BwEntity *mention, BwRules *rules) {
+    keys->filed.count = keys->sought.count = keys->found.count = 0;
+    select_by_rules(rules, &keys->scratch, mention, 0, &keys->found);
+    BW_EACH (entry, keys->found)
+        entry->key = bw_mix(rules->selectors.at[entry->key].rule + 1);
+    if (mention->part[BW_ENTITY_DBLP])
+        BW_PUSH(keys->found, (BwEntry){bw_hash_text(mention->part[BW_ENTITY_DBLP], 0), 0});
+    add_id_keys(&keys->found, mention, 0);
+    add_name_keys(&keys->found, &keys->scratch, &keys->words, mention, 0);
+    BW_EACH (entry, keys->found) {
+        BW_PUSH(keys->filed, entry->key);
+        BW_PUSH(keys->sought, entry->key);
+    }
+    if (mention->kind >= BW_CITED)
+        bw_add_citation_keys(keys, mention);
+    bw_arena_clear(&keys->scratch);
+}
+
+void bw_mention_keys_free(BwMentionKeys *keys) {
+    free(keys->filed.at);
+    free(keys->sought.at);
+    free(keys->found.at);
+    free(keys->words.data);
+    bw_arena_free(&keys->scratch);
+}
+
 static void collect_keys(BwResolver *resolver, Keys *keys) {
     BwBuffer words = {0};
     for (uint32_t i = 0; i < resolver->count; i++) {
         BwEntity mention;
         bw_resolver_get(resolver, i, &mention);
         resolver->claims[i] = claims_of(&mention);
-        const uint64_t class = class_of(mention.kind);
-        add_keys(&keys->ids, mention.part[BW_ENTITY_IDS], class, i);
-        add_keys(&keys->ids, mention.part[BW_ENTITY_NODES], class, i);
-        select_by_rules(resolver, &mention, i);
-        const uint64_t block = mention.kind == BW_PERSON ? bw_person_block(&mention, &words) : 0;
-        const char *name =
-            mention.kind == BW_PERSON ? "" : bw_mention_name_key(&resolver->scratch, &mention);
-        if (block)
-            BW_PUSH(keys->people, (BwEntry){block, i});
-        if (*name)
-            BW_PUSH(keys->names, (BwEntry){bw_hash_text(name, class), i});
-        if (bw_str(mention.part[BW_ENTITY_SHORT_NAME]).size > 6)
-            BW_PUSH(keys->names, (BwEntry){bw_hash_text(bw_fold(&resolver->scratch,
-                                                                mention.part[BW_ENTITY_SHORT_NAME]),
-                                                        class),
-                                           i});
+        add_id_keys(&keys->ids, &mention, i);
+        add_name_keys(mention.kind == BW_PERSON ? &keys->people : &keys->names, &resolver->scratch,
+                      &words, &mention, i);
+        select_by_rules(resolver->options->rules, &resolver->scratch, &mention, i,
+                        &resolver->selected);
         if (mention.kind >= BW_CITED)
             BW_PUSH(keys->works, i);
         keys->has_citations =

@@ -7,6 +7,19 @@
 // Sets `entity_of` and `entities` from `mentions`.
 void bw_resolve_mentions(BwWeave *weave, const BwWeaveOptions *options);
 
+// How a mention can meet others: it can affect, or be affected by, only those that are filed under
+// a key that it seeks. Zeroed is ready for use, and each call reuses the memory.
+typedef struct {
+    BwKeys filed;
+    BwKeys sought;
+    BwEntries found;
+    BwBuffer words;
+    BwArena scratch;
+} BwMentionKeys;
+
+void bw_mention_keys(BwMentionKeys *keys, const BwEntity *mention, BwRules *rules);
+void bw_mention_keys_free(BwMentionKeys *keys);
+
 // What the files of this step share. Mentions are numbered from 0 in the order of their hashes.
 typedef struct {
     uint64_t own;    // these three hashes are 0 or unique in an entity: an own work's IRI,
@@ -37,6 +50,7 @@ const char *bw_mention_name_key(BwArena *arena, const BwEntity *mention);
 uint64_t bw_person_block(const BwEntity *mention, BwBuffer *scratch);           // 0 without a name
 void bw_resolve_people(BwResolver *resolver, const BwEntry *run, size_t count); // of one block
 void bw_resolve_citations(BwResolver *resolver, const BwIndexes *mentions); // cited and own works
+void bw_add_citation_keys(BwMentionKeys *keys, const BwEntity *mention);
 // `salt` is 0 unless another entity has that path.
 const char *bw_entity_path(BwArena *arena, BwArena *scratch, const BwEntity *entity, uint64_t salt);
 // Makes the weave's entities of the resolver's sets.

@@ -75,32 +75,28 @@ static uint32_t intern_mention(BwWeave *weave, const BwEntity *mention, BwBuffer
     return bw_intern(&weave->mentions, bw_buffer_str(scratch));
 }
 
-void bw_weave_entities(BwWeave *weave, const BwWeaveOptions *options) {
+void bw_weave_mentions(BwWeave *weave) {
     BwArena arena = {0};
     BwBuffer scratch = {0};
     BwRecord record;
-    bool has_citations = false;
     BW_EACH (work, weave->works) {
         bw_weave_record(weave, work, &arena, &record);
         const BwMentions mentions = bw_mentions_of(&arena, &record);
         work->first_link = (uint32_t)weave->links.count;
-        BW_EACH (mention, mentions) {
+        work->link_count = (uint32_t)mentions.count;
+        BW_EACH (mention, mentions)
             BW_PUSH(weave->links, intern_mention(weave, *mention, &scratch));
-            has_citations = has_citations || (*mention && (*mention)->kind == BW_CITED);
-        }
-        bw_arena_clear(&arena);
-    }
-    // Without a citation in the corpus, only books can be what a mention means.
-    BW_EACH (work, weave->works) {
-        bw_record_unpack_fields(work->packed, &record);
-        if (work->kind != BW_WORK || (!has_citations && !bw_can_be_volume(&record)))
-            continue;
-        bw_weave_record(weave, work, &arena, &record);
-        intern_mention(weave, bw_mention_of_own(&arena, &record, work->path), &scratch);
+        if (work->kind == BW_WORK)
+            work->own_mention =
+                intern_mention(weave, bw_mention_of_own(&arena, &record, work->path), &scratch);
         bw_arena_clear(&arena);
     }
     bw_arena_free(&arena);
     free(scratch.data);
+}
+
+void bw_weave_entities(BwWeave *weave, const BwWeaveOptions *options) {
+    bw_weave_mentions(weave);
     bw_resolve_mentions(weave, options);
 }
 
@@ -155,6 +151,7 @@ void bw_weave_free(BwWeave *weave) {
     free(weave->links.at);
     free(weave->entity_of.at);
     free(weave->entities.at);
+    free(weave->wanted_paths.at);
     free(weave->reasons.at);
     free(weave->versions.at);
     free(weave->near_pairs.at);

@@ -17,6 +17,9 @@ typedef struct {
     bool no_merge;
     bool finds_near_pairs;
     BwRules *rules; // may be NULL
+    // If not NULL, the pairs of distinct records to compare by likeness, in the place of those that
+    // blocking would find. That is how a part of a corpus is woven as it would be in the whole.
+    const BwKeys *pairs;
     BwDiag *diag;
 } BwWeaveOptions;
 
@@ -29,6 +32,8 @@ typedef struct {
     uint32_t first_member;
     uint32_t member_count;
     uint32_t first_link;
+    uint32_t link_count;
+    uint32_t own_mention; // its number, or 0
 } BwWork;
 
 typedef struct {
@@ -48,6 +53,7 @@ typedef struct {
     BwInterner mentions;  // packed
     BwIndexes entity_of;  // by a mention's number - 1
     BW_VEC(BwEntity) entities;
+    BwKeys wanted_paths; // for each entity, the hash of its path before any clash; 0 for own works
     BwRecordPairs reasons;    // each join of two records
     BwRecordPairs versions;   // a preprint and its published version
     BwRecordPairs near_pairs; // alike, but left apart
@@ -55,6 +61,7 @@ typedef struct {
 
 void bw_weave_works(BwWeave *weave, const BwSourceRecord *records, size_t count,
                     const BwWeaveOptions *options);
+void bw_weave_mentions(BwWeave *weave); // the first half of the next
 void bw_weave_entities(BwWeave *weave, const BwWeaveOptions *options);
 // A work with its IRI and, once the entities are known, its links. It borrows from the weave.
 void bw_weave_record(const BwWeave *weave, const BwWork *work, BwArena *arena, BwRecord *record);

@@ -7,6 +7,7 @@
 #include "record/entity.h"
 
 typedef enum { BW_VOCAB_BOTH, BW_VOCAB_DBLP, BW_VOCAB_SCHEMA } BwVocabulary;
+extern const char *const BW_VOCABULARY_NAMES[BW_VOCAB_SCHEMA + 1];
 
 typedef struct {
     BwSink sink;
@@ -15,9 +16,12 @@ typedef struct {
     // Statements that several works imply, such as a volume's editors, are remembered here and
     // made once. Without it, each work makes its own.
     BwMap *shared;
+    // If set, those statements are made for each work, except a volume's editor: this says whether
+    // to make the one that `key` stands for. It is for a sink that counts repeats.
+    bool (*wants_editor)(void *context, uint64_t key);
     // Called after the statements of a work or entity, to add more about its node. May be NULL.
     void (*more)(void *context, const raptor_term *subject);
-    void *more_context;
+    void *context; // of those two
     BwNodes nodes; // set its world
     BwMap seen;
     bool is_sharing;

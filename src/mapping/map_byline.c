@@ -138,7 +138,9 @@ void bw_map_shared_byline(BwMapper *mapper, const BwRecord *record) {
         if (!edits_volume(record, name) || bw_name_is_others(name))
             continue;
         const uint64_t hash = signature_hash(record, name, ++ordinal);
-        if (!bw_mapper_first_to_share(mapper, hash))
+        const uint64_t key = hash + record->volume_is_own;
+        if (!(mapper->wants_editor ? mapper->wants_editor(mapper->context, key)
+                                   : bw_mapper_first_to_share(mapper, key)))
             continue;
         // A volume that is a work of the corpus has a byline of its own.
         const raptor_term *volume = record->volume_is_own

@@ -3,6 +3,8 @@
 #include "base/minted.h"
 #include "record/ids.h"
 
+const char *const BW_VOCABULARY_NAMES[] = {"both", "dblp", "schema"};
+
 const raptor_term *bw_mapper_iri(BwMapper *mapper, const char *iri) {
     if (!iri)
         return NULL;
@@ -70,7 +72,7 @@ void bw_mapper_add(BwMapper *mapper, const raptor_term *subject, BwTermId predic
                    const raptor_term *object) {
     if (!subject || !object || !is_wanted(mapper, predicate))
         return;
-    if (mapper->is_sharing &&
+    if (mapper->is_sharing && !mapper->wants_editor &&
         !bw_mapper_first_to_share(mapper, hash_of(subject, predicate, object)))
         return;
     bw_sink_add(mapper->sink, subject, bw_term(mapper->nodes.world, predicate), object, NULL,
@@ -105,7 +107,7 @@ bool bw_mapper_nest(BwMapper *mapper, const raptor_term *subject, BwTermId predi
 
 void bw_mapper_finish_subject(BwMapper *mapper, const raptor_term *subject) {
     if (mapper->more)
-        mapper->more(mapper->more_context, subject);
+        mapper->more(mapper->context, subject);
 }
 
 void bw_mapper_free(BwMapper *mapper) {

@@ -1,0 +1,16 @@
+#include "cli/cli.h"
+
+#include "corpus/store.h"
+
+BwExit bw_run_info(BwCli *cli) {
+    if (!bw_option(cli, BW_OPT_STORE) || cli->inputs.count)
+        return bw_cli_misuse(cli, "info takes --store DIR, and no INPUT");
+    BwOutput output;
+    BwExit status = bw_cli_open_corpus(cli);
+    if (!status)
+        status = bw_cli_open_output(cli, &output);
+    if (status)
+        return status;
+    bw_corpus_describe_store(&cli->corpus, &output);
+    return bw_cli_finish(cli, &output, true);
+}
