@@ -54,8 +54,9 @@ static BwUpdate begin_update(BwCorpus *corpus, BwStoredSources *sources, bool is
                        .sources = sources,
                        .before = bw_change_new(base),
                        .after = bw_change_new(base),
-                       .head = is_rebuild ? (BwStoreHead){0} : store->head,
                        .is_rebuild = is_rebuild};
+    if (!is_rebuild)
+        update.head = store->head;
     update.head.stamp = BW_CODE_STAMP;
     update.head.vocabulary = corpus->options.vocabulary;
     update.head.rule_files = bw_buffer_str(&corpus->rule_files);

@@ -12,7 +12,6 @@ typedef struct {
     BwKeys removed;
 } BwTurnover;
 
-// Zeroed but for the first five members means that nothing is done yet.
 typedef struct {
     BwCorpus *corpus;
     BwStoredSources *sources;
