@@ -264,14 +264,14 @@ static void write_list(Writer *writer, BwChange *change, BwTable list, BwHead *h
 }
 
 static void write_all(Writer *writer, BwChange *change) {
-    for (BwTable table = 0; table < BW_TABLES; table++)
+    for (BwTable table = 0; table < (BwTable)BW_TABLES; table++)
         write_values(writer, table, &change->values[table]);
     if (writer->is_new)
         bw_arena_free(&change->arena);
-    for (BwTable table = 0; table < BW_TABLES; table++)
+    for (BwTable table = 0; table < (BwTable)BW_TABLES; table++)
         write_set(writer, (BwShelf){BW_OF_PAIRS, 0, table}, &change->pairs[table]);
     BwHead head = change->head;
-    for (BwTable list = 0; list < BW_LISTS; list++)
+    for (BwTable list = 0; list < (BwTable)BW_LISTS; list++)
         write_list(writer, change, list, &head);
     BW_EACH (run, change->run_edits)
         write_set(writer, run->set, &run->edit);

@@ -194,8 +194,12 @@ BwDisk *bw_disk_open(const char *folder, BwAccess access, BwDiag *diag) {
         return NULL;
     }
     bw_state_free(state);
-    if (access != BW_TO_READ)
-        bw_folder_sweep(&disk->folder);
+    if (access == BW_TO_READ)
+        return disk;
+    // A killed writer leaves files, or pages beyond the last commit's.
+    bw_folder_sweep(&disk->folder);
+    if (disk->current)
+        bw_file_trim(&disk->current->file);
     return disk;
 }
 

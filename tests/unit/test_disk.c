@@ -554,7 +554,12 @@ static void leftovers_of_a_killed_writer_are_removed(void **state) {
     write_file(path_of(f, "format.new"), "");
     write_file(path_of(f, "data-2.mdb"), "half");
     write_file(path_of(f, "notes"), "the user's");
+    struct stat sizes[2];
+    assert_int_equal(stat(path_of(f, "data-1.mdb"), &sizes[0]), 0);
+    assert_int_equal(truncate(path_of(f, "data-1.mdb"), sizes[0].st_size + 5000), 0);
     reopen(f, BW_TO_WRITE);
+    assert_int_equal(stat(path_of(f, "data-1.mdb"), &sizes[1]), 0);
+    assert_int_equal(sizes[1].st_size, sizes[0].st_size);
     assert_string_equal(describe_folder(f, false), "data-1.mdb data-1.mdb-lock format notes ");
     assert_newest(f);
 }
