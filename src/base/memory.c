@@ -3,6 +3,16 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+// AddressSanitizer sees a block as one allocation, unless it is told which parts are handed out.
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+enum { GAP = 8 };
+#else
+#define ASAN_POISON_MEMORY_REGION(memory, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(memory, size) ((void)0)
+enum { GAP = 0 };
+#endif
+
 enum { FIRST_BLOCK = 8192, LARGEST_BLOCK = 1 << 22, ALIGNMENT = 8 };
 
 struct BwArenaBlock {
@@ -39,7 +49,7 @@ char *bw_duplicate(const char *text) {
 }
 
 static char *take(BwArena *arena, size_t size, size_t alignment) {
-    size_t padding = (size_t)(-(uintptr_t)arena->next) & (alignment - 1);
+    size_t padding = GAP + ((size_t)(-(uintptr_t)arena->next) & ((GAP ? GAP : alignment) - 1));
     if (!arena->next || size + padding > arena->left) {
         const size_t usual =
             BW_MIN(BW_MAX(arena->total, (size_t)FIRST_BLOCK), (size_t)LARGEST_BLOCK);
@@ -47,11 +57,13 @@ static char *take(BwArena *arena, size_t size, size_t alignment) {
         BwArenaBlock *block = bw_resize(NULL, 1, sizeof *block + room);
         *block = (BwArenaBlock){arena->blocks, room};
         *arena = (BwArena){block, block->data, room, arena->total + room};
+        ASAN_POISON_MEMORY_REGION(block->data, room);
         padding = 0;
     }
     char *memory = arena->next + padding;
     arena->next = memory + size;
     arena->left -= size + padding;
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
     return memory;
 }
 
@@ -102,6 +114,7 @@ void bw_arena_clear(BwArena *arena) {
         return;
     free_blocks(kept->previous);
     kept->previous = NULL;
+    ASAN_POISON_MEMORY_REGION(kept->data, kept->size);
     *arena = (BwArena){kept, kept->data, kept->size, kept->size};
 }
 

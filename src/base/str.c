@@ -79,7 +79,7 @@ BwStr bw_str_trim(BwStr str) {
 bool bw_str_split(BwStr *rest, const char *separators, BwStr *part) {
     if (!rest->size)
         return false;
-    size_t size = 0;
+    size_t size = *separators ? 0 : rest->size;
     while (size < rest->size && rest->data[size] != separators[0] &&
            !(separators[1] && bw_is_one_of(rest->data[size], separators)))
         size++;
