@@ -1,0 +1,51 @@
+"""A store that the first release wrote stays usable."""
+
+import tarfile
+from pathlib import Path
+
+from random_corpus import entry
+from stores import StoreCase, contents, info, stored_quads, stored_triples, woven
+from support import ROOT, run
+
+FIXTURE = ROOT / "tests/store-v1"
+FILES = sorted((FIXTURE / "sources").iterdir())
+NAMES = [Path("/tmp/bibliography/sources", path.name) for path in FILES]
+RULES = "--rules", FIXTURE / "rules"
+
+
+class Version1(StoreCase):
+    def setUp(self):
+        super().setUp()
+        with tarfile.open(FIXTURE / "store.tar.xz") as archive:
+            for member in filter(tarfile.TarInfo.isfile, archive):
+                self.write(member.name, archive.extractfile(member).read())
+
+    def graph(self):
+        return sorted(stored_triples(self.store) + stored_quads(self.store))
+
+    def test_reading(self):
+        before = contents(self.store)
+        expected = (FIXTURE / "graph.nq").read_text("utf-8").splitlines()
+        self.assertEqual(self.graph(), expected)
+        facts, _ = info(self.store)
+        self.assertEqual([facts[name] for name in ("format", "rules", "works", "people", "triples")],
+                         [1, 1, 3, 4, len(expected)])
+        self.assertSources(*NAMES)
+        for to in "nquads", "bibtex":
+            self.assertEqual(run("convert", "--store", self.store, "-t", to).stdout,
+                             run("convert", *FILES, *RULES, "-t", to).stdout)
+        self.assertEqual(contents(self.store), before)
+
+    def test_loading(self):
+        fields = {"title": "Short Knots", "author": "T. Lindqvist", "journal": "jfc", "year": 2020}
+        path = self.write("new.bib", entry("article", "new", fields, ["journal"]))
+        self.load(path)
+        self.assertSources(*NAMES, path)
+        self.assertEqual(self.graph(), woven(*FILES, path, *RULES))
+
+    def test_unloading(self):
+        left = list(FILES)
+        for index in 2, 0:
+            self.unload(NAMES[index])
+            del left[index]
+            self.assertEqual(self.graph(), woven(*left, *RULES))
