@@ -1,0 +1,49 @@
+"""What the benchmarks share: the program, the data, a clock, and the peer's interpreter."""
+
+import argparse
+import os
+import shutil
+import subprocess
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+PROGRAM = Path(os.environ.get("BIBWEAVE", ROOT / "build/bibweave")).resolve()
+DATA = Path(os.environ.get("BIBWEAVE_TEST_DATA", ROOT.parent / "shared/data")).resolve()
+
+
+def seconds(command: Sequence[str | Path]) -> float:
+    """The wall time of a command that must succeed. Its warnings are not shown."""
+    start = time.perf_counter()
+    result = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    elapsed = time.perf_counter() - start
+    if result.returncode:
+        message = result.stderr[-4000:].decode(errors="replace")
+        raise SystemExit(f"{' '.join(map(str, command))}: status {result.returncode}\n{message}")
+    return elapsed
+
+
+def disk_bytes(folder: Path) -> int:
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+
+
+def add_peer_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--peer-python",
+        type=Path,
+        default=os.environ.get("BIBWEAVE_PEER_PYTHON"),
+        help="a Python with pyoxigraph (or BIBWEAVE_PEER_PYTHON); by default micromamba makes one",
+    )
+
+
+def peer_python(options: argparse.Namespace) -> Path:
+    if options.peer_python:
+        return Path(options.peer_python)
+    prefix = ROOT / "build-peer"
+    if not (prefix / "bin/python").exists():
+        if not shutil.which("micromamba"):
+            raise SystemExit("install micromamba, or name a Python with pyoxigraph in --peer-python")
+        create = ["micromamba", "create", "--yes", "--quiet", "--prefix", str(prefix)]
+        subprocess.run([*create, "--override-channels", "-c", "conda-forge", "pyoxigraph"], check=True)
+    return prefix / "bin/python"
