@@ -63,7 +63,11 @@ void bw_interner_free(BwInterner *interner);
 void bw_sort_keys(uint64_t *keys, size_t count);
 void bw_keys_sort_unique(BwKeys *keys);
 size_t bw_keys_lower_bound(const BwKeys *sorted, uint64_t key); // how many are less than it
-void bw_sort_entries(BwEntries *entries);                       // by key; stable
+static inline bool bw_keys_contain(const BwKeys *sorted, uint64_t key) {
+    const size_t place = bw_keys_lower_bound(sorted, key);
+    return place < sorted->count && sorted->at[place] == key;
+}
+void bw_sort_entries(BwEntries *entries); // by key; stable
 // The end of the run of equal keys that starts at `start`.
 size_t bw_entries_run_end(const BwEntries *entries, size_t start);
 

@@ -53,10 +53,33 @@ static uint32_t former_entity(Reach *reach, uint64_t mention, BwEntity *entity,
     return number;
 }
 
+// A few lasting members with different full names stand in for the rest of a crowd.
+static void follow_crowd(Reach *reach, uint64_t crowd) {
+    if (!crowd || !bw_map_first_visit(&reach->seen_keys, ~crowd))
+        return;
+    const BwKeys *added = &reach->update->mentions.added;
+    uint64_t members[BW_CROWD_NAMES];
+    size_t count = 0;
+    BwMap names = {.value_of_zero = 1};
+    bw_store_lookup(reach->update->after, BW_MENTIONS_BY_KEY, bw_short_key(crowd), &reach->found);
+    for (size_t i = 0; i < reach->found.count && count < BW_CROWD_NAMES; i++) {
+        find_keys(reach, reach->found.at[i]);
+        if (reach->keys.crowd == crowd && !bw_keys_contain(added, reach->found.at[i]) &&
+            bw_map_first_visit(&names, reach->keys.full_name))
+            members[count++] = reach->found.at[i];
+    }
+    bw_map_free(&names);
+    if (count < BW_CROWD_NAMES)
+        follow_key(reach, BW_MENTIONS_BY_KEY, crowd);
+    for (size_t i = 0; i < count; i++)
+        bw_closure_add(&reach->reached, members[i]);
+}
+
 static void follow_mention(Reach *reach, uint64_t mention) {
     find_keys(reach, mention);
     BW_EACH (key, reach->keys.sought)
         follow_key(reach, BW_MENTIONS_BY_KEY, *key);
+    follow_crowd(reach, reach->keys.crowd);
     BwEntity entity;
     uint64_t path = 0;
     const uint32_t number = former_entity(reach, mention, &entity, &path);

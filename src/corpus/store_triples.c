@@ -148,8 +148,7 @@ static BwKeys moved_statements(Side sides[2], BwKeys *nodes) {
 // Adds the `changed` items that stay to both sides of a turnover. Frees them.
 static void add_to_both(BwTurnover *turnover, BwKeys *changed) {
     BW_EACH (item, *changed) {
-        const size_t place = bw_keys_lower_bound(&turnover->removed, *item);
-        if (place < turnover->removed.count && turnover->removed.at[place] == *item)
+        if (bw_keys_contain(&turnover->removed, *item))
             *item = 0;
     }
     bw_keys_sort_unique(changed);

@@ -18,8 +18,9 @@ static const char *const COMMON_NAMES =
 
 typedef struct {
     uint32_t mention;
-    const char *given; // the folded words before the last, initials one by one
-    uint64_t form;     // of the whole name
+    const char *given;   // the folded words before the last, initials one by one
+    uint64_t form;       // of the whole name
+    uint64_t first_name; // a hash of the first of those words; 0 if that is an initial
     BwStr company;
     bool is_abbreviated;
     bool has_namesake; // in its own byline
@@ -64,21 +65,18 @@ static uint64_t company_at(const Member *member, size_t index) {
     return hash;
 }
 
-static Member member_of(BwResolver *resolver, uint32_t index, uint64_t block_key, BwBuffer *words) {
-    BwEntity mention;
-    bw_resolver_get(resolver, index, &mention);
-    bw_person_block(&mention, words);
+static Member member_of(BwArena *arena, const BwEntity *mention, uint32_t index, BwBuffer *words) {
+    const uint64_t block_key = bw_person_block(mention, words);
     const char *space = strrchr(words->data, ' ');
     Member member = {
-        index,
-        bw_arena_copy(&resolver->scratch, words->data, space ? (size_t)(space - words->data) : 0),
-        0,
-        bw_str(mention.part[BW_ENTITY_COMPANY]),
-        false,
-        false};
+        .mention = index,
+        .given = bw_arena_copy(arena, words->data, space ? (size_t)(space - words->data) : 0),
+        .company = bw_str(mention->part[BW_ENTITY_COMPANY])};
     member.is_abbreviated =
         *member.given && bw_utf8_length((BwStr){member.given, strcspn(member.given, " ")}) == 1 &&
         (unsigned char)*member.given < 0xE0;
+    if (!member.is_abbreviated)
+        member.first_name = bw_hash((BwStr){member.given, strcspn(member.given, " ")}, 0);
     // "Xiao-Ming" is "Xiaoming", and a son is not his father.
     words->size = 0;
     for (const char *at = member.given; *at; at++) {
@@ -86,7 +84,7 @@ static Member member_of(BwResolver *resolver, uint32_t index, uint64_t block_key
             bw_put_char(words, *at);
     }
     member.form =
-        bw_hash(bw_buffer_str(words), bw_ends(mention.part[BW_ENTITY_NAME], " Sr.") ? 1 : 0);
+        bw_hash(bw_buffer_str(words), bw_ends(mention->part[BW_ENTITY_NAME], " Sr.") ? 1 : 0);
     words->size = 0;
     bw_put_company_hash(words, block_key);
     for (size_t at = BW_COMPANY_DIGITS; at < member.company.size; at += BW_COMPANY_DIGITS)
@@ -113,13 +111,23 @@ static uint32_t set_of(const Block *block, const Member *member) {
     return bw_sets_find(block->resolver->sets, member->mention);
 }
 
+static size_t coauthor_count(const Member *member) {
+    return BW_MAX(member->company.size / BW_COMPANY_DIGITS, (size_t)1) - 1;
+}
+
+// Initials may fit any member, and a full name only those with its first name.
 static void index_coauthors(Block *block) {
     if (block->by_coauthor.count)
         return;
     BW_EACH (member, block->members) {
-        for (size_t i = 1; (i + 1) * BW_COMPANY_DIGITS <= member->company.size; i++)
-            BW_PUSH(block->by_coauthor,
-                    (BwEntry){company_at(member, i), (uint64_t)(member - block->members.at)});
+        const uint64_t index = (uint64_t)(member - block->members.at);
+        for (size_t i = 1; i <= coauthor_count(member); i++) {
+            if (block->full_count < block->members.count)
+                BW_PUSH(block->by_coauthor, (BwEntry){company_at(member, i), index});
+            if (member->first_name)
+                BW_PUSH(block->by_coauthor,
+                        (BwEntry){company_at(member, i) + member->first_name, index});
+        }
     }
     bw_sort_entries(&block->by_coauthor);
     for (size_t i = block->by_coauthor.count; i > 0; i--)
@@ -138,10 +146,11 @@ static const Member *best_by_coauthors(Block *block, const Member *member, Accep
     } tally[MOST_WITNESSES];
     size_t count = 0;
     index_coauthors(block);
-    for (size_t i = 1; (i + 1) * BW_COMPANY_DIGITS <= member->company.size; i++) {
-        const size_t start = bw_map_get(&block->first_with, company_at(member, i)) - 1;
+    for (size_t i = 1; i <= coauthor_count(member); i++) {
+        const uint64_t key = company_at(member, i) + member->first_name;
+        const size_t start = bw_map_get(&block->first_with, key) - 1;
         for (size_t j = start; j < block->by_coauthor.count && j < start + MOST_WITNESSES &&
-                               block->by_coauthor.at[j].key == company_at(member, i);
+                               block->by_coauthor.at[j].key == key;
              j++) {
             const Member *other = &block->members.at[block->by_coauthor.at[j].value];
             const uint32_t set = set_of(block, other);
@@ -294,26 +303,57 @@ static void join_initials(Block *block) {
     bw_map_free(&named);
 }
 
+static bool has_common_name(const BwEntity *mention, BwBuffer *words) {
+    bw_person_block(mention, words);
+    return strchr(words->data, ' ') && bw_is_listed(strrchr(words->data, ' ') + 1, COMMON_NAMES);
+}
+
+void bw_add_person_keys(BwMentionKeys *keys, const BwEntity *mention) {
+    const uint64_t block = bw_person_block(mention, &keys->words);
+    if (!block)
+        return;
+    BW_PUSH(keys->filed, block);
+    if (!has_common_name(mention, &keys->words)) {
+        BW_PUSH(keys->sought, block);
+        return;
+    }
+    const Member member = member_of(&keys->scratch, mention, 0, &keys->words);
+    keys->crowd = block;
+    keys->full_name = member.is_abbreviated ? 0 : member.form;
+    for (size_t i = 0; i < 2 && !member.is_abbreviated; i++) {
+        BW_PUSH(keys->filed, bw_combine(block, i ? member.first_name : member.form));
+        BW_PUSH(keys->sought, BW_LAST(keys->filed));
+    }
+    // Full names are filed under a coauthor's key, and initials under its complement.
+    for (size_t i = 1; i <= coauthor_count(&member); i++) {
+        const uint64_t key = bw_combine(block, company_at(&member, i));
+        BW_PUSH(keys->filed, member.is_abbreviated ? ~key : key);
+        BW_PUSH(keys->sought, ~key);
+        if (member.is_abbreviated)
+            BW_PUSH(keys->sought, key);
+    }
+}
+
 void bw_resolve_people(BwResolver *resolver, const BwEntry *run, size_t count) {
     Block block = {.resolver = resolver};
     BwBuffer words = {0};
-    for (size_t i = 0; i < count; i++)
+    BwEntity mention = {0};
+    for (size_t i = 0; i < count; i++) {
+        bw_resolver_get(resolver, (uint32_t)run[i].value, &mention);
         BW_APPEND(&resolver->scratch, block.members,
-                  member_of(resolver, (uint32_t)run[i].value, run->key, &words));
+                  member_of(&resolver->scratch, &mention, (uint32_t)run[i].value, &words));
+        block.full_count += !BW_LAST(block.members).is_abbreviated;
+    }
     BW_SORT(block.members, compare_forms);
-    BwEntity first;
-    bw_resolver_get(resolver, (uint32_t)run->value, &first);
-    bw_person_block(&first, &words);
-    block.is_common = count > 2 && strchr(words.data, ' ') &&
-                      bw_is_listed(strrchr(words.data, ' ') + 1, COMMON_NAMES);
+    block.is_common = count >= BW_CROWD_NAMES && has_common_name(&mention, &words);
     size_t full_forms = 0;
-    bool has_initials = false;
+
     for (size_t start = 0, end = 0; start < count; start = end) {
         while (end < count && block.members.at[end].form == block.members.at[start].form)
             end++;
-        has_initials = has_initials || block.members.at[start].is_abbreviated;
+
         full_forms += !block.members.at[start].is_abbreviated;
-        block.full_count += block.members.at[start].is_abbreviated ? 0 : end - start;
+
         if (!block.members.at[start].is_abbreviated)
             join_full_name(&block, block.members.at + start, end - start);
     }
@@ -326,7 +366,7 @@ void bw_resolve_people(BwResolver *resolver, const BwEntry *run, size_t count) {
         if (witness && witness->form != member->form && !member->has_namesake)
             bw_resolver_join(resolver, witness->mention, member->mention);
     }
-    if (has_initials)
+    if (block.full_count < count)
         join_initials(&block);
     bw_map_free(&block.first_with);
     free(block.by_coauthor.at);

@@ -240,13 +240,17 @@ static void add_name_keys(BwEntries *keys, BwArena *arena, BwBuffer *words, cons
 
 void bw_mention_keys(BwMentionKeys *keys, const BwEntity *mention, BwRules *rules) {
     keys->filed.count = keys->sought.count = keys->found.count = 0;
+    keys->crowd = keys->full_name = 0;
     select_by_rules(rules, &keys->scratch, mention, 0, &keys->found);
     BW_EACH (entry, keys->found)
         entry->key = bw_mix(rules->selectors.at[entry->key].rule + 1);
     if (mention->part[BW_ENTITY_DBLP])
         BW_PUSH(keys->found, (BwEntry){bw_hash_text(mention->part[BW_ENTITY_DBLP], 0), 0});
     add_id_keys(&keys->found, mention, 0);
-    add_name_keys(&keys->found, &keys->scratch, &keys->words, mention, 0);
+    if (mention->kind == BW_PERSON)
+        bw_add_person_keys(keys, mention);
+    else
+        add_name_keys(&keys->found, &keys->scratch, &keys->words, mention, 0);
     BW_EACH (entry, keys->found) {
         BW_PUSH(keys->filed, entry->key);
         BW_PUSH(keys->sought, entry->key);

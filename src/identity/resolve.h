@@ -7,11 +7,17 @@
 // Sets `entity_of` and `entities` from `mentions`.
 void bw_resolve_mentions(BwWeave *weave, const BwWeaveOptions *options);
 
+enum { BW_CROWD_NAMES = 3 };
+
 // How a mention can meet others: it can affect, or be affected by, only those that are filed under
 // a key that it seeks. Zeroed is ready for use, and each call reuses the memory.
 typedef struct {
     BwKeys filed;
     BwKeys sought;
+    // For a very common name, a key that it is filed under and must seek too, unless those resolved
+    // with it have BW_CROWD_NAMES different full names there. Then only coauthors place initials.
+    uint64_t crowd;
+    uint64_t full_name; // its own there, or 0
     BwEntries found;
     BwBuffer words;
     BwArena scratch;
@@ -50,6 +56,7 @@ const char *bw_mention_name_key(BwArena *arena, const BwEntity *mention);
 uint64_t bw_person_block(const BwEntity *mention, BwBuffer *scratch);           // 0 without a name
 void bw_resolve_people(BwResolver *resolver, const BwEntry *run, size_t count); // of one block
 void bw_resolve_citations(BwResolver *resolver, const BwIndexes *mentions); // cited and own works
+void bw_add_person_keys(BwMentionKeys *keys, const BwEntity *mention);
 void bw_add_citation_keys(BwMentionKeys *keys, const BwEntity *mention);
 // `salt` is 0 unless another entity has that path.
 const char *bw_entity_path(BwArena *arena, BwArena *scratch, const BwEntity *entity, uint64_t salt);
