@@ -7,7 +7,7 @@ typedef struct {
     BwCorpus *corpus;
     BwDiag *diag;
     BwMap by_key; // to a record's index + 1
-    uint8_t *visited;
+
     BwArena scratch;
 } Resolver;
 
@@ -22,31 +22,56 @@ static void index_key(Resolver *resolver, uint64_t hash, size_t index) {
         *held = index + 1;
 }
 
-static void resolve(Resolver *resolver, size_t index, unsigned depth) {
-    BwSourceRecord *source = &resolver->corpus->records.at[index];
-    BwArena *arena = &resolver->scratch;
+// The index + 1 of the record's parent, or 0. `*key` is its crossref, unless it has inherited.
+static size_t parent_of(Resolver *resolver, size_t index, const char **key) {
+    const BwSourceRecord *source = &resolver->corpus->records.at[index];
     BwRecord child;
     bw_record_unpack_fields(source->packed, &child);
-    const char *key = child.field[BW_CROSSREF];
-    if (!key || child.field[BW_INHERITED] || resolver->visited[index]++)
-        return;
-    uint64_t found = bw_map_get(&resolver->by_key, key_hash(arena, key, source->place.file));
-    if (!found)
-        found = bw_map_get(&resolver->by_key, key_hash(arena, key, NULL));
-    if (!found || found - 1 == index || depth > BW_MAX_CROSSREF_DEPTH) {
-        bw_report(resolver->diag, BW_WARNING, source->place, "crossref",
-                  "nothing is inherited from the crossref '%.80s': %s", key,
-                  !found               ? "no input has that key"
-                  : found - 1 == index ? "it is this entry"
-                                       : "the chain of crossrefs is longer than the limit of 16");
-        return;
+    *key = child.field[BW_INHERITED] ? NULL : child.field[BW_CROSSREF];
+    const uint64_t near =
+        *key ? bw_map_get(&resolver->by_key, key_hash(&resolver->scratch, *key, source->place.file))
+             : 0;
+    return near || !*key ? near
+                         : bw_map_get(&resolver->by_key, key_hash(&resolver->scratch, *key, NULL));
+}
+
+// Each child follows its own chain through the records as they were read, so that no circle or
+// limit makes the result depend on their order.
+static BwStr resolve(Resolver *resolver, size_t index) {
+    const BwSourceRecord *records = resolver->corpus->records.at;
+    size_t chain[BW_MAX_CROSSREF_DEPTH + 1] = {index};
+    size_t count = 1;
+    const char *key = NULL;
+    const char *later_key = NULL;
+    size_t next = parent_of(resolver, index, &key);
+    const char *problem = next ? NULL : "no input has that key";
+    for (; next && !problem; next = parent_of(resolver, next - 1, &later_key)) {
+        size_t place = 0;
+        while (place < count && chain[place] != next - 1)
+            place++;
+        if (place < count && count > 1)
+            break;
+        if (place < count || count == BW_COUNT(chain))
+            problem = count == 1 ? "it is this entry"
+                                 : "the chain of crossrefs is longer than the limit of 16";
+        else
+            chain[count++] = next - 1;
     }
-    resolve(resolver, found - 1, depth + 1);
-    BwRecord parent;
-    bw_record_unpack(arena, source->packed, &child);
-    bw_record_unpack(arena, resolver->corpus->records.at[found - 1].packed, &parent);
-    bw_record_inherit(arena, &child, &parent);
-    source->packed = bw_record_pack_into(&resolver->corpus->arena, &child);
+    if (problem) {
+        bw_report(resolver->diag, BW_WARNING, records[index].place, "crossref",
+                  "nothing is inherited from the crossref '%.80s': %s", key, problem);
+        return records[index].packed;
+    }
+    BwStr packed = records[chain[--count]].packed;
+    while (count--) {
+        BwRecord parent;
+        BwRecord child;
+        bw_record_unpack(&resolver->scratch, packed, &parent);
+        bw_record_unpack(&resolver->scratch, records[chain[count]].packed, &child);
+        bw_record_inherit(&resolver->scratch, &child, &parent);
+        packed = bw_record_pack_into(count ? &resolver->scratch : &resolver->corpus->arena, &child);
+    }
+    return packed;
 }
 
 void bw_corpus_resolve_crossrefs(BwCorpus *corpus, BwDiag *diag) {
@@ -72,14 +97,16 @@ void bw_corpus_resolve_crossrefs(BwCorpus *corpus, BwDiag *diag) {
             &resolver,
             key_hash(&resolver.scratch, record.field[BW_KEY], corpus->records.at[i].place.file), i);
     }
-    resolver.visited = bw_alloc(corpus->records.count, 1);
-    BW_EACH (child, children) {
-        resolve(&resolver, *child, 0);
+    BwStr *resolved = bw_alloc(children.count, sizeof *resolved);
+    for (size_t i = 0; i < children.count; i++) {
+        resolved[i] = resolve(&resolver, children.at[i]);
         bw_arena_clear(&resolver.scratch);
     }
+    for (size_t i = 0; i < children.count; i++)
+        corpus->records.at[children.at[i]].packed = resolved[i];
     bw_arena_free(&resolver.scratch);
     bw_map_free(&resolver.by_key);
     bw_map_free(&wanted);
-    free(resolver.visited);
+    free(resolved);
     free(children.at);
 }

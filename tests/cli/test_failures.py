@@ -3,7 +3,7 @@
 import gzip
 import os
 
-from support import SAMPLES, TestCase, run
+from support import SAMPLES, TestCase, csl, run
 
 ENTRY = "@article{k, title = {Noon Shadows}, year = 2019}\n"
 
@@ -52,3 +52,18 @@ class Failures(TestCase):
         run("convert", self.folder / "a.bib", "-o", path, status=1)
         self.assertEqual(path.read_text(), "earlier")
         self.assertEqual(list(self.folder.iterdir()), [path])
+
+
+class CrossrefCircles(TestCase):
+    def test_a_circle_gives_the_same_in_any_order(self):
+        entries = [
+            "@book{a, title={Knots}, crossref={b}, year=2019}\n",
+            "@book{b, title={Lentils}, crossref={c}, publisher={Moth Press}}\n",
+            "@book{c, title={Moss}, crossref={a}, note={Seen}}\n",
+        ]
+        for first in range(3):
+            records = csl(stdin="".join(entries[first:] + entries[:first]))
+            self.assertEqual(
+                [(r["publisher"], r["issued"]) for r in records],
+                [("Moth Press", {"date-parts": [[2019]]})] * 3,
+            )
