@@ -2,7 +2,7 @@
 
 void bw_store_lookup(BwChange *view, BwPairTable table, uint32_t first, BwKeys *found) {
     found->count = 0;
-    bw_change_pairs(view, table, bw_pair(first, 0), bw_pair(first, UINT32_MAX), found);
+    bw_change_pairs(view, (BwTable)table, bw_pair(first, 0), bw_pair(first, UINT32_MAX), found);
     BW_EACH (pair, *found)
         *pair = bw_second(*pair);
 }
@@ -22,7 +22,7 @@ static uint32_t unpack_id(BwStr *in) {
 }
 
 static void set_and_free(BwChange *change, BwValueTable table, uint64_t key, BwBuffer *value) {
-    bw_change_set(change, table, key, bw_buffer_str(value));
+    bw_change_set(change, (BwTable)table, key, bw_buffer_str(value));
     free(value->data);
 }
 

@@ -41,7 +41,7 @@ BwTurnover bw_turnover_of(BwUpdate *update, BwPairTable uses, BwKeys *touched);
 BwTurnover bw_turnover_between(BwKeys before, BwKeys after);
 static inline void bw_update_file(BwUpdate *update, BwPairTable table, uint64_t pair,
                                   bool is_added) {
-    (is_added ? bw_change_put : bw_change_drop)(update->after, table, pair);
+    (is_added ? bw_change_put : bw_change_drop)(update->after, (BwTable)table, pair);
 }
 
 // A growing set of items, in the order of their arrival. Zeroed means empty.
