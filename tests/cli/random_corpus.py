@@ -1,7 +1,7 @@
 """Seeded histories of loads and unloads, over invented works that collide in every way we know.
 
-Each seed switches on only some of the traits. Where all are on, everything is tied to everything,
-and a store that overlooks one kind of tie gets the right answer through another.
+Each seed switches on one theme, and some other traits by chance. Where all are on, everything is tied
+to everything, and a store that overlooks one kind of tie gets the right answer through another.
 """
 
 import json
@@ -14,6 +14,21 @@ from support import run
 TRAITS = """dblp doi shared_doi preprints retitled sparse rivals recurring crowd initials homonyms
     orcids pids accents groups issns volumes editors affiliations funders references crossrefs
     macros repeats loose graphs person_files exports rules vocab""".split()
+# Traits that only bite together.
+THEMES = [
+    "rules doi",
+    "crowd sparse",
+    "doi shared_doi sparse retitled",
+    "rivals recurring doi dblp",
+    "crossrefs volumes editors dblp",
+    "pids person_files dblp orcids homonyms",
+    "loose graphs doi dblp exports",
+    "references preprints doi retitled",
+    "macros crossrefs repeats",
+    "initials homonyms accents rules",
+    "volumes editors issns dblp vocab",
+    "affiliations funders groups issns orcids",
+]
 
 TITLES = [
     "Adaptive Sampling of Glacier Sensor Streams",
@@ -182,14 +197,15 @@ def unrelated_entries(count, seed=0):
 class Universe:
     def __init__(self, seed):
         self.chance = chance = random.Random(seed)
-        share = chance.choice([0.2, 0.35, 0.5, 0.9])
+        share = chance.choice([0.05, 0.1, 0.3] if seed < 2 * len(THEMES) else [0.1, 0.3, 0.5, 0.9])
         self.traits = {trait for trait in TRAITS if chance.random() < share}
+        self.traits |= set(THEMES[seed % len(THEMES)].split())
         self.syntaxes = self.choose_syntaxes()
         self.venues = chance.sample(VENUES, chance.randint(1, 4))
         self.years = chance.choice([[2019], [2018, 2019], range(2012, 2022)])
         self.people = self.invent_people()
         self.works = []
-        for title in chance.sample(TITLES, chance.randint(2, len(TITLES))):
+        for title in chance.sample(TITLES, chance.choice([2, 3, 3, 4, len(TITLES)])):
             self.invent_family(title)
         self.seen = []  # the syntax and text of each record so far
 
@@ -197,7 +213,7 @@ class Universe:
         return trait in self.traits and self.chance.random() < share
 
     def choose_syntaxes(self):
-        needs = {"crossref": "references funders affiliations orcids", "turtle": "loose",
+        needs = {"crossref": "references funders affiliations orcids", "turtle": "loose person_files",
                  "nquads": "graphs", "xml": "pids person_files", "bibtex": "macros crossrefs",
                  "export": "exports"}
         syntaxes = [s for s, traits in needs.items() if self.traits & set(traits.split())]
@@ -284,7 +300,8 @@ class Universe:
 
     def sighting(self, work=None):
         chance = self.chance
-        work = work or chance.choice(self.works)
+        books = [book for book in self.works if book.kind == "proceedings"]
+        work = work or chance.choice(books if books and self.maybe("volumes", 0.2) else self.works)
         people = list(work.people)
         if self.maybe("sparse", 0.2):
             people = chance.sample(people, chance.randint(0, len(people)))
@@ -491,7 +508,7 @@ class Universe:
             creator = person.pid and f"<https://dblp.org/pid/{person.pid}>"
             if creator:
                 yield f"{node} dblp:authoredBy {creator} ."
-            if not creator or self.chance.random() < 0.7:
+            if not creator or self.chance.random() < 0.4:
                 signature = f"<{EXAMPLE}signature/{work.key.rstrip('ab')}/{place}>"
                 yield (f"{node} dblp:hasSignature {signature} . {signature} a dblp:AuthorSignature ; "
                        + f"dblp:signatureCreator {creator} ; " * bool(creator)
@@ -554,7 +571,7 @@ class Universe:
 
     def rules(self):
         chance, lines = self.chance, []
-        for _ in range(chance.randint(0, 4)):
+        for _ in range(chance.randint(2, 6)):
             works = [chance.choice([w.key, w.doi, f"https://dblp.org/rec/{w.dblp}"])
                      for w in chance.sample(self.works, 2)]
             people = [chance.choice([f'"{p.dblp_name}"', f'"{p.given[0]}. {p.family}"'])

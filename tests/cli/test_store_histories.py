@@ -11,7 +11,7 @@ import unittest
 from dataclasses import replace
 from pathlib import Path
 
-from random_corpus import Source, Step, Universe
+from random_corpus import Source, Step, Universe, entry
 from stores import change, data_file, info, stored_quads, stored_triples
 from support import DBLP, run
 
@@ -168,3 +168,66 @@ class Histories(unittest.TestCase):
                 raise AssertionError(f"seed {seed}: {error}\n{history}") from None
         # A store that was rebuilt at each step would pass, and show nothing.
         self.assertGreater(in_place, len(SEEDS) * STEPS // 2)
+
+
+def paper(key, kind="article", **changes):
+    fields = {"title": "Sorting Lentils in Sublinear Space", "author": "Mira Kovač", "year": 2019,
+              "journal": "Moth Letters" * (kind == "article")}
+    return Source("bibtex", (entry(kind, key, fields | changes),))
+
+
+class Ties(unittest.TestCase):
+    """Ways in which one source bears on another, which few random histories have on their own."""
+
+    def check(self, *sources, rules=None):
+        """Takes each source out of the whole, and puts it back."""
+        files = {f"f{i}": source for i, source in enumerate(sources)}
+        steps = [Step(files, rules=rules)]
+        for name, source in files.items():
+            steps += [Step(unload=(name,)), Step({name: source})]
+        self.assertEqual(replay(steps), len(steps) - 1)
+
+    def test_a_doi_under_two_titles(self):
+        self.check(paper("a", doi="10.5555/a"),
+                   paper("b", doi="10.5555/a", title="Short Knots", author="Aiko Tanaka"))
+
+    def test_works_that_want_one_path(self):
+        self.check(*(paper(f"k{i}", title="Editorial", number=i) for i in (1, 2, 3)))
+
+    def test_people_who_want_one_path(self):
+        self.check(paper("a", author="Mira Jane Kovač"),
+                   paper("b", author="Mira Ada Kovač", title="Short Knots"),
+                   paper("c", author="{Moth Institute}", title="Tidal Clocks"))
+
+    def test_a_rule_about_works(self):
+        self.check(paper("a"), paper("b", title="Short Knots", author="Aiko Tanaka"), rules="same a b")
+
+    def test_a_rule_about_people(self):
+        self.check(paper("a"), paper("b", title="Short Knots", author="Aiko Tanaka"),
+                   rules='same "Mira Kovač" "Aiko Tanaka"')
+
+    def test_a_rule_that_moves_a_person_onto_a_taken_path(self):
+        self.check(paper("a", author="Bo Li"), paper("b", author="Mira Jane Kovač", title="Knots"),
+                   paper("c", author="Mira Ada Kovač", title="Tidal Clocks"),
+                   rules='same "Bo Li" "Mira Jane Kovač"')
+
+    def test_a_name_for_an_author_who_has_only_an_iri(self):
+        work = ('<https://dblp.org/rec/journals/ml/K19> a dblp:Article ; dblp:title "Short Knots." ; '
+                "dblp:authoredBy <https://dblp.org/pid/00/1> .")
+        person = '<www key="homepages/00/1"><author>Mira Kovač 0002</author></www>'
+        self.check(Source("turtle", (work,)), Source("xml", (person,)))
+
+    def test_a_volume_and_its_editors(self):
+        book = {"editor": "Petra Novak", "isbn": "9780000000002"}
+        part = book | {"booktitle": "Odd Sensors"}
+        self.check(paper("a", "inproceedings", **part),
+                   paper("b", "inproceedings", title="Short Knots", **part),
+                   paper("c", "proceedings", title="Odd Sensors", author="", **book))
+
+    def test_a_dblp_volume_that_becomes_a_work(self):
+        self.check(paper("DBLP:conf/sos/K19", "inproceedings", booktitle="Odd Sensors",
+                         editor="Petra Novak", crossref="DBLP:conf/sos/2019"),
+                   Source("xml", ('<inproceedings key="conf/sos/T19"><title>Knots.</title>'
+                                  "<booktitle>SOS</booktitle><year>2019</year><volume>3</volume>"
+                                  "<crossref>conf/sos/2019</crossref></inproceedings>",)),
+                   paper("DBLP:conf/sos/2019", "proceedings", title="Odd Sensors", author=""))
