@@ -13,7 +13,7 @@ from support import run
 
 TRAITS = """dblp doi shared_doi preprints retitled sparse rivals recurring crowd initials homonyms
     orcids pids accents groups issns volumes editors affiliations funders references crossrefs
-    macros repeats loose graphs person_files exports rules vocab""".split()
+    macros repeats loose graphs person_files exports rules vocab common_name""".split()
 # Traits that only bite together.
 THEMES = [
     "rules doi",
@@ -28,6 +28,7 @@ THEMES = [
     "initials homonyms accents rules",
     "volumes editors issns dblp vocab",
     "affiliations funders groups issns orcids",
+    "common_name initials",
 ]
 
 TITLES = [
@@ -227,6 +228,10 @@ class Universe:
                 homonym = f"{number:04}" if self.maybe("homonyms", 0.4) else ""
                 people.append(Person(chance.choice(FAMILIES[family]), family, f"00/{number}",
                                      orcid(number), homonym))
+        if "common_name" in self.traits:
+            givens = "Wei, Wei, Wei Jie, Weijie, Wen, Wen Bo, Wu, Wan, Wenli, Weiping, Wenjun".split(", ")
+            people = people[:2] + [Person(given, "Wang", f"01/{number}", orcid(100 + number))
+                                   for number, given in enumerate(givens) if chance.random() < 0.8]
         return people
 
     def byline(self):
@@ -302,7 +307,7 @@ class Universe:
         chance = self.chance
         books = [book for book in self.works if book.kind == "proceedings"]
         work = work or chance.choice(books if books and self.maybe("volumes", 0.2) else self.works)
-        people = list(work.people)
+        people = list(self.byline() if self.maybe("common_name", 0.8) else work.people)
         if self.maybe("sparse", 0.2):
             people = chance.sample(people, chance.randint(0, len(people)))
         editors = work.editors or (work.parent.editors if work.parent and self.maybe("editors") else ())

@@ -1,6 +1,7 @@
 """`load`, `unload`, `info` and `--store`: what they change, what they say, and what they refuse."""
 
 import gzip
+import itertools
 import os
 import pty
 import re
@@ -181,6 +182,21 @@ class AcrossSources(Case):
         self.assertHolds(self.many(20), child, parent)
         self.unload(parent)
         self.assertHolds(self.many(20), child)
+
+    def test_crossrefs_in_a_circle(self):
+        details = {"note": "Seen"}, {"publisher": "Moth Press", "year": 2019}, {"year": 2018}
+        files = []
+        for i, (title, more) in enumerate(zip(["Knots", "Kettles", "Lentils"], details)):
+            fields = {"title": title, "crossref": f"k{(i + 1) % 3}"} | more
+            files.append(self.write(f"{i}.bib", entry("book", f"k{i}", fields)))
+        for order in itertools.permutations(files):
+            with self.subTest([path.name for path in order]):
+                shutil.rmtree(self.store, ignore_errors=True)
+                for path in order:
+                    self.load(path)
+                self.assertHolds(*order)
+                self.load(*reversed(order))
+                self.assertHolds(*reversed(order))
 
 
 class Settings(Case):

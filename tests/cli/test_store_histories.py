@@ -15,7 +15,7 @@ from random_corpus import Source, Step, Universe, entry
 from stores import change, data_file, info, stored_quads, stored_triples
 from support import DBLP, run
 
-SEEDS = range(*map(int, os.environ.get("BIBWEAVE_STORE_SEEDS", "0:12").split(":")))
+SEEDS = range(*map(int, os.environ.get("BIBWEAVE_STORE_SEEDS", "0:13").split(":")))
 STEPS = 12
 TYPE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>"
 
