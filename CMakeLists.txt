@@ -22,7 +22,7 @@ endif()
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
-  redland raptor2 rasqal jansson libutf8proc zlib libxml-2.0 libpcre2-8 lmdb)
+  redland raptor2 rasqal jansson libutf8proc zlib libxml-2.0 libpcre2-8 lmdb libmicrohttpd)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
@@ -30,7 +30,8 @@ file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 list(REMOVE_ITEM core_sources ${cli_sources})
 
 # The list is a file of its own, so that removing an asset also regenerates the table.
-file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" vocab/* queries/*)
+file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" vocab/* queries/*
+  src/pages/web/*)
 list(FILTER assets EXCLUDE REGEX "/\\.")
 file(CONFIGURE OUTPUT assets.list CONTENT "${assets}")
 list(TRANSFORM assets PREPEND "${PROJECT_SOURCE_DIR}/")

@@ -8,6 +8,7 @@ typedef struct {
     BwDiag *diag;
     BwMap by_key; // to a record's index + 1
 
+    BwMap twins; // the indexes + 1 of records that another file has alike
     BwArena scratch;
 } Resolver;
 
@@ -18,21 +19,29 @@ static uint64_t key_hash(BwArena *arena, const char *key, const char *file) {
 static void index_key(Resolver *resolver, uint64_t hash, size_t index) {
     const BwSourceRecord *records = resolver->corpus->records.at;
     uint64_t *held = bw_map_at(&resolver->by_key, hash);
-    if (!*held || bw_str_compare(records[index].packed, records[*held - 1].packed) < 0)
+    const int order = *held ? bw_str_compare(records[index].packed, records[*held - 1].packed) : -1;
+    if (order < 0)
         *held = index + 1;
+    else if (!order && !bw_same(records[index].place.file, records[*held - 1].place.file))
+        bw_map_first_visit(&resolver->twins, *held);
 }
 
 // The index + 1 of the record's parent, or 0. `*key` is its crossref, unless it has inherited.
-static size_t parent_of(Resolver *resolver, size_t index, const char **key) {
-    const BwSourceRecord *source = &resolver->corpus->records.at[index];
+// `*file` is where to look first, and becomes the parent's; one that several files have is in none.
+static size_t parent_of(Resolver *resolver, size_t index, const char **key, const char **file) {
+    const BwSourceRecord *records = resolver->corpus->records.at;
     BwRecord child;
-    bw_record_unpack_fields(source->packed, &child);
+    bw_record_unpack_fields(records[index].packed, &child);
     *key = child.field[BW_INHERITED] ? NULL : child.field[BW_CROSSREF];
+    if (!*key)
+        return 0;
     const uint64_t near =
-        *key ? bw_map_get(&resolver->by_key, key_hash(&resolver->scratch, *key, source->place.file))
-             : 0;
-    return near || !*key ? near
-                         : bw_map_get(&resolver->by_key, key_hash(&resolver->scratch, *key, NULL));
+        *file ? bw_map_get(&resolver->by_key, key_hash(&resolver->scratch, *key, *file)) : 0;
+    const uint64_t found =
+        near ? near : bw_map_get(&resolver->by_key, key_hash(&resolver->scratch, *key, NULL));
+    if (found && !near)
+        *file = bw_map_get(&resolver->twins, found) ? NULL : records[found - 1].place.file;
+    return found;
 }
 
 // Each child follows its own chain through the records as they were read, so that no circle or
@@ -43,9 +52,10 @@ static BwStr resolve(Resolver *resolver, size_t index) {
     size_t count = 1;
     const char *key = NULL;
     const char *later_key = NULL;
-    size_t next = parent_of(resolver, index, &key);
+    const char *file = records[index].place.file;
+    size_t next = parent_of(resolver, index, &key, &file);
     const char *problem = next ? NULL : "no input has that key";
-    for (; next && !problem; next = parent_of(resolver, next - 1, &later_key)) {
+    for (; next && !problem; next = parent_of(resolver, next - 1, &later_key, &file)) {
         size_t place = 0;
         while (place < count && chain[place] != next - 1)
             place++;
@@ -107,6 +117,7 @@ void bw_corpus_resolve_crossrefs(BwCorpus *corpus, BwDiag *diag) {
     bw_arena_free(&resolver.scratch);
     bw_map_free(&resolver.by_key);
     bw_map_free(&wanted);
+    bw_map_free(&resolver.twins);
     free(resolved);
     free(children.at);
 }

@@ -151,6 +151,16 @@ class AcrossSources(Case):
         self.macros = self.write("macros.bib", '@string{jfc = "Journal of Field Computing"}')
         self.user = self.write("user.bib", entry("article", "u", LEDGERS | {"journal": "jfc"}, ["journal"]))
 
+    def test_a_parent_that_two_files_have_alike(self):
+        parent = "@book{p, title = {Odd Sensors}, crossref = {g}}"
+        child = self.write("child.bib", "@inbook{c, title = {Short Knots}, crossref = {p}}")
+        one, two = (self.write(f"{year}.bib", f"{parent} @book{{g, title = {{All}}, year = {year}}}")
+                    for year in (2018, 2019))
+        for path in one, child, two:
+            self.load(path)
+        self.assertHolds(one, child, two)
+        self.assertHolds(two, child, one)
+
     def test_new_macros_reach_a_file_that_is_gone(self):
         self.load(self.macros, self.user)
         copy = self.user.rename(self.folder / "copy.bib")

@@ -1,0 +1,71 @@
+// A path and a media type to bytes. The static site and the server both show what this gives.
+#ifndef BW_PAGES_PAGES_H
+#define BW_PAGES_PAGES_H
+
+#include "corpus/corpus.h"
+
+typedef struct {
+    const char *title;     // of the site; may be NULL
+    const char *templates; // a folder whose files replace those of the same name; may be NULL
+    bool is_served;        // there is a query page to link to
+} BwPagesOptions;
+
+// It never changes once it is made, so threads may share it.
+typedef struct BwPages BwPages;
+
+// Borrows the corpus, which must be read and have a base; it weaves it. NULL after an error.
+BwPages *bw_pages_new(BwCorpus *corpus, const BwPagesOptions *options);
+void bw_pages_free(BwPages *pages); // takes NULL
+
+// One file of the site. Paths are relative to the base, not percent-encoded, and never start with
+// a slash: `index.html`, `pub/SLUG/index.ttl`, `dump.nt.gz`, `assets/site.css`.
+typedef struct {
+    const char *media_type; // without parameters
+    const BwFormat *format; // of a file of RDF or records; else NULL
+    bool is_large;          // it grows with the corpus: stream it
+    bool is_compressed;     // rendering gives plain bytes, which whoever writes them must gzip
+    // The rest belongs to this folder.
+    unsigned kind;
+    size_t index;
+} BwPage;
+
+bool bw_pages_find(const BwPages *pages, const char *path, BwPage *page);
+// The form in `media_type` of what a folder such as ``, or `pub/SLUG/`, describes. That may be a
+// form that the static site has no file for. False if there is no such folder or form.
+bool bw_pages_find_form(const BwPages *pages, const char *folder, const char *media_type,
+                        BwPage *page);
+
+// The static site's files, in an order that comes from content alone.
+size_t bw_pages_count(const BwPages *pages);
+BwPage bw_pages_at(const BwPages *pages, size_t index, BwBuffer *path); // appends its path
+
+// The folder that now shows what `folder` did in an earlier publication, or NULL. `names` is what
+// bw_pages_names gave for it then.
+const char *bw_pages_successor(const BwPages *pages, BwArena *arena, const char *folder,
+                               BwStr names);
+// Appends one line of ASCII, without tabs or a line end, by which a later publication finds what
+// the page of a work or entity shows, though it be merged or renamed. Nothing for other files.
+void bw_pages_names(const BwPages *pages, BwPage page, BwBuffer *out);
+
+// What one thread renders with. The world and the graph must be its own for the time of each call,
+// except that threads may share a graph in memory. The graph must hold what the corpus's does.
+typedef struct {
+    const BwPages *pages;
+    BwWorld *world;
+    BwGraph *graph;
+    BwDiag *diag;
+} BwRenderer;
+
+// These drain the output as they go, stop early once it has failed, and leave the last flush to the
+// caller. False after an error.
+bool bw_render(const BwRenderer *renderer, BwPage page, BwOutput *output);
+bool bw_render_redirect(const BwRenderer *renderer, const char *from_folder, const char *to_folder,
+                        BwOutput *output);
+
+// A page that only the server has, from the template of that name, within the site's frame.
+// `values` has a name and then its text for each; a name that comes several times is a list.
+// Its links are relative to `path`, which is where it is shown. It needs no graph.
+bool bw_render_template(const BwRenderer *renderer, const char *name, const char *path,
+                        const BwTexts *values, BwOutput *output);
+
+#endif
