@@ -1,56 +1,36 @@
-// The queries of queries/. Each opens with a comment line that describes it, and then has a line
-// `# -p VAR=WHAT: meaning` for each parameter that it needs.
+// Naming and listing the built-in queries.
 #include "cli/cli.h"
 
-#include "base/assets.h"
+#include "sparql/built_in.h"
 
-#define FOLDER "queries/"
-#define PARAMETER "# -p "
-
-static const char *name_of(BwArena *arena, const BwAsset *asset) {
-    if (!bw_starts(asset->path, FOLDER) || !bw_ends(asset->path, ".rq"))
-        return NULL;
-    return bw_arena_str(arena, bw_span(asset->path + strlen(FOLDER), strrchr(asset->path, '.')));
-}
-
-static BwStr until(const char *text, const char *ends) {
-    return (BwStr){text, strcspn(text, ends)};
-}
-
-// What follows the next `# -p ` in `text`, or NULL.
-static const char *next_parameter(const char *text) {
-    const char *found = strstr(text, "\n" PARAMETER);
-    return found ? found + strlen("\n" PARAMETER) : NULL;
-}
-
-static bool is_given(const BwCli *cli, BwStr variable) {
+static bool is_given(const BwCli *cli, const char *variable) {
     BW_EACH (given, cli->values[BW_OPT_PARAMETER]) {
-        if (bw_str_equal(until(*given + bw_is_one_of(**given, "?$"), "="), variable))
+        const char *name = *given + bw_is_one_of(**given, "?$");
+        if (bw_str_is((BwStr){name, strcspn(name, "=")}, variable))
             return true;
     }
     return false;
 }
 
 static BwExit report_unknown(BwCli *cli, const char *name) {
+    const BwBuiltIns all = bw_built_ins(&cli->arena);
     BwTexts names = {0};
-    for (const BwAsset *asset = BW_ASSETS; asset->path; asset++) {
-        const char *known = name_of(&cli->arena, asset);
-        if (known)
-            BW_APPEND(&cli->arena, names, known);
-    }
+    BW_EACH (query, all)
+        BW_APPEND(&cli->arena, names, query->name);
     return bw_cli_unknown(cli, "query", name, &names);
 }
 
 BwExit bw_cli_built_in(BwCli *cli, const char *name, BwQuerySource *source) {
-    source->name = bw_arena_format(&cli->arena, FOLDER "%s.rq", name);
-    const BwAsset *asset = bw_asset(source->name);
-    if (!asset)
+    const BwBuiltIn *query = bw_built_in(&cli->arena, name);
+    if (!query)
         return report_unknown(cli, name);
-    source->text = asset->content;
-    for (const char *at = next_parameter(source->text.data); at; at = next_parameter(at)) {
-        if (!is_given(cli, until(at, "=")))
-            return bw_cli_misuse(cli, "the query %s needs -p %s", name,
-                                 bw_arena_str(&cli->arena, until(at, "\n")));
+    source->name = query->path;
+    source->text = query->text;
+    const BwNeeds needs = bw_query_needs(&cli->arena, query->text);
+    BW_EACH (need, needs) {
+        if (!is_given(cli, need->variable))
+            return bw_cli_misuse(cli, "the query %s needs -p %s=%s: %s", name, need->variable,
+                                 need->placeholder, need->meaning);
     }
     return BW_EXIT_DONE;
 }
@@ -60,15 +40,14 @@ BwExit bw_cli_list_built_ins(BwCli *cli) {
     const BwExit status = bw_cli_open_output(cli, &output);
     if (status)
         return status;
-    for (const BwAsset *asset = BW_ASSETS; asset->path; asset++) {
-        const char *usage = name_of(&cli->arena, asset);
-        const char *text = asset->content.data;
-        if (!usage)
-            continue;
-        for (const char *at = next_parameter(text); at; at = next_parameter(at))
-            usage = bw_arena_format(&cli->arena, "%s -p %.*s", usage, BW_SHOW(until(at, ":\n")));
-        bw_put_format(&output.buffer, "%-26s %s\n", usage,
-                      bw_arena_str(&cli->arena, until(text + strspn(text, "# "), "\n")));
+    const BwBuiltIns all = bw_built_ins(&cli->arena);
+    BW_EACH (query, all) {
+        const char *usage = query->name;
+        const BwNeeds needs = bw_query_needs(&cli->arena, query->text);
+        BW_EACH (need, needs)
+            usage = bw_arena_format(&cli->arena, "%s -p %s=%s", usage, need->variable,
+                                    need->placeholder);
+        bw_put_format(&output.buffer, "%-26s %s\n", usage, query->summary);
     }
     return bw_cli_finish(cli, &output, true);
 }

@@ -18,6 +18,7 @@ typedef enum {
     BW_OPT_NAME,
     BW_OPT_PARAMETER,
     BW_OPT_LIST,
+    BW_OPT_SAFE_CSV,
     BW_OPT_TIMEOUT,
     BW_OPT_MEMORY,
     BW_OPT_EXPLAIN,

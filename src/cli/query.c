@@ -66,7 +66,7 @@ static BwExit choose_format(BwCli *cli, BwQueryForm form, const BwFormat **forma
     BwTexts names = {0};
     *results = !path && isatty(STDOUT_FILENO) ? BW_RESULTS_TABLE : BW_RESULTS_TSV;
     bool is_named = false;
-    for (BwResultFormat i = 0; i < BW_RESULTS_COUNT; i++) {
+    for (BwResultFormat i = 0; i < BW_RESULTS_SAFE_CSV; i++) {
         const char *name = bw_result_format_name(i);
         BW_APPEND(&cli->arena, names, name);
         if (to ? !bw_same(to, name)
@@ -81,6 +81,11 @@ static BwExit choose_format(BwCli *cli, BwQueryForm form, const BwFormat **forma
     if (gives_graph && (is_named || (*format && !(*format)->writes_graph)))
         return bw_cli_misuse(
             cli, "this query gives a graph: use -t turtle, ntriples, nquads, rdfxml or jsonld");
+    if (bw_option(cli, BW_OPT_SAFE_CSV)) {
+        if (gives_graph || *format || (is_named && *results != BW_RESULTS_CSV))
+            return bw_cli_misuse(cli, "--safe-csv is for the results of SELECT and ASK as CSV");
+        *results = BW_RESULTS_SAFE_CSV;
+    }
     if (gives_graph && !*format)
         *format = bw_format_named("turtle");
     if (!gives_graph && *format && ((*format)->writes_graph || form == BW_ASK))

@@ -11,6 +11,7 @@ const BwOption BW_OPTIONS[BW_OPT_COUNT] = {
     [BW_OPT_NAME] = {"name", 'n', "NAME", "run a built-in query"},
     [BW_OPT_PARAMETER] = {"parameter", 'p', "VAR=VALUE", "bind a variable of the query to a term"},
     [BW_OPT_LIST] = {"list", 0, NULL, "list the built-in queries and their parameters"},
+    [BW_OPT_SAFE_CSV] = {"safe-csv", 0, NULL, "CSV in which a spreadsheet finds no formula"},
     [BW_OPT_TIMEOUT] = {"timeout", 0, "S", "stop a query that has run for S seconds"},
     [BW_OPT_MEMORY] = {"memory", 0, "SIZE", "stop a query that needs more, such as 512M or 2G"},
     [BW_OPT_EXPLAIN] = {"explain", 0, NULL, "print the plan and its row counts, not the results"},
@@ -48,7 +49,7 @@ const BwCommand BW_COMMANDS[] = {
     {"query", "INPUT... (-e SPARQL | -q FILE | -n NAME) [-p VAR=VALUE]... [-t FORMAT] [-o FILE]",
      "answer a SPARQL query over the inputs", "refs.bib -n papers-per-year",
      READING | WRITING | OPT(EXPRESSION) | OPT(QUERY) | OPT(NAME) | OPT(PARAMETER) | OPT(LIST) |
-         OPT(TIMEOUT) | OPT(MEMORY) | OPT(EXPLAIN) | OPT(UNOPTIMIZED) | OPT(ENGINE),
+         OPT(TIMEOUT) | OPT(MEMORY) | OPT(EXPLAIN) | OPT(UNOPTIMIZED) | OPT(ENGINE) | OPT(SAFE_CSV),
      bw_run_query},
     {"check", "INPUT... [-f FORMAT] [--strict]",
      "report missing fields, invalid identifiers, repeated keys and undefined macros",

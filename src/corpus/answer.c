@@ -81,23 +81,27 @@ static bool write_works(BwCorpus *corpus, BwQuery *query, BwGraph *graph, const 
     return ok;
 }
 
+bool bw_answer_on_graph(BwWorld *world, BwGraph *graph, BwQuery *query, const BwFormat *format,
+                        BwResultFormat results, BwOutput *output, BwDiag *diag) {
+    if (format) {
+        BwRdfWriter *writer = bw_rdf_writer_new(world, format->syntax, output, diag);
+        const bool ok =
+            bw_query_run(query, graph, &(BwAnswer){.triples = bw_rdf_writer_sink(writer)}, diag);
+        return bw_rdf_writer_finish(writer) && ok;
+    }
+    BwResultWriter *writer = bw_result_writer_new(results, output);
+    const BwAnswer answer = bw_result_writer_answer(writer);
+    const bool ok = bw_query_run(query, graph, &answer, diag);
+    bw_result_writer_finish(writer, ok);
+    return ok;
+}
+
 bool bw_answer_query(BwCorpus *corpus, BwQuery *query, const BwFormat *format,
                      BwResultFormat results, BwOutput *output) {
     BwGraph *graph = bw_corpus_graph(corpus);
     if (format && !format->writes_graph)
         return write_works(corpus, query, graph, format, output);
-    if (format) {
-        BwRdfWriter *writer =
-            bw_rdf_writer_new(corpus->world, format->syntax, output, corpus->diag);
-        const bool ok = bw_query_run(
-            query, graph, &(BwAnswer){.triples = bw_rdf_writer_sink(writer)}, corpus->diag);
-        return bw_rdf_writer_finish(writer) && ok;
-    }
-    BwResultWriter *writer = bw_result_writer_new(results, output);
-    const BwAnswer answer = bw_result_writer_answer(writer);
-    const bool ok = bw_query_run(query, graph, &answer, corpus->diag);
-    bw_result_writer_finish(writer, ok);
-    return ok;
+    return bw_answer_on_graph(corpus->world, graph, query, format, results, output, corpus->diag);
 }
 
 static bool ignore_row(void *context, const BwTerm *terms, size_t count) {

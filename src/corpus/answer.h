@@ -13,6 +13,10 @@ bool bw_corpus_read_for_query(BwCorpus *corpus, const BwTexts *inputs, const BwT
 bool bw_answer_query(BwCorpus *corpus, BwQuery *query, const BwFormat *format,
                      BwResultFormat results, BwOutput *output);
 
+// The same for a graph format or `results`, on any graph.
+bool bw_answer_on_graph(BwWorld *world, BwGraph *graph, BwQuery *query, const BwFormat *format,
+                        BwResultFormat results, BwOutput *output, BwDiag *diag);
+
 // Runs the query and drops what it gives. Writes `plan`, the explanation buffer of its source.
 bool bw_answer_with_plan(BwCorpus *corpus, BwQuery *query, BwBuffer *plan, BwOutput *output);
 

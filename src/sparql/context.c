@@ -4,6 +4,8 @@
 
 // Beside its bytes, a term takes a slot, a pointer and a length.
 enum { TERM_OVERHEAD = 40 };
+// The watch hears of this much before it is taken.
+enum { LARGE_CHARGE = 1 << 20 };
 
 BwId bw_context_id(BwContext *context, BwStr encoded) {
     uint32_t number = bw_interner_find(&context->local, encoded);
@@ -34,6 +36,8 @@ double bw_seconds(void) {
 bool bw_context_check(BwContext *context) {
     if (!context->stop && context->deadline > 0 && bw_seconds() > context->deadline)
         context->stop = "it ran past its timeout";
+    if (!context->stop && context->watch.check)
+        context->stop = context->watch.check(context->watch.context, context->memory);
     return !context->stop;
 }
 
@@ -41,7 +45,7 @@ bool bw_charge(BwContext *context, size_t bytes) {
     context->memory += bytes;
     if (!context->stop && context->memory > context->memory_limit)
         context->stop = "it needs more than its memory limit";
-    return !context->stop;
+    return bytes < LARGE_CHARGE ? !context->stop : bw_context_check(context);
 }
 
 void bw_context_free(BwContext *context) {

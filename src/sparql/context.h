@@ -3,7 +3,7 @@
 #define BW_SPARQL_CONTEXT_H
 
 #include "base/table.h"
-#include "graph/graph.h"
+#include "sparql/query.h"
 
 typedef struct {
     BwGraph *graph;
@@ -12,6 +12,7 @@ typedef struct {
     double deadline; // by bw_seconds; 0 for none
     size_t memory_limit;
     size_t memory; // charged so far
+    BwWatch watch;
     unsigned ticks;
     const char *stop; // why the query must end as an error, or NULL
 } BwContext;

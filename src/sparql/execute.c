@@ -17,6 +17,7 @@ bool bw_execute(BwWorld *world, const BwParsedQuery *query, const BwQuerySource 
     BwMachine machine = {
         .width = query->names.count + 1,
         .context = {.graph = graph,
+                    .watch = source->watch,
                     .deadline = source->timeout > 0 ? bw_seconds() + source->timeout : 0,
                     .memory_limit =
                         source->memory_limit ? source->memory_limit : half_of_memory()}};

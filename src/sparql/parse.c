@@ -43,6 +43,22 @@ static bool parse_outlined(BwParser *parser) {
     return !parser->failed;
 }
 
+static BwStr encoded_iri(BwArena *arena, const char *iri) {
+    BwBuffer bytes = {0};
+    bw_term_encode(&bytes, (BwTerm){.kind = BW_IRI, .text = bw_str(iri)});
+    const size_t size = bytes.size;
+    return (BwStr){bw_buffer_finish(&bytes, arena), size};
+}
+
+static void replace_dataset(BwArena *arena, const BwQuerySource *source, BwParsedQuery *query) {
+    query->has_dataset = true;
+    query->from.count = query->from_named.count = 0;
+    BW_EACH (iri, source->default_graphs)
+        BW_APPEND(arena, query->from, encoded_iri(arena, *iri));
+    BW_EACH (iri, source->named_graphs)
+        BW_APPEND(arena, query->from_named, encoded_iri(arena, *iri));
+}
+
 bool bw_parse_query(BwWorld *world, BwArena *arena, const BwQuerySource *source,
                     BwParsedQuery *query, BwDiag *diag) {
     BwArena scratch = {0};
@@ -53,6 +69,8 @@ bool bw_parse_query(BwWorld *world, BwArena *arena, const BwQuerySource *source,
         bw_outline_form(&parser.outline, &query->form) &&
         bw_read_parameters(&parser.outline, source->parameters, &parser.parameters) &&
         parse_outlined(&parser);
+    if (source->default_graphs.count || source->named_graphs.count)
+        replace_dataset(arena, source, query);
     bw_interner_free(&parser.words);
     bw_map_free(&parser.labels);
     bw_outline_free(&parser.outline);

@@ -36,6 +36,7 @@ BwQuery *bw_query_prepare(BwWorld *world, const BwQuerySource *source, BwDiag *d
     query->settings.text = BW_STR("");
     query->settings.base = NULL;
     query->settings.parameters = NULL;
+    query->settings.default_graphs = query->settings.named_graphs = (BwTexts){0};
     if (source->engine == BW_ENGINE_RASQAL
             ? prepare_for_rasqal(query, source, diag)
             : bw_parse_query(world, &query->arena, source, &query->parsed, diag))

@@ -66,13 +66,34 @@ static void csv_head(BwResultWriter *writer, BwBuffer *out) {
     bw_put(out, "\r\n");
 }
 
-static void put_csv_field(BwBuffer *out, BwStr text) {
+static bool is_plain_number(BwStr text) {
+    for (size_t i = 1; i < text.size; i++) {
+        const char c = text.data[i];
+        const bool is_exponent_sign = bw_is_one_of(c, "+-") && bw_lower(text.data[i - 1]) == 'e';
+        if (!bw_is_digit(c) && !bw_is_one_of(c, ".eE") && !is_exponent_sign)
+            return false;
+    }
+    return text.size > 1 && bw_is_one_of(text.data[0], "+-") && bw_is_digit(text.data[1]);
+}
+
+static bool may_be_formula(BwStr text) {
+    const BwStr trimmed = bw_str_trim(text);
+    return trimmed.size && bw_is_one_of(trimmed.data[0], "=+-@") && !is_plain_number(trimmed);
+}
+
+// Spreadsheets of some locales also part cells at semicolons and tabs, whatever the quotes.
+static void put_csv_field(BwBuffer *out, BwStr text, bool is_safe) {
     bool quoted = false;
     for (size_t i = 0; i < text.size && !quoted; i++)
-        quoted = bw_is_one_of(text.data[i], "\",\r\n");
+        quoted = bw_is_one_of(text.data[i], is_safe ? "\",\r\n;\t" : "\",\r\n");
     if (quoted)
         bw_put_char(out, '"');
+    if (is_safe && may_be_formula(text))
+        bw_put_char(out, '\'');
     for (size_t i = 0; i < text.size; i++) {
+        if (is_safe && i && bw_is_one_of(text.data[i - 1], ";\t\r\n") &&
+            bw_is_one_of(text.data[i], "=+-@"))
+            bw_put_char(out, '\'');
         if (text.data[i] == '"')
             bw_put_char(out, '"');
         bw_put_char(out, text.data[i]);
@@ -81,16 +102,24 @@ static void put_csv_field(BwBuffer *out, BwStr text) {
         bw_put_char(out, '"');
 }
 
-static void csv_row(BwResultWriter *writer, BwBuffer *out, const BwTerm *terms) {
-    for (size_t i = 0; i < writer->variables.count; i++) {
+static void put_csv_row(BwBuffer *out, const BwTerm *terms, size_t count, bool is_safe) {
+    for (size_t i = 0; i < count; i++) {
         if (i)
             bw_put_char(out, ',');
         if (terms[i].kind == BW_BLANK)
             bw_put_ntriples_term(out, terms[i]);
         else
-            put_csv_field(out, terms[i].text);
+            put_csv_field(out, terms[i].text, is_safe);
     }
     bw_put(out, "\r\n");
+}
+
+static void csv_row(BwResultWriter *writer, BwBuffer *out, const BwTerm *terms) {
+    put_csv_row(out, terms, writer->variables.count, false);
+}
+
+static void safe_csv_row(BwResultWriter *writer, BwBuffer *out, const BwTerm *terms) {
+    put_csv_row(out, terms, writer->variables.count, true);
 }
 
 static const char *kind_name(BwTerm term) {
@@ -174,6 +203,7 @@ static const Format FORMATS[BW_RESULTS_COUNT] = {
     [BW_RESULTS_TABLE] = {"table", table_head, table_row, "", "", "\n"},
     [BW_RESULTS_TSV] = {"tsv", tsv_head, tsv_row, "", "", "\n"},
     [BW_RESULTS_CSV] = {"csv", csv_head, csv_row, "", "", "\r\n"},
+    [BW_RESULTS_SAFE_CSV] = {"csv", csv_head, safe_csv_row, "", "", "\r\n"},
     [BW_RESULTS_JSON] = {"json", json_head, json_row, "\n  ]}\n}\n",
                          "{\"head\": {}, \"boolean\": ", "}\n"},
     [BW_RESULTS_XML] = {"xml", xml_head, xml_row, "  </results>\n</sparql>\n",

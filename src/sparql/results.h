@@ -11,6 +11,7 @@ typedef enum {
     BW_RESULTS_CSV,
     BW_RESULTS_JSON,
     BW_RESULTS_XML,
+    BW_RESULTS_SAFE_CSV, // no cell is a formula to a spreadsheet; it has the name of CSV
     BW_RESULTS_COUNT
 } BwResultFormat;
 
