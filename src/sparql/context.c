@@ -1,6 +1,7 @@
 #include "sparql/context.h"
 
 #include <time.h>
+#include <unistd.h>
 
 // Beside its bytes, a term takes a slot, a pointer and a length.
 enum { TERM_OVERHEAD = 40 };
@@ -31,6 +32,11 @@ double bw_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+size_t bw_half_of_memory(void) {
+    const long pages = sysconf(_SC_PHYS_PAGES);
+    return pages > 0 ? (size_t)pages / 2 * (size_t)sysconf(_SC_PAGESIZE) : SIZE_MAX;
 }
 
 bool bw_context_check(BwContext *context) {

@@ -27,6 +27,7 @@ static inline BwTerm bw_context_term(BwContext *context, BwId id) {
 }
 
 double bw_seconds(void);
+size_t bw_half_of_memory(void); // of the machine
 bool bw_context_check(BwContext *context);
 // Every loop calls this. False once the query must stop.
 static inline bool bw_tick(BwContext *context) {

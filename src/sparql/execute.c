@@ -5,13 +5,6 @@
 #include "sparql/hints.h"
 #include "sparql/plan.h"
 
-#include <unistd.h>
-
-static size_t half_of_memory(void) {
-    const long pages = sysconf(_SC_PHYS_PAGES);
-    return pages > 0 ? (size_t)pages / 2 * (size_t)sysconf(_SC_PAGESIZE) : SIZE_MAX;
-}
-
 bool bw_execute(BwWorld *world, const BwParsedQuery *query, const BwQuerySource *source,
                 BwGraph *graph, const BwAnswer *answer, BwDiag *diag) {
     BwMachine machine = {
@@ -20,7 +13,7 @@ bool bw_execute(BwWorld *world, const BwParsedQuery *query, const BwQuerySource 
                     .watch = source->watch,
                     .deadline = source->timeout > 0 ? bw_seconds() + source->timeout : 0,
                     .memory_limit =
-                        source->memory_limit ? source->memory_limit : half_of_memory()}};
+                        source->memory_limit ? source->memory_limit : bw_half_of_memory()}};
     machine.row = bw_machine_ids(&machine, machine.width);
     machine.base = bw_machine_ids(&machine, machine.width);
     bw_hint_absent_terms(query->root, graph, source->name, diag);
