@@ -3,6 +3,7 @@ project(bibweave VERSION 0.1.0 LANGUAGES C)
 
 option(BIBWEAVE_STRICT "Turn on more warnings for src/, and make them errors" OFF)
 option(BIBWEAVE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(BIBWEAVE_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(BIBWEAVE_TESTS "Build the unit tests" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -17,6 +18,10 @@ if(BIBWEAVE_SANITIZE)
   set(CMAKE_C_FLAGS_RELEASE "-O1 -g -fno-omit-frame-pointer")
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
+elseif(BIBWEAVE_SANITIZE_THREADS)
+  set(CMAKE_C_FLAGS_RELEASE "-O1 -g")
+  add_compile_options(-fsanitize=thread)
+  add_link_options(-fsanitize=thread)
 endif()
 
 find_package(Threads REQUIRED)
@@ -33,8 +38,19 @@ list(REMOVE_ITEM core_sources ${cli_sources})
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" vocab/* queries/*
   src/pages/web/*)
 list(FILTER assets EXCLUDE REGEX "/\\.")
-file(CONFIGURE OUTPUT assets.list CONTENT "${assets}")
+set(asset_rows ${assets})
 list(TRANSFORM assets PREPEND "${PROJECT_SOURCE_DIR}/")
+
+# The query page's editor. Without it the page has a plain text area.
+find_path(CODEMIRROR_DIR mode/sparql/sparql.js PATHS /usr/share/javascript/codemirror)
+if(EXISTS "${CODEMIRROR_DIR}/mode/sparql/sparql.js")
+  foreach(part lib/codemirror.js lib/codemirror.css mode/sparql/sparql.js)
+    cmake_path(GET part FILENAME name)
+    list(APPEND asset_rows "src/pages/web/assets/codemirror/${name}=${CODEMIRROR_DIR}/${part}")
+    list(APPEND assets "${CODEMIRROR_DIR}/${part}")
+  endforeach()
+endif()
+file(CONFIGURE OUTPUT assets.list CONTENT "${asset_rows}")
 add_custom_command(
   OUTPUT assets.c
   COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" -DLIST=assets.list -DOUTPUT=assets.c
@@ -86,6 +102,7 @@ endif()
 # Most of the time goes into small functions of other files.
 include(CheckIPOSupported)
 check_ipo_supported(RESULT has_ipo)
-if(has_ipo AND NOT BIBWEAVE_SANITIZE AND NOT BIBWEAVE_TESTS AND NOT BIBWEAVE_STRICT)
+if(has_ipo AND NOT BIBWEAVE_SANITIZE AND NOT BIBWEAVE_TESTS AND NOT BIBWEAVE_STRICT
+   AND NOT BIBWEAVE_SANITIZE_THREADS)
   set_target_properties(bibweave_core bibweave PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
 endif()
