@@ -27,6 +27,7 @@ typedef struct {
     // The rest belongs to this folder.
     unsigned kind;
     size_t index;
+    size_t part;
 } BwPage;
 
 bool bw_pages_find(const BwPages *pages, const char *path, BwPage *page);
@@ -38,6 +39,9 @@ bool bw_pages_find_form(const BwPages *pages, const char *folder, const char *me
 // The static site's files, in an order that comes from content alone.
 size_t bw_pages_count(const BwPages *pages);
 BwPage bw_pages_at(const BwPages *pages, size_t index, BwBuffer *path); // appends its path
+
+// The IRI of the work or entity that a page shows; NULL for other files.
+const char *bw_pages_iri(const BwPages *pages, BwArena *arena, BwPage page);
 
 // The folder that now shows what `folder` did in an earlier publication, or NULL. `names` is what
 // bw_pages_names gave for it then.

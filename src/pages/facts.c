@@ -1,0 +1,66 @@
+// What a page calls a record or an entity, and what it picks from one.
+#include "pages/view.h"
+
+const char *bw_record_title(const BwRecord *record) {
+    return bw_either(record->field[BW_TITLE], "Untitled");
+}
+
+const char *bw_record_venue(const BwRecord *record) {
+    static const BwField FIELDS[] = {BW_CONTAINER, BW_VENUE,  BW_INSTITUTION,
+                                     BW_PUBLISHER, BW_SERIES, BW_HOW_PUBLISHED};
+    const char *venue = NULL;
+    for (size_t i = 0; i < BW_COUNT(FIELDS) && !venue; i++)
+        venue = record->field[FIELDS[i]];
+    return venue;
+}
+
+BwNames bw_record_byline(const BwRecord *record) {
+    const BwNames authors = bw_record_names(record, BW_AUTHOR);
+    return authors.count || record->venue_link[BW_LINK_VOLUME] ? authors
+                                                               : bw_record_names(record, BW_EDITOR);
+}
+
+const char *bw_record_language(const BwRecord *record) {
+    const char *tag = record->field[BW_LANGUAGE];
+    if (!tag || !bw_is_alpha(tag[0]) || !bw_is_alpha(tag[1]) || (tag[2] && tag[2] != '-'))
+        return NULL;
+    const char *at = tag;
+    while (bw_is_alnum(*at) || *at == '-')
+        at++;
+    return *at ? NULL : tag;
+}
+
+const char *bw_record_pdf(BwArena *arena, const BwRecord *record) {
+    const char *pdf = bw_safe_link(arena, record->field[BW_PDF]);
+    return pdf || !bw_ends(bw_either(record->field[BW_URL], ""), ".pdf")
+               ? pdf
+               : bw_safe_link(arena, record->field[BW_URL]);
+}
+
+static const char *cited_name(BwArena *arena, const BwEntity *entity) {
+    static const BwEntityPart PARTS[] = {BW_ENTITY_AUTHOR, BW_ENTITY_CONTAINER, BW_ENTITY_VOLUME,
+                                         BW_ENTITY_PAGE, BW_ENTITY_YEAR};
+    if (entity->part[BW_ENTITY_TEXT])
+        return entity->part[BW_ENTITY_TEXT];
+    BwBuffer name = {0};
+    for (size_t i = 0; i < BW_COUNT(PARTS); i++) {
+        if (entity->part[PARTS[i]])
+            bw_put_format(&name, "%s%s", name.size ? ", " : "", entity->part[PARTS[i]]);
+    }
+    bw_put(&name, name.size ? "" : "Unidentified reference");
+    return bw_buffer_finish(&name, arena);
+}
+
+const char *bw_item_name(BwArena *arena, const BwItem *item) {
+    if (item->work) {
+        BwRecord record;
+        bw_record_unpack_fields(item->work->packed, &record);
+        return bw_either(bw_plain(arena, bw_record_title(&record)), "Untitled");
+    }
+    const char *name = item->entity->part[BW_ENTITY_NAME];
+    if (name && *name)
+        return name;
+    if (item->kind == BW_ITEM_CITED)
+        return cited_name(arena, item->entity);
+    return bw_starts(item->iri, "https://") ? item->iri + strlen("https://") : "Unnamed";
+}

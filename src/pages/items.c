@@ -1,0 +1,213 @@
+// Finds the things that have pages, puts them in order, and links them.
+#include "pages/model.h"
+
+#include "base/minted.h"
+#include "record/date.h"
+#include "text/unicode.h"
+
+// A link is an item's index, a relation, and another item's index, from the highest bit down.
+enum { INDEX_BITS = 30, RELATION_BITS = 4 };
+enum { MOST_LINKS_UNPACKED = 400 };
+
+static uint64_t link_key(size_t from, unsigned relation, size_t to) {
+    return ((uint64_t)from << RELATION_BITS | relation) << INDEX_BITS | to;
+}
+
+typedef struct {
+    BwItem item;
+    const char *key; // a work's date, or a folded name
+} Candidate;
+
+typedef BW_VEC(Candidate) Candidates;
+
+static int compare_candidates(const void *left, const void *right) {
+    const Candidate *a = left;
+    const Candidate *b = right;
+    if (a->item.kind != b->item.kind)
+        return BW_ORDER(a->item.kind, b->item.kind);
+    if (a->item.year != b->item.year)
+        return BW_ORDER(b->item.year, a->item.year);
+    const int order = a->item.work ? bw_compare(b->key, a->key) : bw_compare(a->key, b->key);
+    return order ? order : strcmp(a->item.path, b->item.path);
+}
+
+static void find_works(BwPages *pages, Candidates *found) {
+    BW_EACH (work, pages->weave->works) {
+        BwRecord record;
+        bw_record_unpack_fields(work->packed, &record);
+        if (work->kind == BW_PREAMBLE && record.field[BW_NOTE_TEXT])
+            BW_APPEND(&pages->arena, pages->preambles, record.field[BW_NOTE_TEXT]);
+        if (work->kind != BW_WORK)
+            continue;
+        const char *date = record.field[BW_DATE];
+        const int year = date ? (int)strtol(date, NULL, 10) : BW_NO_YEAR;
+        BW_PUSH(*found,
+                (Candidate){{BW_ITEM_WORK, year, work->path, work->iri, .work = work}, date});
+    }
+    bw_texts_sort_unique(&pages->preambles);
+}
+
+static void find_entities(const BwPages *pages, BwArena *arena, Candidates *found) {
+    BwBuffer key = {0};
+    BW_EACH (entity, pages->weave->entities) {
+        const char *const *part = entity->part;
+        const BwItemKind kind = entity->kind == BW_PERSON  ? BW_ITEM_PERSON
+                                : entity->kind <= BW_GROUP ? BW_ITEM_ORGANIZATION
+                                : entity->kind == BW_CITED ? BW_ITEM_CITED
+                                                           : BW_ITEM_VENUE;
+        if (bw_entity_is_own(entity) ||
+            (kind == BW_ITEM_CITED && !bw_starts(part[BW_ENTITY_IRI], BW_DEFAULT_BASE)))
+            continue;
+        key.size = 0;
+        if (part[BW_ENTITY_FAMILY]) {
+            bw_put_folded(&key, part[BW_ENTITY_FAMILY]);
+            bw_put_char(&key, '\t');
+        }
+        bw_put_folded(&key, kind == BW_ITEM_CITED ? NULL : part[BW_ENTITY_NAME]);
+        BW_PUSH(*found, (Candidate){{kind, BW_NO_YEAR, part[BW_ENTITY_PATH], part[BW_ENTITY_IRI],
+                                     .entity = entity},
+                                    bw_arena_str(arena, bw_buffer_str(&key))});
+    }
+    free(key.data);
+}
+
+static void add_item(BwPages *pages, const BwItem *item) {
+    uint64_t *by_path = bw_map_at(&pages->by_path, bw_hash_text(item->path, 0));
+    if (*by_path)
+        return;
+    BW_PUSH(pages->items, *item);
+    *by_path = pages->items.count;
+    uint64_t *by_iri = bw_map_at(&pages->by_iri, bw_hash_text(item->iri, 0));
+    *by_iri = *by_iri ? *by_iri : pages->items.count;
+    for (size_t later = item->kind + 1; later <= BW_ITEM_KIND_COUNT; later++)
+        pages->first_of[later] = pages->items.count;
+    if (!item->work)
+        return;
+    if (!pages->years.count || BW_LAST(pages->years).year != item->year)
+        BW_APPEND(&pages->arena, pages->years, (BwYear){item->year, pages->items.count - 1, 0});
+    BW_LAST(pages->years).count++;
+}
+
+static void add_link(BwPages *pages, const BwItem *from, BwRelation relation, const BwItem *to) {
+    if (from && to && from != to)
+        BW_PUSH(pages->links,
+                link_key(bw_item_index(pages, from), relation, bw_item_index(pages, to)));
+}
+
+static void link_work(BwPages *pages, const BwItem *work, const BwRecord *record) {
+    const BwItem *volume = bw_item_of_iri(pages, record->venue_link[BW_LINK_VOLUME]);
+    for (size_t i = 0; i < BW_VENUE_LINK_COUNT; i++) {
+        const BwItem *venue = bw_item_of_iri(pages, record->venue_link[i]);
+        add_link(pages, venue, BW_LISTS, work);
+        add_link(pages, venue, BW_HAS_VOLUME, volume);
+        add_link(pages, volume, BW_IS_VOLUME_OF, venue);
+    }
+    BW_EACH (name, record->names) {
+        const BwItem *agent = bw_item_of_iri(pages, name->link);
+        const bool edits_volume = bw_edits_volume(record, name);
+        add_link(pages, agent, edits_volume ? BW_EDITED : BW_LISTS, edits_volume ? volume : work);
+        add_link(pages, edits_volume ? volume : NULL, BW_EDITED_BY, agent);
+        BW_EACH (affiliation, name->affiliations) {
+            const BwItem *place = bw_item_of_iri(pages, affiliation->link);
+            add_link(pages, place, BW_LISTS, edits_volume ? NULL : work);
+            add_link(pages, place, BW_AFFILIATED, agent);
+            add_link(pages, agent, BW_AFFILIATED, place);
+        }
+    }
+    BW_EACH (funding, record->funding)
+        add_link(pages, bw_item_of_iri(pages, funding->funder.link), BW_LISTS, work);
+    BW_EACH (reference, record->references)
+        add_link(pages, bw_item_of_iri(pages, reference->link), BW_IS_CITED_BY, work);
+}
+
+static const BwRecord *make_brief(BwPages *pages, const BwWork *work) {
+    BwRecord *record = bw_arena_alloc(&pages->arena, 1, sizeof *record);
+    bw_weave_record(pages->weave, work, &pages->arena, record);
+    BwNames kept = {0};
+    for (BwRole role = 0; role < BW_ROLE_COUNT; role++) {
+        const BwNames names = bw_record_names(record, role);
+        for (size_t i = 0; i < BW_MIN(names.count, (size_t)BW_CROWD); i++)
+            BW_APPEND(&pages->arena, kept, names.at[i]);
+        if (names.count > BW_CROWD)
+            BW_APPEND(&pages->arena, kept, (BwName){role, .part[BW_LITERAL] = "others"});
+    }
+    record->names = kept;
+    record->references.count = record->funding.count = 0;
+    return record;
+}
+
+void bw_items_build(BwPages *pages) {
+    BwArena scratch = {0};
+    Candidates found = {0};
+    find_works(pages, &found);
+    find_entities(pages, &scratch, &found);
+    BW_SORT(found, compare_candidates);
+    BW_EACH (candidate, found)
+        add_item(pages, &candidate->item);
+    free(found.at);
+    BW_EACH (item, pages->items) {
+        BwRecord record;
+        bw_arena_clear(&scratch);
+        if (item->work) {
+            bw_weave_record(pages->weave, item->work, &scratch, &record);
+            link_work(pages, item, &record);
+            if (record.names.count > BW_CROWD || item->work->link_count > MOST_LINKS_UNPACKED)
+                item->brief = make_brief(pages, item->work);
+        }
+        bw_item_register_names(pages, item, item->work ? &record : NULL, &scratch);
+    }
+    bw_keys_sort_unique(&pages->links);
+    bw_arena_free(&scratch);
+}
+
+const BwItem *bw_item_at_path(const BwPages *pages, BwStr path) {
+    const uint64_t number = bw_map_get(&pages->by_path, bw_hash(path, 0));
+    return number && bw_str_is(path, pages->items.at[number - 1].path)
+               ? &pages->items.at[number - 1]
+               : NULL;
+}
+
+const BwItem *bw_item_of_iri(const BwPages *pages, const char *iri) {
+    const uint64_t number = iri ? bw_map_get(&pages->by_iri, bw_hash_text(iri, 0)) : 0;
+    return number ? &pages->items.at[number - 1] : NULL;
+}
+
+BwItems bw_items_of_kind(const BwPages *pages, BwItemKind kind) {
+    return (BwItems){NULL, pages->first_of[kind],
+                     pages->first_of[kind + 1] - pages->first_of[kind]};
+}
+
+BwItems bw_items_linked(const BwPages *pages, const BwItem *item, BwRelation relation) {
+    const size_t index = bw_item_index(pages, item);
+    const size_t first = bw_keys_lower_bound(&pages->links, link_key(index, relation, 0));
+    const size_t end = bw_keys_lower_bound(&pages->links, link_key(index, relation + 1, 0));
+    return (BwItems){pages->links.at, first, end - first};
+}
+
+bool bw_item_links_to(const BwPages *pages, const BwItem *item, BwRelation relation,
+                      const BwItem *other) {
+    return bw_keys_contain(
+        &pages->links, link_key(bw_item_index(pages, item), relation, bw_item_index(pages, other)));
+}
+
+const BwItem *bw_items_at(const BwPages *pages, BwItems items, size_t index) {
+    index += items.first;
+    return &pages->items.at[items.links ? items.links[index] & ((1U << INDEX_BITS) - 1) : index];
+}
+
+BwItems bw_items_part(BwItems items, size_t part, size_t size) {
+    const size_t passed = BW_MIN(part * size, items.count);
+    return (BwItems){items.links, items.first + passed, BW_MIN(items.count - passed, size)};
+}
+
+void bw_item_brief(const BwPages *pages, const BwItem *item, BwArena *arena, BwRecord *record) {
+    if (item->brief)
+        *record = *item->brief;
+    else
+        bw_weave_record(pages->weave, item->work, arena, record);
+}
+
+const char *bw_published_iri(const BwPages *pages, BwArena *arena, const char *iri) {
+    const char *path = bw_minted_path_under(bw_str(iri), BW_DEFAULT_BASE);
+    return path ? bw_arena_format(arena, "%s%s", pages->base, path) : iri;
+}

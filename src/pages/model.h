@@ -1,0 +1,162 @@
+// What the files of this folder share: the things that have pages, in an order that comes from
+// content alone, and the links between them.
+#ifndef BW_PAGES_MODEL_H
+#define BW_PAGES_MODEL_H
+
+#include "base/assets.h"
+#include "pages/pages.h"
+#include "pages/template.h"
+
+enum {
+    BW_WORKS_PER_PAGE = 200,
+    BW_NAMES_PER_PAGE = 600,
+    BW_URLS_PER_SITEMAP = 50000,
+    // A longer byline is cut wherever its work is one of a list, and makes nobody coauthors.
+    // Otherwise a site would grow with the square of its length.
+    BW_CROWD = 50,
+};
+
+typedef enum {
+    BW_ITEM_WORK,
+    BW_ITEM_PERSON,
+    BW_ITEM_VENUE,
+    BW_ITEM_ORGANIZATION,
+    BW_ITEM_CITED, // known only from a reference, and without a public IRI
+    BW_ITEM_KIND_COUNT
+} BwItemKind;
+
+// A thing with a page.
+typedef struct {
+    BwItemKind kind;
+    int year;         // of a work; BW_NO_YEAR if it has none
+    const char *path; // pub/SLUG
+    const char *iri;  // under the default base, if minted
+    const BwWork *work;
+    const BwEntity *entity;
+    const BwRecord *brief; // of a work with very many links: what lists show of it
+} BwItem;
+
+#define BW_NO_YEAR INT32_MIN
+
+typedef enum {
+    BW_LISTS, // to the works that a person made, a venue holds or an organization had a part in
+    BW_IS_CITED_BY, // to works
+    BW_EDITED,      // to volumes
+    BW_AFFILIATED,  // between a person and an organization, both ways
+    BW_HAS_VOLUME,  // from a conference or series
+    BW_IS_VOLUME_OF,
+    BW_EDITED_BY,
+} BwRelation;
+
+// Some items in their order: a run of links, or with NULL a range.
+typedef struct {
+    const uint64_t *links;
+    size_t first;
+    size_t count;
+} BwItems;
+
+typedef enum {
+    BW_PAGE_ITEM,
+    BW_PAGE_INDEX, // of the items of a kind; that of works is the front page
+    BW_PAGE_ABOUT_DATA,
+    BW_PAGE_ASSET,
+    BW_PAGE_DUMP,
+    BW_PAGE_VOID,
+    BW_PAGE_SITEMAP,
+    BW_PAGE_SITEMAP_INDEX,
+    BW_PAGE_SEARCH_INDEX,
+} BwPageKind;
+
+typedef struct {
+    const char *path;
+    BwPage page;
+} BwFile;
+
+typedef struct {
+    int year;
+    size_t first; // the index of its first work
+    size_t count;
+} BwYear;
+
+struct BwPages {
+    BwArena arena;
+    const BwWeave *weave;
+    const char *base;
+    const char *title;
+    bool is_served;
+    BwTemplates templates;
+    BW_VEC(BwAsset) assets; // by their paths in the site, sorted
+    BW_VEC(BwItem) items;   // by kind; works from the newest, and the others by name
+    size_t first_of[BW_ITEM_KIND_COUNT + 1];
+    BW_VEC(BwYear) years; // from the newest
+    BwTexts preambles;
+    BwKeys links;
+    BwMap by_path; // these three give an item's index + 1 for a hash
+    BwMap by_iri;
+    BwMap by_name;
+    BW_VEC(BwFile) files; // all but the first page and the other forms of each item
+    size_t static_files;  // those after them are the server's alone
+    BwMap file_by_path;
+};
+
+// items.c
+void bw_items_build(BwPages *pages);
+const BwItem *bw_item_at_path(const BwPages *pages, BwStr path);
+const BwItem *bw_item_of_iri(const BwPages *pages, const char *iri); // takes NULL
+BwItems bw_items_of_kind(const BwPages *pages, BwItemKind kind);
+BwItems bw_items_linked(const BwPages *pages, const BwItem *item, BwRelation relation);
+bool bw_item_links_to(const BwPages *pages, const BwItem *item, BwRelation relation,
+                      const BwItem *other);
+const BwItem *bw_items_at(const BwPages *pages, BwItems items, size_t index);
+BwItems bw_items_part(BwItems items, size_t part, size_t size);
+// A work's linked record, at a cost that does not grow with its byline or references.
+void bw_item_brief(const BwPages *pages, const BwItem *item, BwArena *arena, BwRecord *record);
+const char *bw_published_iri(const BwPages *pages, BwArena *arena, const char *iri); // takes NULL
+
+static inline size_t bw_item_index(const BwPages *pages, const BwItem *item) {
+    return (size_t)(item - pages->items.at);
+}
+// The editors of a paper's entry edited its volume.
+static inline bool bw_edits_volume(const BwRecord *record, const BwName *name) {
+    return name->role == BW_EDITOR && record->venue_link[BW_LINK_VOLUME];
+}
+static inline size_t bw_part_count(size_t count, size_t size) {
+    return count ? (count + size - 1) / size : 1;
+}
+
+// successor.c. `record` is a work's, and else NULL.
+void bw_item_register_names(BwPages *pages, const BwItem *item, const BwRecord *record,
+                            BwArena *scratch);
+const char *bw_record_arxiv(BwArena *arena, const BwRecord *record);
+
+// web.c
+bool bw_web_load(BwPages *pages, const char *folder, BwDiag *diag);
+
+// routes.c
+void bw_routes_build(BwPages *pages);
+extern const char *const BW_INDEX_FOLDERS[BW_ITEM_CITED];
+// The name of a part of a paged list within its folder; "" for the first.
+const char *bw_part_name(BwArena *arena, size_t part);
+static inline size_t bw_index_page_size(BwItemKind kind) {
+    return kind == BW_ITEM_WORK ? BW_WORKS_PER_PAGE : BW_NAMES_PER_PAGE;
+}
+// The sitemap has the pages of these items, after the indexes.
+static inline size_t bw_sitemap_size(const BwPages *pages) {
+    return BW_COUNT(BW_INDEX_FOLDERS) + pages->first_of[BW_ITEM_CITED];
+}
+
+// describe.c
+bool bw_write_description(const BwRenderer *renderer, const BwItem *item, BwSyntax syntax,
+                          BwOutput *output);
+
+// listings.c and void.c. Unless `is_whole`, the works are brief.
+void bw_write_work(const BwPages *pages, const BwItem *work, const BwFormat *format,
+                   BwOutput *output);
+void bw_write_works(const BwPages *pages, BwItems works, const BwFormat *format, bool is_whole,
+                    BwOutput *output);
+bool bw_write_void(const BwRenderer *renderer, BwSyntax syntax, BwOutput *output);
+void bw_write_sitemap(const BwPages *pages, size_t part, BwOutput *output);
+void bw_write_sitemap_index(const BwPages *pages, BwOutput *output);
+void bw_write_search_index(const BwPages *pages, BwOutput *output);
+
+#endif

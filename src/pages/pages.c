@@ -1,0 +1,142 @@
+#include "base/minted.h"
+#include "pages/triples.h"
+#include "pages/view.h"
+
+BwPages *bw_pages_new(BwCorpus *corpus, const BwPagesOptions *options) {
+    BwPages *pages = bw_alloc(1, sizeof *pages);
+    pages->base = bw_arena_text(&pages->arena, bw_either(corpus->options.base, BW_DEFAULT_BASE));
+    pages->title = bw_either(bw_clean(&pages->arena, bw_str(options->title)), "Publications");
+    pages->is_served = options->is_served;
+    if (!bw_web_load(pages, options->templates, corpus->diag)) {
+        bw_pages_free(pages);
+        return NULL;
+    }
+    pages->weave = bw_corpus_weave(corpus);
+    bw_items_build(pages);
+    bw_routes_build(pages);
+    return pages;
+}
+
+void bw_pages_free(BwPages *pages) {
+    if (!pages)
+        return;
+    bw_templates_free(&pages->templates);
+    bw_map_free(&pages->by_path);
+    bw_map_free(&pages->by_iri);
+    bw_map_free(&pages->by_name);
+    bw_map_free(&pages->file_by_path);
+    free(pages->items.at);
+    free(pages->links.at);
+    free(pages->files.at);
+    bw_arena_free(&pages->arena);
+    free(pages);
+}
+
+static void add_alternates(BwView *view, const BwItem *item) {
+    static const char *const FORMS[][3] = {{"Turtle", "index.ttl", "text/turtle"},
+                                           {"JSON-LD", "index.jsonld", "application/ld+json"},
+                                           {"BibTeX", "index.bib", "application/x-bibtex"}};
+    BwDatum *list = bw_set_list(view->values, "alternates");
+    for (size_t i = 0; i < BW_COUNT(FORMS) - (item->kind == BW_ITEM_CITED); i++)
+        bw_set_text(bw_view_link(list, FORMS[i][0], FORMS[i][1]), "type", FORMS[i][2]);
+}
+
+static bool render_item_page(const BwRenderer *renderer, const BwItem *item, size_t part,
+                             BwOutput *output) {
+    const BwPages *pages = renderer->pages;
+    BwArena arena = {0};
+    const char *folder = bw_arena_format(&arena, "%s/", item->path);
+    BwView view;
+    bw_view_begin(&view, pages, folder);
+    bw_view_name(&view, bw_item_name(&view.arena, item), folder, part);
+    bw_arena_free(&arena);
+    bw_set_text(view.values, "iri", bw_published_iri(pages, &view.arena, item->iri));
+    add_alternates(&view, item);
+    bw_view_years(&view, bw_items_linked(pages, item, BW_LISTS), part);
+    bw_view_entries(&view, "cited_by", bw_items_linked(pages, item, BW_IS_CITED_BY));
+    const char *template = (item->work ? bw_view_work : bw_view_entity)(&view, item, part);
+    return bw_view_end(&view, template, output, renderer->diag);
+}
+
+static bool render_item(const BwRenderer *renderer, BwPage page, BwOutput *output) {
+    const BwPages *pages = renderer->pages;
+    const BwItem *item = &pages->items.at[page.index];
+    if (!page.format)
+        return render_item_page(renderer, item, page.part, output);
+    if (page.format->writes_graph)
+        return bw_write_description(renderer, item, page.format->syntax, output);
+    if (item->work)
+        bw_write_work(pages, item, page.format, output);
+    else
+        bw_write_works(pages, bw_items_linked(pages, item, BW_LISTS), page.format, false, output);
+    return true;
+}
+
+bool bw_render(const BwRenderer *renderer, BwPage page, BwOutput *output) {
+    const BwPages *pages = renderer->pages;
+    BwView view;
+    switch ((BwPageKind)page.kind) {
+    case BW_PAGE_ITEM:
+        return render_item(renderer, page, output);
+    case BW_PAGE_INDEX:
+        bw_view_begin(&view, pages, BW_INDEX_FOLDERS[page.index]);
+        return bw_view_end(&view, bw_view_index(&view, (BwItemKind)page.index, page.part), output,
+                           renderer->diag);
+    case BW_PAGE_ABOUT_DATA:
+        bw_view_begin(&view, pages, "data/");
+        bw_view_name(&view, "Data", "data/", 0);
+        bw_view_totals(&view);
+        return bw_view_end(&view, "data", output, renderer->diag);
+    case BW_PAGE_VOID:
+        return bw_write_void(renderer, page.format->syntax, output);
+    case BW_PAGE_DUMP:
+        if (page.format->writes_graph)
+            return bw_write_graph(renderer, page.format->syntax, output);
+        bw_write_works(pages, bw_items_of_kind(pages, BW_ITEM_WORK), page.format, true, output);
+        break;
+    case BW_PAGE_ASSET:
+        bw_put_str(&output->buffer, pages->assets.at[page.index].content);
+        break;
+    case BW_PAGE_SITEMAP:
+        bw_write_sitemap(pages, page.index, output);
+        break;
+    case BW_PAGE_SITEMAP_INDEX:
+        bw_write_sitemap_index(pages, output);
+        break;
+    case BW_PAGE_SEARCH_INDEX:
+        bw_write_search_index(pages, output);
+        break;
+    }
+    return true;
+}
+
+bool bw_render_redirect(const BwRenderer *renderer, const char *from_folder, const char *to_folder,
+                        BwOutput *output) {
+    BwView view;
+    bw_view_begin(&view, renderer->pages, from_folder);
+    bw_view_name(&view, "Moved", to_folder, 0);
+    bw_set_text(view.values, "href", bw_arena_format(&view.arena, "%s%s", view.root, to_folder));
+    const BwItem *item =
+        *to_folder ? bw_item_at_path(renderer->pages, (BwStr){to_folder, strlen(to_folder) - 1})
+                   : NULL;
+    bw_set_text(view.values, "title",
+                item ? bw_item_name(&view.arena, item) : renderer->pages->title);
+    return bw_view_end(&view, "redirect", output, renderer->diag);
+}
+
+bool bw_render_template(const BwRenderer *renderer, const char *name, const char *path,
+                        const BwTexts *values, BwOutput *output) {
+    BwView view;
+    bw_view_begin(&view, renderer->pages, path);
+    for (size_t i = 0; values && i + 1 < values->count; i += 2) {
+        BwDatum *earlier = bw_datum_member(view.values, bw_str(values->at[i]));
+        if (earlier && earlier->kind != BW_VALUE_LIST) {
+            bw_set_text(earlier, NULL, earlier->text);
+            earlier->kind = BW_VALUE_LIST;
+            earlier->text = NULL;
+        }
+        bw_set_text(earlier ? earlier : view.values, earlier ? NULL : values->at[i],
+                    values->at[i + 1]);
+    }
+    return bw_view_end(&view, name, output, renderer->diag);
+}

@@ -1,0 +1,233 @@
+// What several kinds of page show: the frame, links, bylines and lists of works.
+#include "pages/view.h"
+
+#include "base/escape.h"
+#include "record/date.h"
+#include "record/ids.h"
+
+enum { NAMES_IN_A_LIST = 12, PAGER_REACH = 2 };
+
+void bw_view_begin(BwView *view, const BwPages *pages, const char *path) {
+    *view = (BwView){.pages = pages};
+    BwBuffer root = {0};
+    for (const char *at = path; (at = strchr(at, '/')); at++)
+        bw_put(&root, "../");
+    bw_put(&root, root.size ? "" : "./");
+    view->root = bw_buffer_finish(&root, &view->arena);
+    BwDatum *values = view->values = bw_datum_root(&view->arena);
+    bw_set_text(values, "root", view->root);
+    bw_set_text(values, "site_title", pages->title);
+    bw_set_text(values, "base", pages->base);
+    bw_set_flag(values, "is_served", pages->is_served);
+    static const char *const NAMES[] = {"Publications", "People", "Venues", "Organizations"};
+    BwDatum *sections = bw_set_list(values, "sections");
+    for (BwItemKind kind = 0; kind < BW_ITEM_CITED; kind++) {
+        const char *folder = BW_INDEX_FOLDERS[kind];
+        if (kind == BW_ITEM_WORK || bw_items_of_kind(pages, kind).count)
+            bw_set_flag(bw_view_link(sections, NAMES[kind],
+                                     bw_arena_format(&view->arena, "%s%s", view->root, folder)),
+                        "is_current", bw_same(path, folder));
+    }
+    bw_set_flag(
+        bw_view_link(sections, "Data", bw_arena_format(&view->arena, "%sdata/", view->root)),
+        "is_current", bw_same(path, "data/"));
+    if (pages->is_served)
+        bw_set_flag(
+            bw_view_link(sections, "Query", bw_arena_format(&view->arena, "%ssparql", view->root)),
+            "is_current", bw_same(path, "sparql"));
+}
+
+void bw_view_name(BwView *view, const char *title, const char *folder, size_t part) {
+    BwArena *arena = &view->arena;
+    bw_set_text(view->values, "page_title",
+                part ? bw_arena_format(arena, "%s%sPage %zu", bw_either(title, ""),
+                                       title ? " · " : "", part + 1)
+                     : title);
+    bw_set_text(
+        view->values, "canonical",
+        bw_arena_format(arena, "%s%s%s", view->pages->base, folder, bw_part_name(arena, part)));
+}
+
+bool bw_view_end(BwView *view, const char *template, BwOutput *output, BwDiag *diag) {
+    BwStr name = bw_str(template);
+    name.size -= bw_ends(template, ".html") ? strlen(".html") : 0;
+    const bool found = bw_templates_render(&view->pages->templates, name, view->values, output);
+    bw_arena_free(&view->arena);
+    return found || BW_FAIL(diag, bw_in_file(NULL), "template", "there is no template %.*s.html",
+                            BW_SHOW(name));
+}
+
+const char *bw_view_html(BwView *view, const char *rich) {
+    if (!rich)
+        return NULL;
+    BwBuffer html = {0};
+    bw_put_tagged(&html, rich, BW_TAGS_HTML);
+    return bw_buffer_finish(&html, &view->arena);
+}
+
+const char *bw_view_href(BwView *view, const BwItem *item) {
+    return item ? bw_arena_format(&view->arena, "%s%s/", view->root, item->path) : NULL;
+}
+
+const char *bw_safe_link(BwArena *arena, const char *url) {
+    static const char *const SCHEMES[] = {"https://", "http://", "ftp://"};
+    const char *iri = bw_url_iri(arena, url);
+    for (size_t i = 0; iri && i < BW_COUNT(SCHEMES); i++) {
+        if (bw_str_starts_nocase(bw_str(iri), SCHEMES[i]) &&
+            !bw_is_one_of(iri[strlen(SCHEMES[i])], "/?#"))
+            return iri[strlen(SCHEMES[i])] ? iri : NULL;
+    }
+    return NULL;
+}
+
+BwDatum *bw_view_link(BwDatum *list, const char *name, const char *href) {
+    BwDatum *link = bw_set_object(list, NULL);
+    bw_set_text(link, "name", name);
+    bw_set_text(link, "href", href);
+    return link;
+}
+
+BwDatum *bw_view_item_link(BwView *view, BwDatum *list, const BwItem *item) {
+    return bw_view_link(list, bw_item_name(&view->arena, item), bw_view_href(view, item));
+}
+
+void bw_view_names(BwView *view, BwDatum *parent, const char *name, BwNames names, size_t most) {
+    BwDatum *list = bw_set_list(parent, name);
+    for (size_t i = 0; i < names.count; i++) {
+        const BwName *signer = &names.at[i];
+        const BwItem *item = bw_item_of_iri(view->pages, signer->link);
+        if (i == most || bw_name_is_others(signer)) {
+            bw_view_link(list, "et al.", NULL);
+            break;
+        }
+        if (!bw_name_is_blank(signer))
+            bw_view_link(list, bw_name_display(&view->arena, signer, false),
+                         bw_view_href(view, item));
+        else if (item)
+            bw_view_item_link(view, list, item);
+    }
+}
+
+void bw_view_title(BwView *view, BwDatum *parent, const BwRecord *record) {
+    bw_set_text(parent, "title", bw_plain(&view->arena, bw_record_title(record)));
+    bw_set_html(parent, "title_html", bw_view_html(view, bw_record_title(record)));
+    bw_set_text(parent, "language", bw_record_language(record));
+}
+
+void bw_view_venue(BwView *view, BwDatum *parent, const BwRecord *record) {
+    const char *const *link = record->venue_link;
+    const char *venue = bw_record_venue(record);
+    const char *iri = record->field[BW_CONTAINER] || record->field[BW_VENUE]
+                          ? bw_either(link[BW_LINK_VOLUME], link[BW_LINK_STREAM])
+                      : venue == record->field[BW_SERIES] ? link[BW_LINK_SERIES]
+                                                          : NULL;
+    bw_set_html(parent, "venue_html", bw_view_html(view, venue));
+    bw_set_text(parent, "venue_href", bw_view_href(view, bw_item_of_iri(view->pages, iri)));
+    bw_set_text(
+        parent, "year",
+        bw_either(bw_date_year(&view->arena, record->field[BW_DATE]), record->field[BW_DATE_TEXT]));
+}
+
+static void add_link(BwDatum *list, BwMap *seen, const char *name, const char *href) {
+    if (href && bw_map_first_visit(seen, bw_hash_text(href, 0)))
+        bw_view_link(list, name, href);
+}
+
+static void add_address(BwArena *arena, BwDatum *list, BwMap *seen, const BwRecord *record,
+                        const char *url) {
+    const char *href = bw_safe_link(arena, url);
+    const char *doi = bw_doi_of_link(arena, href);
+    if (!href || (doi && bw_same(doi, record->field[BW_DOI])))
+        return;
+    const char *host = strstr(href, "//") + 2;
+    const size_t authority = strcspn(host, "/?#");
+    const char *user = memrchr(host, '@', authority);
+    BwStr shown = bw_span(user ? user + 1 : host, host + authority);
+    shown = bw_str_from(shown, bw_str_starts(shown, "www.") ? 4 : 0);
+    if (!bw_str_is(shown, "arxiv.org") || !bw_record_arxiv(arena, record))
+        add_link(list, seen, bw_arena_str(arena, shown), href);
+}
+
+void bw_view_work_links(BwView *view, BwDatum *parent, const BwRecord *record, bool with_all) {
+    BwArena *arena = &view->arena;
+    BwDatum *list = bw_set_list(parent, "links");
+    BwMap seen = {0};
+    add_link(list, &seen, "PDF", bw_record_pdf(arena, record));
+    add_link(list, &seen, "DOI", bw_doi_iri(arena, record->field[BW_DOI]));
+    add_link(list, &seen, "arXiv",
+             bw_iri_under(arena, "https://arxiv.org/abs/", bw_record_arxiv(arena, record)));
+    if (with_all || !list->first)
+        add_address(arena, list, &seen, record, record->field[BW_URL]);
+    if (with_all) {
+        BW_EACH (url, record->list[BW_OTHER_URLS])
+            add_address(arena, list, &seen, record, *url);
+        add_link(list, &seen, "dblp",
+                 bw_iri_under(arena, BW_DBLP_RECORDS, record->field[BW_DBLP_KEY]));
+        add_link(list, &seen, "PubMed",
+                 bw_iri_under(arena, "https://pubmed.ncbi.nlm.nih.gov/", record->field[BW_PMID]));
+    }
+    bw_map_free(&seen);
+}
+
+static void add_entry(BwView *view, BwDatum *list, const BwItem *work) {
+    BwRecord record;
+    bw_item_brief(view->pages, work, &view->arena, &record);
+    const BwNames byline = bw_record_byline(&record);
+    BwDatum *entry = bw_set_object(list, NULL);
+    bw_set_text(entry, "href", bw_view_href(view, work));
+    bw_view_title(view, entry, &record);
+    bw_view_names(view, entry, "byline", byline,
+                  byline.count > NAMES_IN_A_LIST ? NAMES_IN_A_LIST - 2 : SIZE_MAX);
+    bw_set_flag(entry, "is_edited", byline.count && byline.at->role == BW_EDITOR);
+    bw_view_venue(view, entry, &record);
+    bw_view_work_links(view, entry, &record, false);
+}
+
+void bw_view_entries(BwView *view, const char *name, BwItems works) {
+    BwDatum *list = bw_set_list(view->values, name);
+    for (size_t i = 0; i < works.count; i++)
+        add_entry(view, list, bw_items_at(view->pages, works, i));
+}
+
+void bw_view_years(BwView *view, BwItems works, size_t part) {
+    const BwItems shown = bw_items_part(works, part, BW_WORKS_PER_PAGE);
+    BwDatum *years = bw_set_list(view->values, "years");
+    BwDatum *list = NULL;
+    for (size_t i = 0; i < shown.count; i++) {
+        const BwItem *work = bw_items_at(view->pages, shown, i);
+        if (!i || work->year != bw_items_at(view->pages, shown, i - 1)->year) {
+            BwDatum *year = bw_set_object(years, NULL);
+            bw_set_text(year, "year",
+                        work->year == BW_NO_YEAR ? "Undated"
+                                                 : bw_arena_format(&view->arena, "%d", work->year));
+            list = bw_set_list(year, "works");
+        }
+        add_entry(view, list, work);
+    }
+    bw_set_count(view->values, "count", works.count);
+    bw_set_flag(view->values, "is_single", works.count == 1);
+    bw_view_pager(view, part, bw_part_count(works.count, BW_WORKS_PER_PAGE));
+}
+
+static const char *part_href(BwView *view, size_t part) {
+    return part ? bw_part_name(&view->arena, part) : "./";
+}
+
+void bw_view_pager(BwView *view, size_t part, size_t parts) {
+    if (parts < 2)
+        return;
+    BwDatum *pager = bw_set_object(view->values, "pager");
+    bw_set_text(pager, "previous", part ? part_href(view, part - 1) : NULL);
+    bw_set_text(pager, "next", part + 1 < parts ? part_href(view, part + 1) : NULL);
+    BwDatum *list = bw_set_list(pager, "pages");
+    for (size_t i = 0; i < parts; i++) {
+        const bool is_before = i && i + PAGER_REACH < part;
+        if (is_before || (i > part + PAGER_REACH && i + 1 < parts)) {
+            bw_view_link(list, "…", NULL);
+            i = is_before ? part - PAGER_REACH : parts - 1;
+        }
+        bw_set_flag(
+            bw_view_link(list, bw_arena_format(&view->arena, "%zu", i + 1), part_href(view, i)),
+            "is_current", i == part);
+    }
+}
