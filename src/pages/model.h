@@ -4,6 +4,7 @@
 #define BW_PAGES_MODEL_H
 
 #include "base/assets.h"
+#include "identity/likeness.h"
 #include "pages/pages.h"
 #include "pages/template.h"
 
@@ -127,7 +128,6 @@ static inline size_t bw_part_count(size_t count, size_t size) {
 // successor.c. `record` is a work's, and else NULL.
 void bw_item_register_names(BwPages *pages, const BwItem *item, const BwRecord *record,
                             BwArena *scratch);
-const char *bw_record_arxiv(BwArena *arena, const BwRecord *record);
 
 // web.c
 bool bw_web_load(BwPages *pages, const char *folder, BwDiag *diag);

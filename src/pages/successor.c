@@ -17,13 +17,6 @@
 enum { OF_DOI = 1, OF_DBLP, OF_ARXIV, OF_PATH, OF_WORDS, OF_KEY, OF_IRI };
 enum { MOST_KEYS = 8 };
 
-const char *bw_record_arxiv(BwArena *arena, const BwRecord *record) {
-    const char *type = record->field[BW_EPRINT_TYPE];
-    return !type || bw_str_is_nocase(bw_str(type), "arxiv")
-               ? bw_arxiv_parse(arena, record->field[BW_EPRINT])
-               : NULL;
-}
-
 static void add_name(BwArena *arena, BwKeys *names, BwStr text, uint64_t kind) {
     if (text.size)
         BW_APPEND(arena, *names, bw_hash(text, kind));

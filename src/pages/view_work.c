@@ -1,5 +1,4 @@
 // The page of a work of the corpus.
-#include "identity/likeness.h"
 #include "pages/view.h"
 #include "record/date.h"
 #include "record/ids.h"
