@@ -70,6 +70,10 @@ const BwCommand BW_COMMANDS[] = {
      bw_run_unload},
     {"info", "--store DIR", "list a store's sources, and count its works, people and triples",
      "--store corpus", OPT(STORE) | OPT(QUIET) | OPT(HELP), bw_run_info},
+    {"publish", "INPUT... --base URL -o DIR [--title TEXT] [--templates DIR]",
+     "write a static site with a page for each work, person and venue",
+     "refs.bib --base https://example.org/lab/ -o site",
+     READING | OPT(OUTPUT) | OPT(TITLE) | OPT(TEMPLATES), bw_run_publish},
     {"formats", "", "list the formats that are read and written", "", OPT(HELP), bw_run_formats},
     {0},
 };

@@ -1,0 +1,162 @@
+#include "site/manifest.h"
+
+#include "base/escape.h"
+
+#include <errno.h>
+
+#define HEAD "bibweave-manifest 1"
+enum { HASH_DIGITS = 16 };
+
+static void put_path(BwBuffer *out, const char *path) {
+    bw_put_percent_encoded(out, bw_str(path), "/-._");
+}
+
+void bw_manifest_put_head(BwBuffer *out) {
+    bw_put(out, HEAD "\n");
+}
+
+void bw_manifest_put_file(BwBuffer *out, const char *path, uint64_t hash) {
+    bw_put(out, "file\t");
+    put_path(out, path);
+    bw_put_char(out, '\t');
+    bw_put_hex(out, hash, HASH_DIGITS);
+    bw_put_char(out, '\n');
+}
+
+void bw_manifest_put_page(BwBuffer *out, const BwFormerPage *page) {
+    bw_put(out, page->target ? "moved\t" : "page\t");
+    put_path(out, page->folder);
+    if (page->target) {
+        bw_put_char(out, '\t');
+        put_path(out, page->target);
+    }
+    bw_put_format(out, "\t%s\n", page->names);
+}
+
+bool bw_manifest_owns(const BwManifest *manifest, const char *path, uint64_t hash) {
+    return bw_map_get(&manifest->versions, bw_hash_text(path, hash));
+}
+
+const BwFormerPage *bw_manifest_page(const BwManifest *manifest, const char *folder) {
+    const uint32_t number = bw_interner_find(&manifest->folders, bw_str(folder));
+    return number ? &manifest->pages.at[number - 1] : NULL;
+}
+
+static BwStr take_until(BwStr *rest, char separator) {
+    const char *end = memchr(rest->data, separator, rest->size);
+    const BwStr part = end ? bw_span(rest->data, end) : *rest;
+    *rest = bw_str_from(*rest, part.size + (end != NULL));
+    return part;
+}
+
+// NULL unless the next field is the path of a file of a site, or of such a folder.
+static const char *take_path(BwArena *arena, BwStr *line, bool is_folder) {
+    BwBuffer path = {0};
+    bw_put_percent_decoded(&path, take_until(line, '\t'));
+    const bool is_sound = (bw_buffer_last(&path) == '/') == is_folder &&
+                          bw_is_site_path((BwStr){bw_buffer_text(&path), path.size - is_folder});
+    const char *text = bw_buffer_finish(&path, arena);
+    return is_sound ? text : NULL;
+}
+
+static const char BAD_PATH[] = "its path is none that a site has";
+
+// These give what is wrong with the line, or NULL.
+static const char *read_file_line(BwManifest *manifest, BwStr line) {
+    const char *path = take_path(&manifest->arena, &line, false);
+    if (!path)
+        return BAD_PATH;
+    uint64_t hash = 0;
+    size_t digits = 0;
+    for (; digits < line.size && bw_hex_value(line.data[digits]) >= 0; digits++)
+        hash = hash << 4 | (uint64_t)bw_hex_value(line.data[digits]);
+    if (digits != HASH_DIGITS || digits != line.size)
+        return "its hash is not 16 hexadecimal digits";
+    const uint32_t number = bw_intern(&manifest->paths, bw_str(path));
+    if (number > manifest->hashes.count)
+        BW_PUSH(manifest->hashes, 0);
+    manifest->hashes.at[number - 1] = hash;
+    *bw_map_at(&manifest->versions, bw_hash_text(path, hash)) = 1;
+    return NULL;
+}
+
+static const char *read_page_line(BwManifest *manifest, BwStr line, bool is_moved) {
+    BwFormerPage page = {.folder = take_path(&manifest->arena, &line, true)};
+    if (is_moved)
+        page.target = take_path(&manifest->arena, &line, true);
+    if (!page.folder || (is_moved && !page.target))
+        return BAD_PATH;
+    page.names = bw_arena_str(&manifest->arena, line);
+    const uint32_t number = bw_intern(&manifest->folders, bw_str(page.folder));
+    if (number > manifest->pages.count)
+        BW_PUSH(manifest->pages, page);
+    manifest->pages.at[number - 1] = page;
+    return NULL;
+}
+
+static const char *read_line(BwManifest *manifest, BwStr line) {
+    const BwStr kind = take_until(&line, '\t');
+    if (bw_str_is(kind, "file"))
+        return read_file_line(manifest, line);
+    if (bw_str_is(kind, "page") || bw_str_is(kind, "moved"))
+        return read_page_line(manifest, line, bw_str_is(kind, "moved"));
+    return "it starts with none of file, page and moved";
+}
+
+static bool read_manifest(BwManifest *manifest, BwPlace place, BwDiag *diag) {
+    BwStr rest = bw_buffer_str(&manifest->text);
+    place.line = 1;
+    if (!bw_str_is(bw_str_trim(take_until(&rest, '\n')), HEAD))
+        return BW_FAIL(diag, place, "manifest",
+                       "it does not start with '" HEAD "', so it is damaged or from a later "
+                       "bibweave; restore it, or publish into an empty folder");
+    while (rest.size) {
+        const BwStr line = bw_str_trim(take_until(&rest, '\n'));
+        const char *fault = line.size ? read_line(manifest, line) : NULL;
+        place.line++;
+        if (fault)
+            return BW_FAIL(diag, place, "manifest",
+                           "the line is damaged: %s; mend or delete it, and publish again", fault);
+    }
+    return true;
+}
+
+// A kill or a full disk may have cut a line short. Its file was then not put in place.
+static void read_journal(BwManifest *manifest, BwStr rest) {
+    while (memchr(rest.data, '\n', rest.size)) {
+        const BwStr line = take_until(&rest, '\n');
+        if (!read_line(manifest, line))
+            bw_put_bytes(&manifest->unfinished, line.data, line.size + 1);
+    }
+}
+
+static bool fail_to_read(BwPlace place, int error, BwDiag *diag) {
+    return BW_FAIL(diag, place, "manifest", "cannot read it: %s",
+                   error == ELOOP ? "it is no regular file" : strerror(error));
+}
+
+bool bw_manifest_read(BwManifest *manifest, const BwTree *folder, BwDiag *diag) {
+    const BwPlace place = bw_tree_place(folder, &manifest->arena, BW_MANIFEST_NAME);
+    int error = bw_tree_read(folder, BW_MANIFEST_NAME, &manifest->text);
+    if (error && error != ENOENT)
+        return fail_to_read(place, error, diag);
+    if (!error && !read_manifest(manifest, place, diag))
+        return false;
+    BwBuffer journal = {0};
+    error = bw_tree_read(folder, BW_JOURNAL_NAME, &journal);
+    read_journal(manifest, bw_buffer_str(&journal));
+    free(journal.data);
+    return !error || error == ENOENT ||
+           fail_to_read(bw_tree_place(folder, &manifest->arena, BW_JOURNAL_NAME), error, diag);
+}
+
+void bw_manifest_free(BwManifest *manifest) {
+    bw_arena_free(&manifest->arena);
+    bw_interner_free(&manifest->paths);
+    free(manifest->hashes.at);
+    bw_map_free(&manifest->versions);
+    bw_interner_free(&manifest->folders);
+    free(manifest->pages.at);
+    free(manifest->text.data);
+    free(manifest->unfinished.data);
+}

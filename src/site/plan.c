@@ -1,0 +1,152 @@
+#include "site/plan.h"
+
+#include "base/escape.h"
+
+#define INDEX "index.html"
+#define SAME_AS "http://www.w3.org/2002/07/owl#sameAs"
+#define SEE_ALSO "http://www.w3.org/2000/01/rdf-schema#seeAlso"
+
+// One step is enough after a finished publication. Killed ones may add more, and editing a circle.
+enum { MOST_STEPS = 16 };
+
+static void add_file(BwSitePlan *plan, BwStr path, BwSiteFile file) {
+    const uint32_t number = bw_intern(&plan->paths, path);
+    file.path = bw_interner_get(&plan->paths, number).data;
+    if (number > plan->files.count)
+        BW_PUSH(plan->files, file);
+}
+
+static const BwFormerPage *keep_page(BwSitePlan *plan, BwFormerPage page) {
+    BwFormerPage *kept = bw_arena_alloc(&plan->arena, 1, sizeof *kept);
+    *kept = page;
+    return kept;
+}
+
+static bool add_pages(BwSitePlan *plan, const BwPages *pages, BwDiag *diag) {
+    BwBuffer path = {0};
+    BwBuffer names = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < bw_pages_count(pages); i++) {
+        path.size = names.size = 0;
+        BwSiteFile file = {.kind = BW_SITE_PAGE, .page = bw_pages_at(pages, i, &path)};
+        if (bw_ends(bw_buffer_text(&path), "/" INDEX))
+            bw_pages_names(pages, file.page, &names);
+        if (names.size)
+            file.shows = keep_page(
+                plan,
+                (BwFormerPage){bw_arena_copy(&plan->arena, path.data, path.size - strlen(INDEX)),
+                               NULL, bw_arena_str(&plan->arena, bw_buffer_str(&names))});
+        ok = bw_is_site_path(bw_buffer_str(&path)) ||
+             BW_FAIL(diag, bw_in_file(NULL), "path", "a site cannot have a file named '%.200s'",
+                     path.data);
+        add_file(plan, bw_buffer_str(&path), file);
+    }
+    free(path.data);
+    free(names.data);
+    return ok;
+}
+
+static bool find_in(BwSitePlan *plan, const BwPages *pages, const char *folder, const char *name,
+                    BwPage *page) {
+    return bw_pages_find(pages, bw_arena_format(&plan->arena, "%s%s", folder, name), page);
+}
+
+// The present page for a former one: by what it showed, or else by where it led.
+static const char *find_target(BwSitePlan *plan, const BwPages *pages, const BwManifest *earlier,
+                               const BwFormerPage *former) {
+    for (unsigned step = 0; former && step < MOST_STEPS; step++) {
+        const char *successor =
+            bw_pages_successor(pages, &plan->arena, former->folder, bw_str(former->names));
+        if (successor || !former->target)
+            return successor;
+        if (find_in(plan, pages, former->target, INDEX, &(BwPage){0}))
+            return former->target;
+        former = bw_manifest_page(earlier, former->target);
+    }
+    return NULL;
+}
+
+static void add_redirect(BwSitePlan *plan, const BwPages *pages, BwFormerPage moved) {
+    // BibTeX has no way to point elsewhere, so that file is a copy of the successor's.
+    static const struct {
+        const char *name;
+        BwSiteFileKind kind;
+    } FILES[] = {{INDEX, BW_SITE_REDIRECT},
+                 {"index.ttl", BW_SITE_TURTLE_POINTER},
+                 {"index.jsonld", BW_SITE_JSONLD_POINTER},
+                 {"index.bib", BW_SITE_PAGE}};
+    const BwFormerPage *shows = keep_page(plan, moved);
+    for (size_t i = 0; i < BW_COUNT(FILES); i++) {
+        BwSiteFile file = {.kind = FILES[i].kind, .shows = shows};
+        if (find_in(plan, pages, moved.target, FILES[i].name, &file.page))
+            add_file(plan,
+                     bw_str(bw_arena_format(&plan->arena, "%s%s", moved.folder, FILES[i].name)),
+                     file);
+    }
+    plan->redirects++;
+}
+
+static int compare_files(const void *first, const void *second) {
+    const BwSiteFile *a = first;
+    const BwSiteFile *b = second;
+    return strcmp(a->path, b->path);
+}
+
+bool bw_site_plan(BwSitePlan *plan, const BwPages *pages, const BwManifest *earlier, BwDiag *diag) {
+    if (!add_pages(plan, pages, diag))
+        return false;
+    // Without it, GitHub Pages takes the site for Jekyll's sources.
+    add_file(plan, BW_STR(".nojekyll"), (BwSiteFile){.kind = BW_SITE_MARKER});
+    BW_EACH (former, earlier->pages) {
+        if (find_in(plan, pages, former->folder, INDEX, &(BwPage){0}))
+            continue;
+        const char *target = find_target(plan, pages, earlier, former);
+        if (target)
+            add_redirect(plan, pages, (BwFormerPage){former->folder, target, former->names});
+    }
+    BW_SORT(plan->files, compare_files);
+    return true;
+}
+
+void bw_site_plan_free(BwSitePlan *plan) {
+    bw_arena_free(&plan->arena);
+    free(plan->files.at);
+    bw_interner_free(&plan->paths);
+}
+
+static const char *url_of(BwArena *arena, const char *base, const char *folder, const char *rest) {
+    BwBuffer url = {0};
+    bw_put(&url, base);
+    bw_put_percent_encoded(&url, bw_str(folder), "/-._");
+    bw_put(&url, rest);
+    return bw_buffer_finish(&url, arena);
+}
+
+// An IRI holds nothing that Turtle or JSON would escape.
+static void put_pointer(BwBuffer *out, const BwPages *pages, const char *base,
+                        const BwSiteFile *file) {
+    BwArena arena = {0};
+    const char *former = url_of(&arena, base, file->shows->folder, "#it");
+    const char *present = bw_pages_iri(pages, &arena, file->page);
+    const char *document = url_of(&arena, base, file->shows->target, strrchr(file->path, '/') + 1);
+    if (file->kind == BW_SITE_TURTLE_POINTER)
+        bw_put_format(out, "<%s>\n    <" SAME_AS "> <%s> ;\n    <" SEE_ALSO "> <%s> .\n", former,
+                      present, document);
+    else
+        bw_put_format(out,
+                      "{\n  \"@id\": \"%s\",\n  \"" SAME_AS "\": {\"@id\": \"%s\"},\n"
+                      "  \"" SEE_ALSO "\": {\"@id\": \"%s\"}\n}\n",
+                      former, present, document);
+    bw_arena_free(&arena);
+}
+
+bool bw_site_render(const BwRenderer *renderer, const char *base, const BwSiteFile *file,
+                    BwOutput *output) {
+    if (file->kind == BW_SITE_PAGE)
+        return bw_render(renderer, file->page, output);
+    if (file->kind == BW_SITE_REDIRECT)
+        return bw_render_redirect(renderer, file->shows->folder, file->shows->target, output);
+    if (file->kind != BW_SITE_MARKER)
+        put_pointer(&output->buffer, renderer->pages, base, file);
+    return true;
+}

@@ -1,0 +1,20 @@
+// Publishing: the pages of a corpus as files in a folder, which may hold other people's files too.
+#ifndef BW_SITE_SITE_H
+#define BW_SITE_SITE_H
+
+#include "pages/pages.h"
+
+typedef struct {
+    size_t written;
+    size_t unchanged;
+    size_t removed;
+    size_t redirects; // folders that lead to another
+    size_t blocked;   // not written, because something that is not ours has the name
+} BwSiteOutcome;
+
+// `pages` must be those of `corpus`. A file that is blocked is reported as skipped. False after an
+// error; nothing is lost then, and the next publication finishes the work.
+bool bw_site_publish(BwCorpus *corpus, const BwPages *pages, const char *folder,
+                     BwSiteOutcome *outcome);
+
+#endif
