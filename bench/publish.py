@@ -1,0 +1,54 @@
+#!/usr/bin/env python3
+"""Publishes ever more works, and fails unless the time for each stays about the same.
+
+BIBWEAVE names the program, and BIBWEAVE_TEST_DATA the folder of the data. The sites are written
+under TMPDIR.
+"""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from measure import DATA, PROGRAM, disk_bytes, seconds
+from store import read_entries
+
+# Over eight times the works, quadratic time would give 8.
+MOST_GROWTH = 1.5
+
+
+def publish(source: Path, site: Path) -> float:
+    return seconds([PROGRAM, "publish", source, "--base", "https://example.org/lab/", "-o", site])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--corpus", type=Path, default=DATA / "dblp-bibtex/corpus.bib.gz")
+    parser.add_argument("--works", type=int, default=20_000, help="of the largest site")
+    options = parser.parse_args()
+    entries = read_entries(options.corpus)
+    if not 8 <= options.works <= len(entries):
+        raise SystemExit(f"--works must be from 8 to {len(entries)}")
+    print("| records | files | MB | first, s | ms a record | again, s | `cp -r`, s |")
+    print("|---|---|---|---|---|---|---|")
+    costs = []
+    for count in (options.works // part for part in (8, 4, 2, 1)):
+        with tempfile.TemporaryDirectory() as scratch:
+            source, site = Path(scratch, "works.bib"), Path(scratch, "site")
+            source.write_bytes(b"".join(entries[:count]))
+            first, again = publish(source, site), publish(source, site)
+            copy = seconds(["cp", "-r", site, Path(scratch, "copy")])
+            files = sum(path.is_file() for path in site.rglob("*"))
+            costs.append(first / count)
+            print(
+                f"| {count:,} | {files:,} | {disk_bytes(site) / 1e6:.0f} | {first:.1f} "
+                f"| {costs[-1] * 1000:.2f} | {again:.1f} | {copy:.1f} |",
+                flush=True,
+            )
+    growth = costs[-1] / costs[0]
+    print(f"\nA record of the largest site takes {growth:.2f} times as long as one of the smallest.")
+    if growth > MOST_GROWTH:
+        raise SystemExit("that is not linear")
+
+
+if __name__ == "__main__":
+    main()
