@@ -113,6 +113,7 @@ BwExit bw_run_load(BwCli *cli);
 BwExit bw_run_unload(BwCli *cli);
 BwExit bw_run_info(BwCli *cli);
 BwExit bw_run_publish(BwCli *cli);
+BwExit bw_run_serve(BwCli *cli);
 BwExit bw_run_formats(BwCli *cli);
 
 #endif

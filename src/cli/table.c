@@ -74,6 +74,10 @@ const BwCommand BW_COMMANDS[] = {
      "write a static site with a page for each work, person and venue",
      "refs.bib --base https://example.org/lab/ -o site",
      READING | OPT(OUTPUT) | OPT(TITLE) | OPT(TEMPLATES), bw_run_publish},
+    {"serve", "INPUT... [--store DIR] [--listen HOST:PORT] [--base URL]",
+     "serve the site, with content negotiation and a SPARQL endpoint", "refs.bib",
+     READING | OPT(NAMED) | OPT(LISTEN) | OPT(TITLE) | OPT(TEMPLATES) | OPT(TIMEOUT) | OPT(MEMORY),
+     bw_run_serve},
     {"formats", "", "list the formats that are read and written", "", OPT(HELP), bw_run_formats},
     {0},
 };

@@ -1,0 +1,132 @@
+#include "server/exchange.h"
+
+#include "base/escape.h"
+
+static void keep_error(void *context, const BwMessage *message) {
+    BwExchange *exchange = context;
+    if (message->severity != BW_ERROR)
+        return;
+    exchange->was_stopped = exchange->was_stopped || bw_same(message->code, "query-stopped");
+    bw_message_format(&exchange->errors, message);
+    if (bw_starts(message->code, "query-") || bw_same(message->code, "inexpressible"))
+        return;
+    BwServer *server = exchange->server;
+    pthread_mutex_lock(&server->reporting);
+    bw_diag_send(server->options.corpus->diag, message);
+    pthread_mutex_unlock(&server->reporting);
+}
+
+BwExchange *bw_exchange_new(BwServer *server, struct MHD_Connection *connection,
+                            const char *target) {
+    BwExchange *exchange = bw_alloc(1, sizeof *exchange);
+    exchange->server = server;
+    exchange->connection = connection;
+    exchange->socket =
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    exchange->target = bw_arena_str(&exchange->arena, bw_str(target));
+    exchange->place = "";
+    exchange->diag = (BwDiag){.report = keep_error, .context = exchange};
+    exchange->lease.diag = &exchange->diag;
+    return exchange;
+}
+
+void bw_exchange_release(BwExchange *exchange) {
+    exchange->is_over = true;
+    bw_stream_free(exchange->stream);
+    bw_query_free(exchange->query);
+    bw_lease_end(exchange->server->shelf, &exchange->lease);
+    exchange->server->query_memory -= exchange->memory;
+    if (exchange->slot)
+        --*exchange->slot;
+    exchange->stream = NULL;
+    exchange->query = NULL;
+    exchange->memory = 0;
+    exchange->slot = NULL;
+}
+
+void bw_exchange_free(BwExchange *exchange) {
+    bw_exchange_release(exchange);
+    free(exchange->body.data);
+    free(exchange->errors.data);
+    bw_arena_free(&exchange->arena);
+    free(exchange);
+}
+
+typedef struct {
+    const char *name;
+    BwBuffer values;
+} Header;
+
+static enum MHD_Result join_header(void *context, enum MHD_ValueKind kind, const char *name,
+                                   const char *value) {
+    Header *header = context;
+    (void)kind;
+    if (bw_str_is_nocase(bw_str(name), header->name)) {
+        bw_put(&header->values, header->values.size ? "," : "");
+        bw_put(&header->values, value);
+    }
+    return MHD_YES;
+}
+
+const char *bw_request_header(BwExchange *exchange, const char *name) {
+    Header header = {.name = name};
+    MHD_get_connection_values(exchange->connection, MHD_HEADER_KIND, join_header, &header);
+    return header.values.data ? bw_buffer_finish(&header.values, &exchange->arena) : NULL;
+}
+
+const char *bw_checked_text(BwArena *arena, BwStr bytes) {
+    for (size_t i = 0, step = 0; i < bytes.size; i += step) {
+        step = bytes.data[i] ? bw_utf8_size(bytes.data + i, bytes.data + bytes.size) : 0;
+        if (!step)
+            return NULL;
+    }
+    return bw_arena_str(arena, bytes);
+}
+
+const char *bw_decoded(BwArena *arena, BwStr text) {
+    BwBuffer bytes = {0};
+    bw_put_percent_decoded(&bytes, text);
+    const char *decoded = bw_checked_text(arena, bw_buffer_str(&bytes));
+    free(bytes.data);
+    return decoded;
+}
+
+bool bw_read_arguments(BwExchange *exchange, BwStr encoded) {
+    char *spaced = bw_arena_str(&exchange->arena, encoded);
+    for (char *plus = strchr(spaced, '+'); plus; plus = strchr(plus, '+'))
+        *plus = ' ';
+    encoded.data = spaced;
+    for (BwStr value, name; bw_str_split(&encoded, "&", &value);) {
+        if (!bw_str_split(&value, "=", &name))
+            continue;
+        const BwArgument argument = {bw_decoded(&exchange->arena, name),
+                                     bw_decoded(&exchange->arena, value)};
+        if (!argument.name || !argument.value)
+            return false;
+        BW_APPEND(&exchange->arena, exchange->arguments, argument);
+    }
+    return true;
+}
+
+BwTexts bw_arguments(BwExchange *exchange, const char *name) {
+    BwTexts values = {0};
+    BW_EACH (argument, exchange->arguments) {
+        if (bw_same(argument->name, name))
+            BW_APPEND(&exchange->arena, values, argument->value);
+    }
+    return values;
+}
+
+const char *bw_argument(BwExchange *exchange, const char *name) {
+    const BwTexts values = bw_arguments(exchange, name);
+    return values.count ? values.at[0] : NULL;
+}
+
+bool bw_take_slot(BwExchange *exchange, atomic_size_t *count, size_t limit) {
+    if (++*count > limit) {
+        --*count;
+        return false;
+    }
+    exchange->slot = count;
+    return true;
+}

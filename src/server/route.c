@@ -1,0 +1,159 @@
+// From a request's path to a page, one of its forms, or the endpoint. No path reaches a file
+// system.
+#include "base/escape.h"
+#include "base/table.h"
+#include "server/endpoint.h"
+#include "server/negotiate.h"
+
+// Where a client likes several equally, it gets the first.
+static const char *const FORMS[] = {BW_HTML,
+                                    "text/turtle",
+                                    "application/ld+json",
+                                    "application/n-triples",
+                                    "application/rdf+xml",
+                                    "application/x-bibtex",
+                                    "application/vnd.citationstyles.csl+json"};
+
+static bool render(void *context, BwOutput *output) {
+    BwExchange *exchange = context;
+    const BwRenderer renderer = bw_lease_renderer(&exchange->lease);
+    return bw_render(&renderer, exchange->page, output) && bw_store_is_sound(&exchange->lease.view);
+}
+
+static void send_large_page(BwExchange *exchange) {
+    BwServer *server = exchange->server;
+    const BwPage *page = &exchange->page;
+    const char *media_type = page->is_compressed ? "application/gzip" : page->media_type;
+    if (!bw_take_slot(exchange, &server->dumps, BW_MAX_DUMPS)) {
+        bw_reply_busy(exchange, "Too many downloads are running. Try again in a moment.");
+        return;
+    }
+    exchange->tag = bw_arena_format(&exchange->arena, "\"%llx-%llx\"",
+                                    (unsigned long long)bw_hash(bw_str(media_type), server->run),
+                                    (unsigned long long)exchange->lease.serial);
+    bw_reply_stream(exchange, media_type, render, exchange, page->is_compressed);
+}
+
+static void send_page(BwExchange *exchange) {
+    BwOutput output = {0};
+    if (exchange->page.is_large || exchange->page.is_compressed)
+        send_large_page(exchange);
+    else if (render(exchange, &output))
+        bw_reply(exchange, MHD_HTTP_OK, exchange->page.media_type, bw_buffer_str(&output.buffer));
+    else
+        bw_reply_failure(exchange);
+    free(output.buffer.data);
+}
+
+// Sends the form that is liked best. False if the folder has none.
+static bool send_folder(BwExchange *exchange, const char *folder) {
+    BwTexts offers = {0};
+    unsigned best = 0;
+    for (size_t i = 0; i < BW_COUNT(FORMS); i++) {
+        BwPage page;
+        if (!bw_pages_find_form(exchange->lease.pages, folder, FORMS[i], &page))
+            continue;
+        BW_APPEND(&exchange->arena, offers, FORMS[i]);
+        const unsigned preference = bw_preference(exchange->accept, FORMS[i]);
+        if (preference > best)
+            exchange->page = page;
+        best = BW_MAX(best, preference);
+    }
+    if (!offers.count)
+        return false;
+    bw_add_header(exchange, "Vary", "Accept");
+    if (best)
+        send_page(exchange);
+    else
+        bw_reply_unacceptable(exchange, &offers);
+    return true;
+}
+
+// The location is relative, so it is right behind any proxy.
+static void redirect_to_folder(BwExchange *exchange, const char *path) {
+    const char *slash = strrchr(path, '/');
+    BwBuffer location = {0};
+    bw_put(&location, "./");
+    bw_put_percent_encoded(&location, bw_str(slash ? slash + 1 : path), "-._~");
+    bw_put_char(&location, '/');
+    bw_put_percent_encoded(&location, bw_str(strchr(exchange->target, '?')), "-._~?&=%+");
+    bw_add_header(exchange, "Location", bw_buffer_finish(&location, &exchange->arena));
+    bw_reply(exchange, MHD_HTTP_MOVED_PERMANENTLY, NULL, BW_STR(""));
+}
+
+static bool send_place(BwExchange *exchange, const char *place) {
+    const BwPages *pages = exchange->lease.pages;
+    if (!*place || bw_ends(place, "/"))
+        return send_folder(exchange, place);
+    if (bw_pages_find(pages, place, &exchange->page))
+        send_page(exchange);
+    else if (bw_pages_find_form(pages, bw_arena_format(&exchange->arena, "%s/", place), BW_HTML,
+                                &exchange->page))
+        redirect_to_folder(exchange, place);
+    else
+        return false;
+    return true;
+}
+
+// A proxy may keep the base's path or strip it, so `path` is tried where `place` has nothing.
+static void send_site(BwExchange *exchange, const char *path) {
+    BwServer *server = exchange->server;
+    if (bw_starts(exchange->place, "assets/")) {
+        bw_lease_frame(server->shelf, &exchange->lease);
+        if (send_place(exchange, exchange->place))
+            return;
+    }
+    if (!bw_lease_pages(server->shelf, &exchange->lease))
+        bw_reply_failure(exchange);
+    else if (send_place(exchange, exchange->place) ||
+             (path != exchange->place && send_place(exchange, path)))
+        return;
+    else if (bw_same(bw_arena_format(&exchange->arena, "%s/", path), server->prefix))
+        redirect_to_folder(exchange, path);
+    else
+        bw_reply_error(exchange, MHD_HTTP_NOT_FOUND, "There is nothing at this address.");
+}
+
+// The decoded path without its first slash, or NULL. A proxy may send a whole URL.
+static const char *path_of(BwExchange *exchange) {
+    const char *path = exchange->target;
+    if (bw_starts(path, "http://") || bw_starts(path, "https://")) {
+        path = strstr(path, "//") + 2;
+        path += strcspn(path, "/?");
+    } else if (*path != '/' && !bw_same(path, "*")) {
+        return NULL;
+    }
+    path += *path == '/';
+    return bw_decoded(&exchange->arena, (BwStr){path, strcspn(path, "?")});
+}
+
+static void send_options(BwExchange *exchange, const char *methods) {
+    bw_add_header(exchange, "Allow", methods);
+    bw_add_header(exchange, "Access-Control-Allow-Methods", methods);
+    bw_add_header(exchange, "Access-Control-Allow-Headers", "*");
+    bw_add_header(exchange, "Access-Control-Max-Age", "86400");
+    bw_reply(exchange, MHD_HTTP_NO_CONTENT, NULL, BW_STR(""));
+}
+
+void bw_route(BwExchange *exchange) {
+    const char *prefix = exchange->server->prefix;
+    const char *path = path_of(exchange);
+    if (!path) {
+        bw_reply_error(exchange, MHD_HTTP_BAD_REQUEST, "The address is not a path in UTF-8.");
+        return;
+    }
+    exchange->place = path + (bw_starts(path, prefix) ? strlen(prefix) : 0);
+    const bool is_endpoint = bw_same(exchange->place, BW_ENDPOINT);
+    const char *methods = is_endpoint ? "GET, HEAD, POST, OPTIONS" : "GET, HEAD, OPTIONS";
+    if (bw_same(exchange->method, "OPTIONS")) {
+        send_options(exchange, methods);
+    } else if (!bw_is_listed(exchange->method, is_endpoint ? "GET HEAD POST" : "GET HEAD")) {
+        bw_add_header(exchange, "Allow", methods);
+        bw_reply_error(exchange, MHD_HTTP_METHOD_NOT_ALLOWED,
+                       "This server is read-only, and does not take that method here.");
+    } else if (is_endpoint) {
+        bw_serve_endpoint(exchange);
+    } else {
+        send_site(exchange, path);
+    }
+}
