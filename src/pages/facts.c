@@ -31,7 +31,9 @@ const char *bw_record_language(const BwRecord *record) {
 }
 
 const char *bw_record_pdf(BwArena *arena, const BwRecord *record) {
-    const char *pdf = bw_safe_link(arena, record->field[BW_PDF]);
+    // No BibTeX style knows a pdf field, but groups' lists commonly have one.
+    const char *pdf =
+        bw_safe_link(arena, bw_either(record->field[BW_PDF], bw_record_extra(record, "pdf")));
     return pdf || !bw_ends(bw_either(record->field[BW_URL], ""), ".pdf")
                ? pdf
                : bw_safe_link(arena, record->field[BW_URL]);
@@ -49,6 +51,15 @@ static const char *cited_name(BwArena *arena, const BwEntity *entity) {
     }
     bw_put(&name, name.size ? "" : "Unidentified reference");
     return bw_buffer_finish(&name, arena);
+}
+
+const char *bw_item_qualifier(const BwItem *item) {
+    if (!item->entity)
+        return NULL;
+    const char *const *part = item->entity->part;
+    const char *year = part[BW_ENTITY_YEAR];
+    return year && !strstr(bw_either(part[BW_ENTITY_NAME], ""), year) ? year
+                                                                      : part[BW_ENTITY_HOMONYM];
 }
 
 const char *bw_item_name(BwArena *arena, const BwItem *item) {
