@@ -19,9 +19,9 @@ void bw_view_begin(BwView *view, const BwPages *pages, const char *path) {
     bw_set_text(values, "site_title", pages->title);
     bw_set_text(values, "base", pages->base);
     bw_set_flag(values, "is_served", pages->is_served);
-    static const char *const NAMES[] = {"Publications", "People", "Venues", "Organizations"};
+    static const char *const NAMES[] = {"Publications", "People", "Venues"};
     BwDatum *sections = bw_set_list(values, "sections");
-    for (BwItemKind kind = 0; kind < BW_ITEM_CITED; kind++) {
+    for (BwItemKind kind = 0; kind < BW_COUNT(NAMES); kind++) {
         const char *folder = BW_INDEX_FOLDERS[kind];
         if (kind == BW_ITEM_WORK || bw_items_of_kind(pages, kind).count)
             bw_set_flag(bw_view_link(sections, NAMES[kind],
@@ -123,9 +123,10 @@ void bw_view_venue(BwView *view, BwDatum *parent, const BwRecord *record) {
                                                           : NULL;
     bw_set_html(parent, "venue_html", bw_view_html(view, venue));
     bw_set_text(parent, "venue_href", bw_view_href(view, bw_item_of_iri(view->pages, iri)));
-    bw_set_text(
-        parent, "year",
-        bw_either(bw_date_year(&view->arena, record->field[BW_DATE]), record->field[BW_DATE_TEXT]));
+    const char *year =
+        bw_either(bw_date_year(&view->arena, record->field[BW_DATE]), record->field[BW_DATE_TEXT]);
+    bw_set_text(parent, "year", year);
+    bw_set_flag(parent, "venue_has_year", venue && year && strstr(venue, year));
 }
 
 static void add_link(BwDatum *list, BwMap *seen, const char *name, const char *href) {

@@ -32,10 +32,11 @@ void bw_view_pager(BwView *view, size_t part, size_t parts);
 void bw_view_chart(BwView *view, const BwYear *years, size_t count);
 
 const char *bw_item_name(BwArena *arena, const BwItem *item); // plain text
-const char *bw_record_title(const BwRecord *record);          // rich text
-const char *bw_record_venue(const BwRecord *record);          // rich text, or NULL
-BwNames bw_record_byline(const BwRecord *record);             // its authors, or else its editors
-const char *bw_record_language(const BwRecord *record);       // a tag, or NULL
+const char *bw_item_qualifier(const BwItem *item);   // a year or homonym number to show beside it
+const char *bw_record_title(const BwRecord *record); // rich text
+const char *bw_record_venue(const BwRecord *record); // rich text, or NULL
+BwNames bw_record_byline(const BwRecord *record);    // its authors, or else its editors
+const char *bw_record_language(const BwRecord *record); // a tag, or NULL
 const char *bw_record_pdf(BwArena *arena, const BwRecord *record);
 
 // Each gives the name of its template.

@@ -3,7 +3,7 @@
 #include "pages/view.h"
 #include "record/ids.h"
 
-enum { MOST_COAUTHORS = 60, MOST_NAMES = 300 };
+enum { MOST_COAUTHORS = 24, MOST_NAMES = 300, LONG_NAME = 48 };
 
 static void add_identifier(BwView *view, BwDatum *list, const char *iri) {
     static const char *const SCHEMES[][2] = {{BW_ORCIDS, "ORCID"},      {BW_DBLP_PEOPLE, "dblp"},
@@ -38,15 +38,11 @@ static void add_related(BwView *view, const char *name, const BwItem *item, BwRe
     for (size_t i = 0; i < BW_MIN(related.count, (size_t)MOST_NAMES); i++) {
         const BwItem *other = bw_items_at(view->pages, related, i);
         if (!bw_item_links_to(view->pages, item, BW_LISTS, other))
-            bw_set_text(bw_view_item_link(view, list, other), "year",
-                        other->entity ? other->entity->part[BW_ENTITY_YEAR] : NULL);
+            bw_set_text(bw_view_item_link(view, list, other), "note", bw_item_qualifier(other));
     }
     if (related.count > MOST_NAMES)
-        bw_set_text(
-            bw_view_link(list,
-                         bw_arena_format(&view->arena, "and %zu more", related.count - MOST_NAMES),
-                         NULL),
-            "year", NULL);
+        bw_view_link(
+            list, bw_arena_format(&view->arena, "and %zu more", related.count - MOST_NAMES), NULL);
 }
 
 // Each coauthor once for each work that they share.
@@ -141,6 +137,7 @@ const char *bw_view_entity(BwView *view, const BwItem *item, size_t part) {
     const char *name = bw_item_name(&view->arena, item);
     bw_set_text(view->values, "kind", KINDS[entity->kind]);
     bw_set_text(view->values, "title", name);
+    bw_set_flag(view->values, "is_long", strlen(name) > LONG_NAME);
     bw_set_text(view->values, "homonym", entity->part[BW_ENTITY_HOMONYM]);
     bw_set_text(view->values, "short_name",
                 bw_same(name, entity->part[BW_ENTITY_SHORT_NAME])

@@ -44,6 +44,9 @@ void bw_view_chart(BwView *view, const BwYear *years, size_t count) {
     const size_t used = slots[bars - 1] + 1;
     const size_t width = BW_MAX(used, (size_t)FEWEST_SLOTS);
     const size_t spacing = width == FEWEST_SLOTS ? 1 : (width + MOST_LABELS - 1) / MOST_LABELS;
+    if (bars < count && years[bars].year != BW_NO_YEAR)
+        bw_set_text(view->values, "chart_since",
+                    bw_arena_format(&view->arena, "%d", years[bars - 1].year));
     BwDatum *list = bw_set_list(view->values, "chart");
     bool is_labelled[MOST_BARS] = {false};
     for (size_t i = 0, free_slot = 0; i < bars; i++) {
@@ -78,11 +81,16 @@ void bw_view_totals(BwView *view) {
         bw_set_count(view->values, NAMES[kind], bw_items_of_kind(view->pages, kind).count);
 }
 
-// The capital that an item is sorted under; # for all but Latin letters.
-static char initial_of(BwArena *arena, const BwItem *item) {
+// The first byte of what an entity is sorted by.
+static unsigned char first_byte(BwArena *arena, const BwItem *item) {
     const char *const *part = item->entity->part;
-    const char first =
-        *bw_fold(arena, bw_either(part[BW_ENTITY_FAMILY], bw_either(part[BW_ENTITY_NAME], "")));
+    return (unsigned char)*bw_fold(
+        arena, bw_either(part[BW_ENTITY_FAMILY], bw_either(part[BW_ENTITY_NAME], "")));
+}
+
+// The capital that it is listed under; # for all but Latin letters.
+static char initial_of(BwArena *arena, const BwItem *item) {
+    const char first = (char)first_byte(arena, item);
     return (char)(bw_is_alpha(first) ? bw_upper(first) : '#');
 }
 
@@ -92,10 +100,7 @@ static void add_alphabet(BwView *view, BwItems items) {
         size_t low = 0;
         for (size_t high = items.count; low < high;) {
             const size_t middle = low + (high - low) / 2;
-            const char *const *part = bw_items_at(view->pages, items, middle)->entity->part;
-            const char *key = bw_fold(&view->arena, bw_either(part[BW_ENTITY_FAMILY],
-                                                              bw_either(part[BW_ENTITY_NAME], "")));
-            if ((unsigned char)*key < letter)
+            if (first_byte(&view->arena, bw_items_at(view->pages, items, middle)) < letter)
                 low = middle + 1;
             else
                 high = middle;
@@ -127,9 +132,7 @@ static void add_names(BwView *view, BwItems items, size_t part) {
         previous = initial;
         BwDatum *link = bw_view_item_link(view, list, item);
         bw_set_count(link, "count", bw_items_linked(view->pages, item, BW_LISTS).count);
-        bw_set_text(
-            link, "note",
-            bw_either(item->entity->part[BW_ENTITY_HOMONYM], item->entity->part[BW_ENTITY_YEAR]));
+        bw_set_text(link, "note", bw_item_qualifier(item));
     }
     add_alphabet(view, items);
     bw_set_count(view->values, "count", items.count);
