@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
-"""Publishes ever more works, and fails unless the time for each stays about the same.
+"""Publishes ever more works, and fails unless the CPU time for each stays about the same.
 
 BIBWEAVE names the program, and BIBWEAVE_TEST_DATA the folder of the data. The sites are written
 under TMPDIR.
 """
 
 import argparse
+import os
 import tempfile
 from pathlib import Path
 
@@ -20,6 +21,12 @@ def publish(source: Path, site: Path) -> float:
     return seconds([PROGRAM, "publish", source, "--base", "https://example.org/lab/", "-o", site])
 
 
+def cpu_seconds() -> float:
+    """Of the commands so far. Other work on the machine disturbs it less than the wall time."""
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpus", type=Path, default=DATA / "dblp-bibtex/corpus.bib.gz")
@@ -28,20 +35,21 @@ def main() -> None:
     entries = read_entries(options.corpus)
     if not 8 <= options.works <= len(entries):
         raise SystemExit(f"--works must be from 8 to {len(entries)}")
-    print("| records | files | MB | first, s | ms a record | again, s | `cp -r`, s |")
-    print("|---|---|---|---|---|---|---|")
+    print("| records | files | MB | first, s | CPU ms a record | again, s |")
+    print("|---|---|---|---|---|---|")
     costs = []
     for count in (options.works // part for part in (8, 4, 2, 1)):
         with tempfile.TemporaryDirectory() as scratch:
             source, site = Path(scratch, "works.bib"), Path(scratch, "site")
             source.write_bytes(b"".join(entries[:count]))
-            first, again = publish(source, site), publish(source, site)
-            copy = seconds(["cp", "-r", site, Path(scratch, "copy")])
+            start = cpu_seconds()
+            first = publish(source, site)
+            costs.append((cpu_seconds() - start) / count)
+            again = publish(source, site)
             files = sum(path.is_file() for path in site.rglob("*"))
-            costs.append(first / count)
             print(
                 f"| {count:,} | {files:,} | {disk_bytes(site) / 1e6:.0f} | {first:.1f} "
-                f"| {costs[-1] * 1000:.2f} | {again:.1f} | {copy:.1f} |",
+                f"| {costs[-1] * 1000:.2f} | {again:.1f} |",
                 flush=True,
             )
     growth = costs[-1] / costs[0]
