@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import signal
 import socket
 import time
@@ -165,7 +166,7 @@ class Life(ServerCase):
         self.assertEqual(server.ask("/").status, 200)
         self.assertIn(str(store), maps.read_text())
         run("load", "--store", store, "--rebuild")
-        self.wait_until(lambda: "(deleted)" not in maps.read_text())
+        self.wait_until(lambda: not re.search(re.escape(str(store)) + r".*\(deleted\)", maps.read_text()))
 
     def test_mixed_load(self):
         run("load", self.write("refs.bib", BIB), "--store", self.folder / "store")
