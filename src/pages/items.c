@@ -2,7 +2,7 @@
 #include "pages/model.h"
 
 #include "base/minted.h"
-#include "record/date.h"
+#include "identity/mint.h"
 #include "text/unicode.h"
 
 // A link is an item's index, a relation, and another item's index, from the highest bit down.
@@ -136,7 +136,16 @@ static const BwRecord *make_brief(BwPages *pages, const BwWork *work) {
     return record;
 }
 
-void bw_items_build(BwPages *pages) {
+static void add_strays(BwPages *pages, BwCorpus *corpus) {
+    static const BwEntity EMPTY = {.kind = BW_CITED};
+    const BwTexts paths = bw_stray_paths(pages, corpus);
+    BW_EACH (path, paths)
+        add_item(pages,
+                 &(BwItem){BW_ITEM_CITED, BW_NO_YEAR, *path, bw_mint_iri(&pages->arena, *path),
+                           .entity = &EMPTY, .is_stray = true});
+}
+
+void bw_items_build(BwPages *pages, BwCorpus *corpus) {
     BwArena scratch = {0};
     Candidates found = {0};
     find_works(pages, &found);
@@ -145,6 +154,7 @@ void bw_items_build(BwPages *pages) {
     BW_EACH (candidate, found)
         add_item(pages, &candidate->item);
     free(found.at);
+    add_strays(pages, corpus);
     BW_EACH (item, pages->items) {
         BwRecord record;
         bw_arena_clear(&scratch);

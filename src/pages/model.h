@@ -35,6 +35,7 @@ typedef struct {
     const BwWork *work;
     const BwEntity *entity;
     const BwRecord *brief; // of a work with very many links: what lists show of it
+    bool is_stray; // only statements name it; its kind is BW_ITEM_CITED, and its entity is empty
 } BwItem;
 
 #define BW_NO_YEAR INT32_MIN
@@ -101,7 +102,7 @@ struct BwPages {
 };
 
 // items.c
-void bw_items_build(BwPages *pages);
+void bw_items_build(BwPages *pages, BwCorpus *corpus);
 const BwItem *bw_item_at_path(const BwPages *pages, BwStr path);
 const BwItem *bw_item_of_iri(const BwPages *pages, const char *iri); // takes NULL
 BwItems bw_items_of_kind(const BwPages *pages, BwItemKind kind);
@@ -128,6 +129,9 @@ static inline size_t bw_part_count(size_t count, size_t size) {
 // successor.c. `record` is a work's, and else NULL.
 void bw_item_register_names(BwPages *pages, const BwItem *item, const BwRecord *record,
                             BwArena *scratch);
+
+// strays.c. The paths of the graph's minted IRIs that no item has yet, sorted.
+BwTexts bw_stray_paths(BwPages *pages, BwCorpus *corpus);
 
 // web.c
 bool bw_web_load(BwPages *pages, const char *folder, BwDiag *diag);

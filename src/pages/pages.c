@@ -12,7 +12,7 @@ BwPages *bw_pages_new(BwCorpus *corpus, const BwPagesOptions *options) {
         return NULL;
     }
     pages->weave = bw_corpus_weave(corpus);
-    bw_items_build(pages);
+    bw_items_build(pages, corpus);
     bw_routes_build(pages);
     return pages;
 }

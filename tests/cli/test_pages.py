@@ -5,7 +5,7 @@ import json
 import re
 
 import rdflib
-from sites import BASE, Page, dump, entry, publish, works
+from sites import BASE, Page, contents, dump, entry, publish, works
 from support import SAMPLES, SCHEMA, TestCase, csl, data, graph, parse, run
 
 CITED = {
@@ -167,6 +167,17 @@ class Forms(Pages):
         self.assertSameGraph(parse(gzip.decompress((site / "dump.ttl.gz").read_bytes()).decode()), whole)
         void = parse((site / ".well-known/void").read_text())
         self.assertEqual([int(n) for n in void.objects(None, rdflib.VOID.triples)], [len(whole)])
+
+    def test_a_minted_iri_that_only_statements_name_has_a_page(self):
+        text = '<urn:bibweave:pub/a-12345678/#it> <urn:x:p> <urn:bibweave:person/b-12345678/#it> .'
+        source, store = self.write("a.nt", text), self.folder / "store"
+        publish(self.folder / "site", source)
+        run("load", source, "--store", store)
+        publish(self.folder / "stored", "--store", store)
+        self.assertEqual(contents(self.folder / "site"), contents(self.folder / "stored"))
+        site = self.folder / "site"
+        self.assertSameGraph(parse((site / "pub/a-12345678/index.ttl").read_text()), dump(site))
+        self.assertIn("only from statements", Page(site / "person/b-12345678/index.html").text)
 
     def test_keys_in_a_list_are_unique(self):
         site = self.published(entry("k", "Spindles") + entry("k", "Bobbins", year=1999) + entry("k", "Reels", year=1950))
