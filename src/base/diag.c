@@ -9,8 +9,13 @@ BwPlace bw_place_after(BwPlace place, BwStr passed) {
     const char *newline = passed.size ? memrchr(passed.data, '\n', passed.size) : NULL;
     if (newline) {
         const size_t size = (size_t)(newline - passed.data) + 1;
-        for (size_t i = 0; i < size; i++)
-            place.line += passed.data[i] == '\n';
+        // Sums of bytes are what a vector unit does fastest.
+        for (size_t start = 0; start < size; start += UINT8_MAX - 15) {
+            uint8_t lines = 0;
+            for (size_t i = start, end = BW_MIN(size, start + UINT8_MAX - 15); i < end; i++)
+                lines = (uint8_t)(lines + (passed.data[i] == '\n'));
+            place.line += lines;
+        }
         place.column = 1;
         passed = bw_str_from(passed, size);
     }

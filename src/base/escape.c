@@ -43,6 +43,12 @@ void bw_put_quoted(BwBuffer *out, BwStr text) {
 bool bw_put_xml(BwBuffer *out, BwStr text) {
     bool exact = true;
     for (const char *at = text.data, *end = at + text.size; at < end;) {
+        const char *plain = at;
+        while (at < end && (bw_is_alnum(*at) || *at == ' '))
+            at++;
+        bw_put_str(out, bw_span(plain, at));
+        if (at == end)
+            break;
         const uint32_t c = bw_utf8_next(&at, end);
         const char *entity = c == '&'    ? "&amp;"
                              : c == '<'  ? "&lt;"
@@ -62,13 +68,18 @@ bool bw_put_xml(BwBuffer *out, BwStr text) {
 }
 
 void bw_put_percent_encoded(BwBuffer *out, BwStr text, const char *kept) {
+    char *to = bw_buffer_room(out, 3 * text.size);
     for (size_t i = 0; i < text.size; i++) {
         const char c = text.data[i];
-        if (bw_is_alnum(c) || bw_is_one_of(c, kept))
-            bw_put_char(out, c);
-        else
-            bw_put_format(out, "%%%02X", (unsigned)(unsigned char)c);
+        if (bw_is_alnum(c) || bw_is_one_of(c, kept)) {
+            *to++ = c;
+            continue;
+        }
+        *to++ = '%';
+        *to++ = "0123456789ABCDEF"[(unsigned char)c >> 4];
+        *to++ = "0123456789ABCDEF"[c & 15];
     }
+    out->size = (size_t)(to - out->data);
 }
 
 void bw_put_percent_decoded(BwBuffer *out, BwStr text) {

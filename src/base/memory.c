@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <sys/mman.h>
 
 // AddressSanitizer sees a block as one allocation, unless it is told which parts are handed out.
 #ifdef __SANITIZE_ADDRESS__
@@ -13,7 +14,7 @@ enum { GAP = 8 };
 enum { GAP = 0 };
 #endif
 
-enum { FIRST_BLOCK = 8192, LARGEST_BLOCK = 1 << 22, ALIGNMENT = 8 };
+enum { FIRST_BLOCK = 8192, LARGEST_BLOCK = 1 << 24, ALIGNMENT = 8, PAGE = 4096, LARGE = 1 << 22 };
 
 struct BwArenaBlock {
     BwArenaBlock *previous;
@@ -36,12 +37,23 @@ static size_t product(size_t count, size_t size) {
     return bytes ? bytes : 1;
 }
 
+// Large tables are probed at random, and with small pages most of that time goes to finding the
+// page.
+static void *with_huge_pages(void *memory, size_t size) {
+    const size_t offset = (uintptr_t)memory % PAGE;
+    if (size >= LARGE)
+        madvise((char *)memory - offset, size + offset, MADV_HUGEPAGE);
+    return memory;
+}
+
 void *bw_alloc(size_t count, size_t size) {
-    return bw_must(calloc(1, product(count, size)));
+    const size_t bytes = product(count, size);
+    return with_huge_pages(bw_must(calloc(1, bytes)), bytes);
 }
 
 void *bw_resize(void *memory, size_t count, size_t size) {
-    return bw_must(realloc(memory, product(count, size)));
+    const size_t bytes = product(count, size);
+    return with_huge_pages(bw_must(realloc(memory, bytes)), bytes);
 }
 
 char *bw_duplicate(const char *text) {

@@ -52,11 +52,13 @@ uint32_t bw_interner_find(const BwInterner *interner, BwStr bytes); // 0 if abse
 static inline size_t bw_interner_count(const BwInterner *interner) {
     return interner->strings.count;
 }
-static inline BwStr bw_interner_get(const BwInterner *interner, uint32_t number) {
-    const char *data = interner->strings.at[number - 1];
+static inline BwStr bw_interned(const char *data) { // one of an interner's `strings`
     uint32_t size = 0;
     memcpy(&size, data - sizeof size, sizeof size);
     return (BwStr){data, size};
+}
+static inline BwStr bw_interner_get(const BwInterner *interner, uint32_t number) {
+    return bw_interned(interner->strings.at[number - 1]);
 }
 void bw_interner_free(BwInterner *interner);
 

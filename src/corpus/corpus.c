@@ -2,6 +2,7 @@
 
 #include "corpus/loose.h"
 #include "corpus/store.h"
+#include "rdf/handover.h"
 
 void bw_corpus_init(BwCorpus *corpus, const BwCorpusOptions *options, BwDiag *diag) {
     *corpus = (BwCorpus){.options = *options, .diag = diag, .world = bw_world_new()};
@@ -65,6 +66,8 @@ static int compare_named(const void *a, const void *b) {
 }
 
 static void map_all(const BwWeave *weave, BwMapper *mapper) {
+    // Loose statements steer the mapper as it goes, so they keep all on one thread.
+    BwHandover *handover = mapper->more ? NULL : bw_handover_begin(&mapper->sink, &mapper->nodes);
     NamedItems items = {0};
     BW_EACH (work, weave->works) {
         BwRecord record;
@@ -77,6 +80,7 @@ static void map_all(const BwWeave *weave, BwMapper *mapper) {
         BwRecord record;
         bw_weave_record(weave, named->item, &mapper->nodes.arena, &record);
         bw_map_record(mapper, &record);
+        bw_handover_mark(handover);
     }
     items.count = 0;
     BW_EACH (entity, weave->entities) {
@@ -84,8 +88,11 @@ static void map_all(const BwWeave *weave, BwMapper *mapper) {
             BW_PUSH(items, (Named){entity->part[BW_ENTITY_PATH], entity});
     }
     BW_SORT(items, compare_named);
-    BW_EACH (named, items)
+    BW_EACH (named, items) {
         bw_map_entity(mapper, named->item);
+        bw_handover_mark(handover);
+    }
+    bw_handover_end(handover);
     free(items.at);
 }
 

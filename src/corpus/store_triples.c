@@ -2,6 +2,7 @@
 #include "corpus/store_update.h"
 
 #include "corpus/loose.h"
+#include "rdf/handover.h"
 
 // The store before or after the change, and the triples that are taken from or given to it.
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     BwMemoryGraph *graph;
     librdf_model *model;
     BwMapper mapper;
+    BwHandover *handover;
     BwMap *editors; // a key to its count + 1
     BwKeys *nodes;  // those that the mapped works give an alias
     BwAliases aliases;
@@ -86,6 +88,7 @@ static void map_works(Side *side, const BwKeys *works) {
         if (side->update->is_rebuild)
             nodes->count = 0;
         bw_map_record(&side->mapper, &record);
+        bw_handover_mark(side->handover);
         if (side->is_after)
             bw_corpus_progress(side->update->corpus, "works mapped",
                                (size_t)(number - works->at) + 1);
@@ -97,6 +100,7 @@ static void map_entities(Side *side, const BwKeys *entities) {
         BwEntity entity;
         bw_store_entity(side->view, (uint32_t)*number, &entity);
         bw_map_entity(&side->mapper, &entity);
+        bw_handover_mark(side->handover);
     }
 }
 
@@ -192,8 +196,10 @@ bool bw_update_triples(BwUpdate *update) {
     for (size_t i = 0; i < 2; i++) {
         sides[i] = (Side){.update = update, .is_after = i, .editors = &editors, .nodes = &nodes};
         begin_side(&sides[i]);
+        sides[i].handover = bw_handover_begin(&sides[i].mapper.sink, &sides[i].mapper.nodes);
         map_works(&sides[i], i ? &update->works.added : &update->works.removed);
         map_entities(&sides[i], i ? &update->entities.added : &update->entities.removed);
+        bw_handover_end(sides[i].handover);
     }
     BwKeys moved = moved_statements(sides, &nodes);
     add_to_both(&update->statements, &moved);

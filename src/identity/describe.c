@@ -201,6 +201,8 @@ void bw_describe_entities(BwResolver *resolver) {
         (BwIndexes){bw_alloc(resolver->count, sizeof(uint32_t)), resolver->count, resolver->count};
     for (size_t start = 0, end = 0; start < members.count; start = end) {
         end = bw_entries_run_end(&members, start);
+        for (size_t i = start + BW_READ_AHEAD; i < BW_MIN(end + BW_READ_AHEAD, members.count); i++)
+            bw_resolver_expect(resolver, members.at[i].value);
         BwEntity entity = summarize(resolver, members.at + start, end - start);
         if (!bw_entity_is_own(&entity)) {
             name_entity(resolver, &entity, 0);

@@ -7,8 +7,7 @@
 enum { MOST_RIVALS = 16 };
 
 void bw_resolver_get(const BwResolver *resolver, uint32_t mention, BwEntity *entity) {
-    bw_entity_unpack(bw_interner_get(&resolver->weave->mentions, resolver->number[mention]),
-                     entity);
+    bw_entity_unpack(bw_interned(resolver->packed[mention]), entity);
 }
 
 static bool differ(uint64_t a, uint64_t b) {
@@ -167,8 +166,10 @@ static void order_mentions(BwResolver *resolver) {
         BW_PUSH(order,
                 (BwEntry){bw_hash(bw_interner_get(&resolver->weave->mentions, number), 0), number});
     bw_sort_entries(&order);
-    for (size_t i = 0; i < order.count; i++)
+    for (size_t i = 0; i < order.count; i++) {
         resolver->number[i] = (uint32_t)order.at[i].value;
+        resolver->packed[i] = resolver->weave->mentions.strings.at[resolver->number[i] - 1];
+    }
     free(order.at);
 }
 
@@ -272,6 +273,8 @@ static void collect_keys(BwResolver *resolver, Keys *keys) {
     BwBuffer words = {0};
     for (uint32_t i = 0; i < resolver->count; i++) {
         BwEntity mention;
+        if (i + BW_READ_AHEAD < resolver->count)
+            bw_resolver_expect(resolver, i + BW_READ_AHEAD);
         bw_resolver_get(resolver, i, &mention);
         resolver->claims[i] = claims_of(&mention);
         add_id_keys(&keys->ids, &mention, i);
@@ -295,6 +298,7 @@ void bw_resolve_mentions(BwWeave *weave, const BwWeaveOptions *options) {
                            .options = options,
                            .count = count,
                            .number = bw_alloc(count, sizeof(uint32_t)),
+                           .packed = bw_alloc(count, sizeof(const char *)),
                            .sets = bw_sets_new(count),
                            .claims = bw_alloc(count, sizeof(BwClaims))};
     order_mentions(&resolver);
@@ -308,6 +312,9 @@ void bw_resolve_mentions(BwWeave *weave, const BwWeaveOptions *options) {
     bw_sort_entries(&keys.people);
     for (size_t start = 0, end = 0; start < keys.people.count; start = end) {
         end = bw_entries_run_end(&keys.people, start);
+        for (size_t i = start + BW_READ_AHEAD; i < BW_MIN(end + BW_READ_AHEAD, keys.people.count);
+             i++)
+            bw_resolver_expect(&resolver, keys.people.at[i].value);
         if (end > start + 1)
             bw_resolve_people(&resolver, keys.people.at + start, end - start);
     }
@@ -320,6 +327,7 @@ void bw_resolve_mentions(BwWeave *weave, const BwWeaveOptions *options) {
     free(keys.works.at);
     bw_arena_free(&resolver.scratch);
     free(resolver.number);
+    free((void *)resolver.packed);
     free(resolver.sets);
     free(resolver.claims);
 }

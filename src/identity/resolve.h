@@ -39,7 +39,8 @@ typedef struct {
     BwWeave *weave;
     const BwWeaveOptions *options;
     size_t count;
-    uint32_t *number; // each one's number in the weave
+    uint32_t *number;    // each one's number in the weave
+    const char **packed; // each one's bytes there
     uint32_t *sets;
     BwClaims *claims; // of a set, at its leader
     BwArena scratch;
@@ -48,6 +49,12 @@ typedef struct {
 } BwResolver;
 
 void bw_resolver_get(const BwResolver *resolver, uint32_t mention, BwEntity *entity);
+// Hash order scatters the mentions over memory, so a loop names the one that it will soon get.
+enum { BW_READ_AHEAD = 8 };
+static inline void bw_resolver_expect(const BwResolver *resolver, uint64_t mention) {
+    __builtin_prefetch(resolver->packed[mention] - sizeof(uint32_t));
+    __builtin_prefetch(resolver->packed[mention] + 60);
+}
 bool bw_resolver_can_join(BwResolver *resolver, uint32_t a, uint32_t b);
 bool bw_resolver_join(BwResolver *resolver, uint32_t a, uint32_t b); // if it can
 

@@ -46,9 +46,11 @@ const raptor_term *bw_node_of_term(BwNodes *nodes, BwTerm term) {
     }
 }
 
-static bool is_forbidden_in_iri(char c) {
-    return (unsigned char)c <= ' ' || c == '<' || c == '>' || c == '"' || c == '\\' || c == '^' ||
-           c == '`' || (unsigned char)(c - '{') <= '}' - '{';
+// Without branches, so that a loop over it is vectorised.
+static inline unsigned char is_forbidden_in_iri(char c) {
+    return (unsigned char)(((unsigned char)c <= ' ') | (c == '<') | (c == '>') | (c == '"') |
+                           (c == '\\') | (c == '^') | (c == '`') |
+                           ((unsigned char)(c - '{') <= '}' - '{'));
 }
 
 // raptor lets some forbidden characters through; no other parser would take them back.

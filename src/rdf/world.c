@@ -119,6 +119,8 @@ const raptor_term *bw_node_literal(BwNodes *nodes, BwStr text, const raptor_term
 }
 
 void bw_nodes_clear(BwNodes *nodes) {
+    if (nodes->is_held)
+        return;
     BW_EACH (uri, nodes->uris)
         raptor_free_uri(*uri);
     nodes->uris.count = 0;

@@ -31,12 +31,15 @@ static inline BwTermId bw_term_id(const BwWorld *world, const raptor_term *node)
     return offset < sizeof world->terms ? (BwTermId)(offset / sizeof *node) : BW_NO_TERM;
 }
 
+typedef BW_VEC(raptor_uri *) BwUris;
+
 // Short-lived nodes. They borrow their text, which a NUL must follow, and last until the next
 // bw_nodes_clear. They are not counted, so Redland must not keep them.
 typedef struct {
     BwWorld *world;
     BwArena arena;
-    BW_VEC(raptor_uri *) uris;
+    BwUris uris;
+    bool is_held; // clearing does nothing
 } BwNodes;
 
 const raptor_term *bw_node_iri(BwNodes *nodes, BwStr iri);

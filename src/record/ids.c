@@ -243,6 +243,12 @@ static bool is_iri_character(uint32_t c) {
 
 static void put_iri_part(BwBuffer *iri, BwStr part, const char *kept) {
     for (const char *at = part.data, *end = at + part.size; at < end;) {
+        const char *plain = at;
+        while (at < end && (bw_is_alnum(*at) || *at == '.' || *at == '-'))
+            at++;
+        bw_put_str(iri, bw_span(plain, at));
+        if (at == end)
+            break;
         const char *start = at;
         const uint32_t c = bw_utf8_next(&at, end);
         const bool is_escape =

@@ -67,7 +67,16 @@ void bw_put_text(BwBuffer *out, BwStr text) {
     out->size += text.size;
 }
 
+static bool has_spare_space(BwStr text) {
+    unsigned char found = text.size && (text.data[0] == ' ' || text.data[text.size - 1] == ' ');
+    for (size_t i = 1; i < text.size; i++)
+        found |= (unsigned char)((text.data[i - 1] == ' ') & (text.data[i] == ' '));
+    return found;
+}
+
 static void fold_space(BwBuffer *text) {
+    if (!has_spare_space((BwStr){text->data, text->size}))
+        return;
     size_t size = 0;
     char previous = ' ';
     char *data = text->data;
@@ -88,6 +97,11 @@ const char *bw_rich_finish(BwBuffer *text, BwArena *arena) {
 }
 
 const char *bw_clean(BwArena *arena, BwStr text) {
+    unsigned char is_unusual = 0;
+    for (size_t i = 0; i < text.size; i++)
+        is_unusual |= (unsigned char)(text.data[i] - ' ') > '~' - ' ';
+    if (!is_unusual && !has_spare_space(text))
+        return text.size ? bw_arena_str(arena, text) : NULL;
     BwBuffer clean = {0};
     bw_put_text(&clean, text);
     return bw_rich_finish(&clean, arena);
