@@ -10,6 +10,7 @@ typedef struct {
     size_t followed;
     BwMap seen_keys;
     BwMentionKeys keys;
+    BwKeys sought; // keys that are still to be looked up
     BwKeys found;
     BwKeys former; // the entities of the removed and the reached mentions
 } Reach;
@@ -78,7 +79,7 @@ static void follow_crowd(Reach *reach, uint64_t crowd) {
 static void follow_mention(Reach *reach, uint64_t mention) {
     find_keys(reach, mention);
     BW_EACH (key, reach->keys.sought)
-        follow_key(reach, BW_MENTIONS_BY_KEY, *key);
+        BW_PUSH(reach->sought, *key);
     follow_crowd(reach, reach->keys.crowd);
     BwEntity entity;
     uint64_t path = 0;
@@ -86,6 +87,26 @@ static void follow_mention(Reach *reach, uint64_t mention) {
     if (number)
         BW_PUSH(reach->former, number);
     follow_key(reach, BW_MENTIONS_BY_PATH, path);
+}
+
+// In waves, each sorted, so that the store is read in its own order.
+static void follow_all(Reach *reach) {
+    BwKeys wave = {0};
+    do {
+        for (wave.count = 0; reach->followed < reach->reached.items.count;)
+            BW_PUSH(wave, reach->reached.items.at[reach->followed++]);
+        bw_sort_keys(wave.at, wave.count);
+        for (size_t i = 0; i < wave.count; i++) {
+            if (i + BW_READ_AHEAD < wave.count)
+                __builtin_prefetch(mention_of(reach->update, wave.at[i + BW_READ_AHEAD]).data);
+            follow_mention(reach, wave.at[i]);
+        }
+        bw_keys_sort_unique(&reach->sought);
+        BW_EACH (key, reach->sought)
+            follow_key(reach, BW_MENTIONS_BY_KEY, *key);
+        reach->sought.count = 0;
+    } while (reach->followed < reach->reached.items.count);
+    free(wave.at);
 }
 
 static void file_member(BwUpdate *update, uint64_t mention, uint32_t entity, uint64_t wanted_path,
@@ -123,8 +144,7 @@ static void reach_affected(Reach *reach, BwWeave *weave) {
     BW_EACH (mention, update->mentions.added)
         bw_closure_add(&reach->reached, *mention);
     do {
-        while (reach->followed < reach->reached.items.count)
-            follow_mention(reach, reach->reached.items.at[reach->followed++]);
+        follow_all(reach);
         resolve_reached(reach, weave);
         BW_EACH (path, weave->wanted_paths)
             follow_key(reach, BW_MENTIONS_BY_PATH, *path);
@@ -203,4 +223,5 @@ void bw_update_entities(BwUpdate *update) {
     bw_map_free(&reach.seen_keys);
     bw_mention_keys_free(&reach.keys);
     free(reach.found.at);
+    free(reach.sought.at);
 }
