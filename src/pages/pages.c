@@ -129,6 +129,10 @@ bool bw_render_template(const BwRenderer *renderer, const char *name, const char
     BwView view;
     bw_view_begin(&view, renderer->pages, path);
     for (size_t i = 0; values && i + 1 < values->count; i += 2) {
+        if (bw_ends(values->at[i], "_html")) {
+            bw_set_html(view.values, values->at[i], *values->at[i + 1] ? values->at[i + 1] : NULL);
+            continue;
+        }
         BwDatum *earlier = bw_datum_member(view.values, bw_str(values->at[i]));
         if (earlier && earlier->kind != BW_VALUE_LIST) {
             bw_set_text(earlier, NULL, earlier->text);

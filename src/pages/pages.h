@@ -68,6 +68,7 @@ bool bw_render_redirect(const BwRenderer *renderer, const char *from_folder, con
 
 // A page that only the server has, from the template of that name, within the site's frame.
 // `values` has a name and then its text for each; a name that comes several times is a list.
+// The text of a name that ends in `_html` is markup.
 // Its links are relative to `path`, which is where it is shown. It needs no graph.
 bool bw_render_template(const BwRenderer *renderer, const char *name, const char *path,
                         const BwTexts *values, BwOutput *output);

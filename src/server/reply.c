@@ -64,53 +64,16 @@ static void reply_text(BwExchange *exchange, unsigned status, const char *messag
                                     bw_ends(message, "\n") ? "" : "\n")));
 }
 
-// Templates escape every value, so they get `mark` and a letter in the place of each piece of
-// markup.
-static BwTexts set_markup_aside(BwExchange *exchange, const BwTexts *values, const char *mark,
-                                BwTexts *pieces) {
-    BwTexts marked = {0};
-    for (size_t i = 0; i + 1 < values->count; i += 2) {
-        const char *text = values->at[i + 1];
-        if (bw_ends(values->at[i], "_html") && *text) {
-            BW_APPEND(&exchange->arena, *pieces, text);
-            text = bw_arena_format(&exchange->arena, "%s%c", mark, (int)('a' + pieces->count - 1));
-        }
-        bw_add_value(exchange, &marked, values->at[i], text);
-    }
-    return marked;
-}
-
-static void put_with_markup(BwBuffer *out, const char *page, const char *mark,
-                            const BwTexts *pieces) {
-    for (const char *at = NULL; (at = strstr(page, mark)) != NULL;) {
-        bw_put_str(out, bw_span(page, at));
-        page = at + strlen(mark);
-        if ((size_t)(*page - 'a') < pieces->count)
-            bw_put(out, pieces->at[*page++ - 'a']);
-    }
-    bw_put(out, page);
-}
-
 void bw_reply_template(BwExchange *exchange, unsigned status, const char *name,
                        const BwTexts *values) {
-    static const char MARK[] = "\xEF\xB7\x90"; // U+FDD0 is no character, and is meant for this
     bw_lease_frame(exchange->server->shelf, &exchange->lease);
     const BwRenderer renderer = bw_lease_renderer(&exchange->lease);
-    const char *mark =
-        bw_arena_format(&exchange->arena, "%s%llx", MARK,
-                        (unsigned long long)bw_hash(BW_STR(MARK), exchange->server->run));
-    BwTexts pieces = {0};
-    const BwTexts marked = set_markup_aside(exchange, values, mark, &pieces);
     BwOutput page = {0};
-    BwBuffer whole = {0};
-    if (bw_render_template(&renderer, name, exchange->place, &marked, &page)) {
-        put_with_markup(&whole, bw_buffer_text(&page.buffer), mark, &pieces);
-        bw_reply(exchange, status, BW_HTML, bw_buffer_str(&whole));
-    } else {
+    if (bw_render_template(&renderer, name, exchange->place, values, &page))
+        bw_reply(exchange, status, BW_HTML, bw_buffer_str(&page.buffer));
+    else
         reply_text(exchange, MHD_HTTP_INTERNAL_SERVER_ERROR, "The page's template is faulty.");
-    }
     free(page.buffer.data);
-    free(whole.data);
 }
 
 static void vary(BwExchange *exchange) {
