@@ -121,6 +121,14 @@ static void split_title(BwStr title, Words *words) {
     }
 }
 
+// `a` and `b` are what is left of two words from their first difference on.
+static bool is_one_slip(BwStr a, BwStr b) {
+    if (a.size != b.size)
+        return a.size < b.size ? bw_str_equal(a, bw_str_from(b, 1)) : is_one_slip(b, a);
+    const size_t skipped = a.size > 1 && a.data[0] == b.data[1] && a.data[1] == b.data[0] ? 2 : 1;
+    return !a.size || bw_str_equal(bw_str_from(a, skipped), bw_str_from(b, skipped));
+}
+
 // A slip of one letter, or another ending.
 static bool is_misspelling(BwStr a, BwStr b) {
     const size_t shorter = BW_MIN(a.size, b.size);
@@ -133,7 +141,7 @@ static bool is_misspelling(BwStr a, BwStr b) {
     return (common > 5 && common + 2 >= shorter && longer <= shorter + 4) ||
            (longer > 3 && longer <= shorter + 1 &&
             (shorter > 5 || (common && (shorter > 4 || longer > shorter))) &&
-            bw_edit_distance(a, b) <= 1);
+            is_one_slip(bw_str_from(a, common), bw_str_from(b, common)));
 }
 
 static size_t pair_words(Words *a, Words *b) {
