@@ -1,6 +1,8 @@
 // The templates and assets: those that are compiled in, and the user's in their place.
 #include "base/files.h"
+#include "base/limits.h"
 #include "pages/model.h"
+#include "text/encoding.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -46,6 +48,19 @@ static bool read_file(BwArena *arena, const char *path, BwStr *content, BwDiag *
            BW_FAIL(diag, bw_in_file(path), "template", "cannot read it: %s", strerror(error));
 }
 
+static bool read_template(BwArena *arena, const char *path, BwStr *content, BwDiag *diag) {
+    BwBuffer text = {0};
+    const bool ok = bw_read_text_file(path, BW_MAX_FIELD_BYTES, &text, diag);
+    size_t size = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        if (text.data[i] != '\r' || i + 1 == text.size || text.data[i + 1] != '\n')
+            text.data[size++] = text.data[i];
+    }
+    content->size = text.size = size;
+    content->data = bw_buffer_finish(&text, arena);
+    return ok;
+}
+
 static bool is_plain_path(const char *path) {
     while (*path && (unsigned char)*path >= ' ' && *path != '\\')
         path++;
@@ -63,7 +78,8 @@ static bool load_folder(BwPages *pages, const char *folder, BwDiag *diag) {
         name += strspn(name, "/");
         BwStr content;
         if (is_plain_path(name) && (is_template(name) || bw_starts(name, "assets/")))
-            ok = read_file(&pages->arena, *file, &content, diag) &&
+            ok = (is_template(name) ? read_template : read_file)(&pages->arena, *file, &content,
+                                                                 diag) &&
                  add(pages, name, *file, content, diag) && ok;
         else
             bw_report(diag, BW_WARNING, bw_in_file(*file), "template",

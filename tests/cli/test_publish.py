@@ -208,6 +208,14 @@ class Looks(SiteTest):
         publish(self.folder / "plain", "-", stdin=CITED)
         self.assertSameSite(self.site, self.folder / "plain")
 
+    def test_a_template_reads_the_same_however_it_was_saved(self):
+        footer = "</main>\n<footer>Café</footer>\n"
+        for encoding in "utf-8", "utf-8-sig", "utf-16", "cp1252":
+            text = footer if encoding == "utf-8" else footer.replace("\n", "\r\n")
+            self.write("look/footer.html", text.encode(encoding))
+            publish(self.site, "-", "--templates", self.folder / "look", stdin=CITED)
+            self.assertTrue((self.site / "index.html").read_bytes().endswith(b"\n" + footer.encode()), encoding)
+
     def test_a_broken_template_is_named_and_nothing_is_written(self):
         self.write("look/footer.html", "</main>\n{{#iri}} never closed")
         result = publish(self.site, "-", "--templates", self.folder / "look", stdin=CITED, status=1)
