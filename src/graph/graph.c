@@ -44,7 +44,7 @@ static const BwStoredPair *lower_bound(const BwStoredPair *at, size_t count, uin
     return at + (count && *at < key);
 }
 
-bool bw_cursor_seek(BwCursor *cursor, uint64_t from) {
+bool bw_cursor_search(BwCursor *cursor, uint64_t from) {
     BwPairs *stretch = &cursor->stretch;
     if (stretch->at == stretch->end || from < *stretch->at || from > stretch->end[-1]) {
         *stretch = cursor->graph->stretch(cursor->graph, cursor->run, cursor->order, from);
@@ -54,7 +54,11 @@ bool bw_cursor_seek(BwCursor *cursor, uint64_t from) {
     }
     const BwStoredPair *at = cursor->at;
     if (at > stretch->at && at[-1] >= from) {
-        cursor->at = lower_bound(stretch->at, (size_t)(at - stretch->at), from);
+        // A probe that is repeated goes back only over its own matches.
+        enum { NEAR = 8 };
+        const BwStoredPair *start =
+            at - stretch->at > NEAR && at[-NEAR] < from ? at - NEAR : stretch->at;
+        cursor->at = lower_bound(start, (size_t)(at - start), from);
         return true;
     }
     size_t step = 1;

@@ -67,9 +67,39 @@ typedef struct {
 static inline BwCursor bw_cursor(BwGraph *graph, const BwRun *run, BwOrder order) {
     return (BwCursor){.graph = graph, .run = run, .order = order};
 }
-bool bw_cursor_seek(BwCursor *cursor, uint64_t from); // false if no pair is at or after it
+bool bw_cursor_search(BwCursor *cursor, uint64_t from); // the long way of bw_cursor_seek
+// False if no pair is at or after `from`.
+static inline bool bw_cursor_seek(BwCursor *cursor, uint64_t from) {
+    const BwStoredPair *at = cursor->at;
+    if (at != cursor->stretch.at && at != cursor->stretch.end && at[-1] < from) {
+        if (*at >= from)
+            return true;
+        if (at + 1 != cursor->stretch.end && at[1] >= from) {
+            cursor->at++;
+            return true;
+        }
+    }
+    return bw_cursor_search(cursor, from);
+}
 static inline bool bw_cursor_next(BwCursor *cursor) {
     return ++cursor->at < cursor->stretch.end || bw_cursor_seek(cursor, cursor->at[-1] + 1);
+}
+// Moves past the pairs that share the current one's first id, and returns their number.
+static inline uint64_t bw_cursor_skip(BwCursor *cursor) {
+    const uint64_t last = *cursor->at | UINT32_MAX;
+    uint64_t count = 0;
+    do {
+        const BwStoredPair *from = cursor->at;
+        if (cursor->stretch.end[-1] > last) {
+            const BwStoredPair *at = from;
+            while (*at <= last)
+                at++;
+            cursor->at = at;
+            return count + (uint64_t)(at - from);
+        }
+        count += (uint64_t)(cursor->stretch.end - from);
+    } while (bw_cursor_search(cursor, cursor->stretch.end[-1] + 1));
+    return count;
 }
 // How many pairs have `first`, counting no further than about `most`.
 uint64_t bw_cursor_count(BwCursor *cursor, BwId first, uint64_t most);

@@ -41,6 +41,7 @@ struct BwAccumulator {
     BwProgram *argument;
     BwStr separator;
     bool distinct;
+    uint64_t weight; // of the value that is being added
     char *states;
     size_t capacity;
     BwMap seen; // group and id
@@ -60,9 +61,14 @@ static BwId intern_number(BwAccumulator *accumulator, BwNumber number) {
     return bw_evaluator_intern(accumulator->evaluator, &value);
 }
 
+static void add_weight(BwAccumulator *accumulator, uint64_t *count) {
+    if (__builtin_add_overflow(*count, accumulator->weight, count))
+        bw_computed(accumulator->evaluator->context, BW_OVERFLOW);
+}
+
 static void add_to_count(BwAccumulator *accumulator, void *state, BwValue *value) {
-    (void)accumulator;
-    *(uint64_t *)state += value->type != BW_VALUE_ERROR;
+    if (value->type != BW_VALUE_ERROR)
+        add_weight(accumulator, state);
 }
 
 static BwId count_of(BwAccumulator *accumulator, const void *state) {
@@ -82,10 +88,20 @@ static BwId sample_of(BwAccumulator *accumulator, const void *state) {
 
 static void add_to_sum(BwAccumulator *accumulator, void *state, BwValue *value) {
     Sum *sum = state;
-    sum->count++;
-    sum->spoiled =
-        sum->spoiled || value->type != BW_VALUE_NUMBER ||
-        !bw_computed(accumulator->evaluator->context, bw_number_add(&sum->total, &value->number));
+    BwContext *context = accumulator->evaluator->context;
+    add_weight(accumulator, &sum->count);
+    sum->spoiled |= value->type != BW_VALUE_NUMBER;
+    if (sum->spoiled)
+        return;
+    uint64_t times = accumulator->weight;
+    // A product of floats is rounded otherwise than their sum.
+    if (times > 1 && bw_number_is_exact(&value->number)) {
+        const BwNumber factor = bw_integer(times);
+        sum->spoiled = !bw_computed(context, bw_number_multiply(&value->number, &factor));
+        times = 1;
+    }
+    for (; times && !sum->spoiled && bw_tick(context); times--)
+        sum->spoiled = !bw_computed(context, bw_number_add(&sum->total, &value->number));
 }
 
 static BwId sum_of(BwAccumulator *accumulator, const void *state) {
@@ -215,7 +231,8 @@ static void *state_of(BwAccumulator *accumulator, size_t group) {
     return accumulator->states + group * size;
 }
 
-void bw_accumulate(BwAccumulator *accumulator, size_t group, const BwId *row) {
+void bw_accumulate(BwAccumulator *accumulator, size_t group, const BwId *row, uint64_t weight) {
+    accumulator->weight = accumulator->distinct ? 1 : weight;
     void *state = state_of(accumulator, group);
     if (!state)
         return;

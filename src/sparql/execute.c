@@ -9,6 +9,7 @@ bool bw_execute(BwWorld *world, const BwParsedQuery *query, const BwQuerySource 
                 BwGraph *graph, const BwAnswer *answer, BwDiag *diag) {
     BwMachine machine = {
         .width = query->names.count + 1,
+        .weight = 1,
         .context = {.graph = graph,
                     .watch = source->watch,
                     .deadline = source->timeout > 0 ? bw_seconds() + source->timeout : 0,

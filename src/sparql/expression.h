@@ -46,7 +46,8 @@ typedef struct BwAccumulator BwAccumulator;
 
 BwAccumulator *bw_accumulator_new(BwEvaluator *evaluator,
                                   const BwAggregate *aggregate); // not for COUNT(*)
-void bw_accumulate(BwAccumulator *accumulator, size_t group, const BwId *row);
+// The row counts `weight` times, which for GROUP_CONCAT must be once.
+void bw_accumulate(BwAccumulator *accumulator, size_t group, const BwId *row, uint64_t weight);
 BwId bw_accumulator_result(BwAccumulator *accumulator,
                            size_t group); // also of a group that got no row; 0 for an error
 void bw_accumulator_reset(BwAccumulator *accumulator);

@@ -14,6 +14,12 @@ void bw_analysis_free(BwAnalysis *analysis) {
     bw_map_free(&analysis->number_of);
 }
 
+bool bw_is_volatile(const BwExpr *expression) {
+    const rasqal_op op = expression->kind == BW_EXPR_CALL ? expression->op : RASQAL_EXPR_UNKNOWN;
+    return op == RASQAL_EXPR_RAND || op == RASQAL_EXPR_UUID || op == RASQAL_EXPR_STRUUID ||
+           op == RASQAL_EXPR_BNODE;
+}
+
 static void add_expression(BwAnalysis *analysis, const BwExpr *expression, BwExprFacts *facts) {
     if (expression->kind == BW_EXPR_VARIABLE)
         facts->variables = bw_vars_with(analysis, facts->variables, expression->variable);
@@ -22,11 +28,7 @@ static void add_expression(BwAnalysis *analysis, const BwExpr *expression, BwExp
         facts->variables = bw_vars_either(analysis, facts->variables,
                                           bw_facts(analysis, expression->pattern)->mentioned);
     }
-    if (expression->kind == BW_EXPR_CALL) {
-        const rasqal_op op = expression->op;
-        facts->is_volatile |= op == RASQAL_EXPR_RAND || op == RASQAL_EXPR_UUID ||
-                              op == RASQAL_EXPR_STRUUID || op == RASQAL_EXPR_BNODE;
-    }
+    facts->is_volatile |= bw_is_volatile(expression);
     BW_EACH (argument, expression->arguments)
         add_expression(analysis, *argument, facts);
 }

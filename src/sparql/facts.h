@@ -41,6 +41,7 @@ void bw_analysis_free(BwAnalysis *analysis);
 const BwFacts *bw_facts(BwAnalysis *analysis, const BwAlgebra *node);
 BwExprFacts bw_expr_facts(BwAnalysis *analysis, const BwExpr *expression); // takes NULL
 double bw_selectivity(const BwExpr *condition);
+bool bw_is_volatile(const BwExpr *expression); // of its own operator, whatever its arguments are
 
 static inline bool bw_vars_have(BwVarSet set, BwVar variable) {
     return set[variable / 64] >> (variable % 64) & 1;

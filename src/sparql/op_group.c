@@ -1,5 +1,6 @@
 // DISTINCT and GROUP BY, by hashing.
 #include "sparql/step.h"
+#include "sparql/uses.h"
 
 typedef struct {
     BwStep step;
@@ -41,7 +42,7 @@ typedef struct {
     BwVar counted; // 0 for rows
     bool distinct;
     BwVars compared;
-    BwRowSet seen; // the group and the compared values
+    BwRowSet seen; // the group, if there are keys, and the compared values
     BwKeys counts;
 } Tally;
 
@@ -78,7 +79,7 @@ static bool is_first_in_group(Group *group, Tally *tally, size_t number) {
     BwMachine *machine = group->step.machine;
     group->cells[0] = (BwId)number;
     bw_row_gather(group->cells + 1, machine->row, &tally->compared);
-    return bw_row_set_adds(&tally->seen, &machine->context, group->cells);
+    return bw_row_set_adds(&tally->seen, &machine->context, group->cells + !group->keys.count);
 }
 
 static bool arrive_in_group(BwStep *end) {
@@ -88,10 +89,16 @@ static bool arrive_in_group(BwStep *end) {
     if (number == SIZE_MAX)
         return false;
     BW_EACH (tally, group->tallies) {
+        uint64_t *count = &tally->counts.at[number];
         if (tally->accumulator)
-            bw_accumulate(tally->accumulator, number, row);
-        else if (!tally->counted || row[tally->counted])
-            tally->counts.at[number] += !tally->distinct || is_first_in_group(group, tally, number);
+            bw_accumulate(tally->accumulator, number, row, end->machine->weight);
+        else if (tally->counted && !row[tally->counted])
+            continue;
+        else if (tally->distinct)
+            *count += is_first_in_group(group, tally, number);
+        else
+            bw_count_fits(end->machine,
+                          __builtin_add_overflow(*count, end->machine->weight, count));
     }
     return !end->machine->context.stop;
 }
@@ -132,7 +139,10 @@ static bool run_group(BwStep *step) {
     }
     if (!group->keys.count)
         group_of_row(group);
+    const uint64_t weight = machine->weight;
+    machine->weight = 1;
     bool wanted = bw_pipeline_run(step->inputs.at[0]);
+    machine->weight = weight;
     bw_row_gather(group->saved, machine->row, &group->outputs);
     for (size_t i = 0; i < group->groups.rows.count && wanted; i++)
         wanted = pass_group(group, i);
@@ -149,10 +159,11 @@ static void release_group(BwStep *step) {
     }
 }
 
-static Tally new_tally(BwMachine *machine, const BwAggregate *aggregate, BwVars visible) {
+static Tally new_tally(BwMachine *machine, const BwAggregate *aggregate, BwVars visible,
+                       BwVarSet certain) {
     const BwExpr *argument = aggregate->argument;
     Tally tally = {.distinct = aggregate->distinct};
-    if (!argument) {
+    if (!argument || bw_counts_rows(aggregate, certain)) {
         tally.compared = visible;
     } else if (aggregate->op == RASQAL_EXPR_COUNT && argument->kind == BW_EXPR_VARIABLE) {
         tally.counted = argument->variable;
@@ -160,12 +171,12 @@ static Tally new_tally(BwMachine *machine, const BwAggregate *aggregate, BwVars 
     } else {
         tally.accumulator = bw_accumulator_new(machine->evaluator, aggregate);
     }
-    tally.seen.rows.width = tally.compared.count + 1;
+
     return tally;
 }
 
-BwStep *bw_group_step(BwMachine *machine, BwPipeline input, const BwAlgebra *group,
-                      BwVars visible) {
+BwStep *bw_group_step(BwMachine *machine, BwPipeline input, const BwAlgebra *group, BwVars visible,
+                      BwVarSet certain) {
     Group *step = bw_step_new(machine, sizeof *step, run_group);
     step->step.release = release_group;
     step->keys = group->variables;
@@ -175,7 +186,9 @@ BwStep *bw_group_step(BwMachine *machine, BwPipeline input, const BwAlgebra *gro
         BW_APPEND(&machine->arena, step->outputs, *key);
     BW_EACH (aggregate, group->aggregates) {
         BW_APPEND(&machine->arena, step->outputs, aggregate->result);
-        BW_APPEND(&machine->arena, step->tallies, new_tally(machine, aggregate, visible));
+        Tally tally = new_tally(machine, aggregate, visible, certain);
+        tally.seen.rows.width = tally.compared.count + (step->keys.count > 0);
+        BW_APPEND(&machine->arena, step->tallies, tally);
     }
     step->cells = bw_machine_ids(machine, machine->width + step->keys.count);
     step->saved = bw_machine_ids(machine, step->outputs.count);

@@ -2,7 +2,9 @@
 // only the best rows are kept.
 #include "sparql/step.h"
 
-enum { FEWEST_TO_TRIM = 256, SORTING_BYTES_PER_ROW = 48 };
+#include <endian.h>
+
+enum { FEWEST_TO_TRIM = 256, SORTING_BYTES_PER_ROW = 80 };
 
 typedef struct {
     BwProgram *program;
@@ -26,10 +28,65 @@ typedef struct {
     size_t first; // in the entries by id
 } Ranked;
 
-static int compare_ranked(const void *a, const void *b, void *context) {
-    return bw_tick(context)
-               ? bw_sort_key_compare(&((const Ranked *)a)->key, &((const Ranked *)b)->key)
+typedef struct {
+    const Ranked *terms;
+    BwContext *context;
+} Ranking;
+
+static int compare_ranked(const void *a, const void *b, void *argument) {
+    const Ranking *ranking = argument;
+    return bw_tick(ranking->context)
+               ? bw_sort_key_compare(&ranking->terms[((const BwEntry *)a)->value].key,
+                                     &ranking->terms[((const BwEntry *)b)->value].key)
                : 0;
+}
+
+static uint64_t bytes_at(BwStr text, size_t offset) {
+    uint64_t word = 0;
+    if (offset + sizeof word <= text.size)
+        memcpy(&word, text.data + offset, sizeof word);
+    else if (offset < text.size)
+        memcpy(&word, text.data + offset, text.size - offset);
+    return be64toh(word);
+}
+
+// Sorts entries whose values are places in `terms`. Texts, which must agree up to `offset`, are
+// parted eight bytes at a time, since IRIs share long beginnings.
+static void sort_terms(Ranking *ranking, BwEntries part, size_t offset) {
+    enum { FEW = 8, DEEPEST = 256 };
+    bool has_bytes = part.count > FEW && offset < DEEPEST && bw_tick(ranking->context);
+    if (has_bytes) {
+        has_bytes = false;
+        BW_EACH (entry, part) {
+            entry->key = bytes_at(ranking->terms[entry->value].key.term.text, offset);
+            has_bytes |= entry->key != 0;
+        }
+    }
+    if (!has_bytes) {
+        qsort_r(part.at, part.count, sizeof *part.at, compare_ranked, ranking);
+        return;
+    }
+    bw_sort_entries(&part);
+    for (size_t i = 0, end = 0; i < part.count; i = end) {
+        end = bw_entries_run_end(&part, i);
+        if (end - i > 1)
+            sort_terms(ranking, (BwEntries){part.at + i, end - i, 0}, offset + sizeof(uint64_t));
+    }
+}
+
+// The places of the terms in their order, as the entries' values.
+static BwEntries rank_terms(Ranking ranking, size_t count) {
+    BwEntries places = {0};
+    for (size_t i = 0; i < count; i++)
+        BW_PUSH(places, (BwEntry){(uint64_t)ranking.terms[i].key.rank, i});
+    bw_sort_entries(&places);
+    for (size_t i = 0, end = 0; i < count; i = end) {
+        end = bw_entries_run_end(&places, i);
+        const BwTermKind kind = ranking.terms[places.at[i].value].key.term.kind;
+        sort_terms(&ranking, (BwEntries){places.at + i, end - i, 0},
+                   kind == BW_TYPED ? SIZE_MAX : 0);
+    }
+    return places;
 }
 
 // Sorts the entries, whose values are row numbers, by one key. Rows that tie keep their order.
@@ -42,16 +99,18 @@ static void sort_by_key(Order *order, size_t column, BwEntries *sorted) {
     bw_sort_entries(&by_id);
     for (size_t i = 0; i < by_id.count; i = bw_entries_run_end(&by_id, i))
         BW_PUSH(terms, (Ranked){bw_sort_key(machine->evaluator, (BwId)by_id.at[i].key), i});
-    if (terms.count > 1)
-        qsort_r(terms.at, terms.count, sizeof *terms.at, compare_ranked, &machine->context);
+    const BwEntries places = rank_terms((Ranking){terms.at, &machine->context}, terms.count);
     size_t rank = 0;
-    BW_EACH (term, terms) {
-        rank += term > terms.at && bw_sort_key_compare(&term[-1].key, &term->key);
+    BW_EACH (place, places) {
+        const Ranked *term = &terms.at[place->value];
+        rank +=
+            place > places.at && bw_sort_key_compare(&terms.at[place[-1].value].key, &term->key);
         for (size_t i = term->first, end = bw_entries_run_end(&by_id, i); i < end; i++)
             sorted->at[by_id.at[i].value].key =
                 order->keys.at[column].descending ? terms.count - rank : rank;
     }
     bw_sort_entries(sorted);
+    free(places.at);
     free(terms.at);
     free(by_id.at);
 }

@@ -5,17 +5,47 @@ typedef struct {
     BwStep step;
     BwOperand ends[2]; // subject and object
     BwOperand predicate;
-    BwOrder order;
+    BwScanning how;
     BwId graph; // that of `runs`
     const BwRun *runs;
     size_t run_count;
     BW_VEC(BwCursor) cursors; // two for each run, by BwOrder
 } Scan;
 
-static bool scan_whole(Scan *scan, BwCursor *cursor) {
+// Passes the row on once, in place of `count` of them.
+static inline bool pass_for(Scan *scan, uint64_t count) {
     BwMachine *machine = scan->step.machine;
-    BwId *first = &machine->row[scan->ends[scan->order].variable];
-    BwId *second = &machine->row[scan->ends[!scan->order].variable];
+    if (count == 1 || scan->how.repeats == BW_REPEATS_DROPPED)
+        return bw_pass(&scan->step);
+    const uint64_t weight = machine->weight;
+    const bool wanted =
+        bw_count_fits(machine, __builtin_mul_overflow(weight, count, &machine->weight)) &&
+        bw_pass(&scan->step);
+    machine->weight = weight;
+    return wanted;
+}
+
+static bool scan_firsts(Scan *scan, BwCursor *cursor) {
+    BwMachine *machine = scan->step.machine;
+    BwId *first = &machine->row[scan->ends[scan->how.order].variable];
+    bool wanted = true;
+    bw_cursor_seek(cursor, 0);
+    while (wanted && cursor->at != cursor->stretch.end) {
+        *first = bw_first(*cursor->at);
+        wanted = bw_tick(&machine->context) && pass_for(scan, bw_cursor_skip(cursor));
+    }
+    *first = 0;
+    return wanted;
+}
+
+static bool scan_whole(Scan *scan, BwCursor *cursor) {
+    const BwOrder order = scan->how.order;
+    if (scan->how.idle[!order])
+        return scan->how.idle[order] ? pass_for(scan, cursor->run->count)
+                                     : scan_firsts(scan, cursor);
+    BwMachine *machine = scan->step.machine;
+    BwId *first = &machine->row[scan->ends[order].variable];
+    BwId *second = &machine->row[scan->ends[!order].variable];
     bool wanted = true;
     for (bool more = bw_cursor_seek(cursor, 0); more && wanted; more = bw_cursor_next(cursor)) {
         const uint64_t pair = *cursor->at;
@@ -34,13 +64,17 @@ static bool scan_run(Scan *scan, BwCursor cursors[2]) {
     if (!bw_tick(&machine->context))
         return false;
     if (!ids[0] && !ids[1])
-        return scan_whole(scan, &cursors[scan->order]);
+        return scan_whole(scan, &cursors[scan->how.order]);
     const BwOrder order = !ids[0] || scan->ends[1].id ? BW_BY_OBJECT : BW_BY_SUBJECT;
     BwCursor *cursor = &cursors[order];
     const uint64_t from = bw_pair(ids[order], ids[!order]);
     bool more = bw_cursor_seek(cursor, from);
     if (ids[!order])
         return !more || *cursor->at != from || bw_pass(&scan->step);
+    if (!more || bw_first(*cursor->at) != ids[order])
+        return true;
+    if (scan->how.idle[!order])
+        return pass_for(scan, scan->how.repeats == BW_REPEATS_DROPPED ? 1 : bw_cursor_skip(cursor));
     BwId *other = &machine->row[scan->ends[!order].variable];
     bool wanted = true;
     for (; more && wanted && bw_first(*cursor->at) == ids[order]; more = bw_cursor_next(cursor)) {
@@ -90,13 +124,13 @@ static void release_scan(BwStep *step) {
     free(((Scan *)step)->cursors.at);
 }
 
-BwStep *bw_scan_step(BwMachine *machine, const BwPattern *pattern, BwOrder order) {
+BwStep *bw_scan_step(BwMachine *machine, const BwPattern *pattern, BwScanning how) {
     Scan *scan = bw_step_new(machine, sizeof *scan, run_scan);
     scan->step.release = release_scan;
     scan->ends[0] = bw_operand(machine, pattern->subject);
     scan->ends[1] = bw_operand(machine, pattern->object);
     scan->predicate = bw_operand(machine, pattern->predicate);
-    scan->order = order;
+    scan->how = how;
     scan->graph = UINT32_MAX;
     return &scan->step;
 }
@@ -109,7 +143,8 @@ typedef struct {
     BwVars variables;
     BwVar key;
     BwRows rows;
-    BwKeys order; // key and row number
+    BwKeys order;   // key and row number
+    BwKeys weights; // by row number
     BwId *saved;
     size_t size;
     size_t descents;
@@ -118,17 +153,20 @@ typedef struct {
 static bool flush_batch(BwStep *step, bool wanted) {
     Batch *batch = (Batch *)step;
     BwId *row = step->machine->row;
+    const uint64_t weight = step->machine->weight;
     // Rows that are nearly in order merge well as they are.
     if (wanted && batch->descents > batch->order.count / 16)
         bw_sort_keys(batch->order.at, batch->order.count);
     bw_row_gather(batch->saved, row, &batch->variables);
     for (size_t i = 0; i < batch->order.count && wanted; i++) {
-        bw_row_scatter(row, bw_rows_at(&batch->rows, bw_second(batch->order.at[i])),
-                       &batch->variables);
+        const size_t number = bw_second(batch->order.at[i]);
+        bw_row_scatter(row, bw_rows_at(&batch->rows, number), &batch->variables);
+        step->machine->weight = batch->weights.at[number];
         wanted = bw_pass(step);
     }
+    step->machine->weight = weight;
     bw_row_scatter(row, batch->saved, &batch->variables);
-    batch->rows.count = batch->order.count = batch->descents = 0;
+    batch->rows.count = batch->order.count = batch->weights.count = batch->descents = 0;
     batch->size = BW_MIN(batch->size * 2, (size_t)LARGEST_BATCH);
     return wanted;
 }
@@ -143,12 +181,14 @@ static bool run_batch(BwStep *step) {
     const uint64_t place = bw_pair(row[batch->key], (BwId)batch->order.count);
     batch->descents += batch->order.count && place < BW_LAST(batch->order);
     BW_PUSH(batch->order, place);
+    BW_PUSH(batch->weights, step->machine->weight);
     return batch->order.count < batch->size || flush_batch(step, true);
 }
 
 static void release_batch(BwStep *step) {
     free(((Batch *)step)->rows.cells);
     free(((Batch *)step)->order.at);
+    free(((Batch *)step)->weights.at);
 }
 
 BwStep *bw_batch_step(BwMachine *machine, BwVars variables, BwVar key) {

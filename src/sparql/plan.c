@@ -1,5 +1,7 @@
 #include "sparql/plan.h"
 
+#include "sparql/uses.h"
+
 // Below these sizes a scan of VALUES beats hashing, and sorting a batch does not pay.
 enum { FEW_VALUES = 8, FEWEST_TO_BATCH = 2000 };
 
@@ -29,6 +31,7 @@ static void *prepare_exists(void *context, const BwAlgebra *pattern) {
     scope.given_certain = outer->certain;
     scope.maybe = planner->analysis.none;
     scope.at_start = false;
+    scope.repeats = BW_REPEATS_DROPPED;
     planner->tests = (__typeof__(planner->tests)){0};
     bw_plan_node(planner, &scope, pattern, (BwConditions){0});
     BwStep *step = bw_exists_step(planner->machine, scope.pipeline);
@@ -238,6 +241,7 @@ static void plan_minus(BwPlanner *planner, BwScope *scope, const BwAlgebra *node
     if (always_shares)
         bw_plan_batch(planner, scope, right);
     BwScope inner = always_shares ? inner_scope(scope) : fresh_scope(planner, scope);
+    inner.repeats = BW_REPEATS_DROPPED;
     bw_plan_node(planner, &inner, node->children.at[1], (BwConditions){0});
     if (always_shares) {
         bw_plan_step(planner, scope, bw_anti_join_step(planner->machine, inner.pipeline), NULL,
@@ -330,6 +334,49 @@ static bool is_modifier(const BwAlgebra *node) {
            node->op == BW_OP_ORDER || node->op == BW_OP_GROUP;
 }
 
+static BwRepeats repeats_below(const BwAlgebra *node) {
+    if (node->op != BW_OP_DISTINCT && node->op != BW_OP_GROUP)
+        return BW_REPEATS_PASSED;
+    BwRepeats repeats = BW_REPEATS_DROPPED;
+    BW_EACH (aggregate, node->aggregates) {
+        if (aggregate->op == RASQAL_EXPR_GROUP_CONCAT)
+            return BW_REPEATS_PASSED;
+        if (!aggregate->distinct && aggregate->op != RASQAL_EXPR_MIN &&
+            aggregate->op != RASQAL_EXPR_MAX)
+            repeats = BW_REPEATS_COUNTED;
+    }
+    return repeats;
+}
+
+static BwAlgebra *with_child(BwPlanner *planner, const BwAlgebra *node, const BwAlgebra *child) {
+    BwAlgebra *copy = bw_arena_alloc(&planner->machine->arena, 1, sizeof *copy);
+    *copy = *node;
+    copy->children = (__typeof__(copy->children)){0};
+    BW_APPEND(&planner->machine->arena, copy->children, child);
+    return copy;
+}
+
+// Where the keys are all projected, DISTINCT goes first: less is sorted, and a LIMIT reaches the
+// sort.
+static const BwAlgebra *sort_after_distinct(BwPlanner *planner, const BwAlgebra *node) {
+    if (!planner->optimize || node->op != BW_OP_DISTINCT)
+        return node;
+    const BwAlgebra *projection = node->children.at[0];
+    const BwAlgebra *order = projection->children.at[0];
+    if (order->op != BW_OP_ORDER)
+        return node;
+    BwAnalysis *analysis = &planner->analysis;
+    BW_EACH (key, order->keys) {
+        const BwExprFacts facts = bw_expr_facts(analysis, key->expression);
+        if (facts.is_volatile ||
+            !bw_vars_in(analysis, facts.variables, bw_facts(analysis, projection)->possible))
+            return node;
+    }
+    return with_child(
+        planner, order,
+        with_child(planner, node, with_child(planner, projection, order->children.at[0])));
+}
+
 // The scope is at its start.
 static void plan_modifier(BwPlanner *planner, BwScope *scope, const BwAlgebra *node,
                           Demand demand) {
@@ -338,6 +385,7 @@ static void plan_modifier(BwPlanner *planner, BwScope *scope, const BwAlgebra *n
         bw_plan_node(planner, scope, node, (BwConditions){0});
         return;
     }
+    node = sort_after_distinct(planner, node);
     const BwAlgebra *child = node->children.at[0];
     if (node->op == BW_OP_PROJECT) {
         plan_modifier(planner, scope, child, (Demand){&node->variables, demand.rows});
@@ -345,6 +393,7 @@ static void plan_modifier(BwPlanner *planner, BwScope *scope, const BwAlgebra *n
     }
     const bool limits = node->op == BW_OP_SLICE && planner->optimize;
     BwScope inner = fresh_scope(planner, scope);
+    inner.repeats = repeats_below(node);
     plan_modifier(planner, &inner, child,
                   (Demand){NULL, limits
                                      ? node->offset + BW_MIN(node->limit, UINT64_MAX - node->offset)
@@ -364,7 +413,8 @@ static void plan_modifier(BwPlanner *planner, BwScope *scope, const BwAlgebra *n
                   inner.rows, bw_label_variables(planner, "distinct", columns));
     } else if (node->op == BW_OP_GROUP) {
         add_owner(planner, scope,
-                  bw_group_step(machine, inner.pipeline, node, named_variables(planner, arriving)),
+                  bw_group_step(machine, inner.pipeline, node, named_variables(planner, arriving),
+                                bw_facts(&planner->analysis, child)->certain),
                   facts, facts->rows,
                   bw_label_variables(planner, node->variables.count ? "group by" : "group",
                                      node->variables));
@@ -443,6 +493,8 @@ BwPipeline bw_plan(BwPlanner *planner, BwWorld *world) {
                                           (BwExistsHook){prepare_exists, test_exists, planner});
     bw_analysis_start(&planner->analysis, &machine->arena, &machine->context, machine->width);
     planner->domains = bw_arena_alloc(&machine->arena, machine->width, sizeof(double));
+    planner->idle = planner->optimize ? bw_idle_variables(&planner->analysis, planner->query)
+                                      : planner->analysis.none;
     const BwScope nothing = {.given = planner->analysis.none,
                              .given_certain = planner->analysis.none};
     BwScope scope = fresh_scope(planner, &nothing);

@@ -20,6 +20,7 @@ typedef struct {
     BwVar sorted_by;
     bool at_start; // just one row arrives, and it holds nothing but the given
     bool batching;
+    BwRepeats repeats;
 } BwScope;
 
 typedef struct {
@@ -34,6 +35,7 @@ typedef struct {
     const BwParsedQuery *query;
     bool optimize;
     bool labelled;
+    BwVarSet idle;            // see uses.h
     const BwScope *compiling; // where the expression that is being compiled stands
     BW_VEC(BwStep *) tests;   // its EXISTS steps
     double *domains;          // by variable; scratch for ordering a join

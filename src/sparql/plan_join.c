@@ -205,9 +205,18 @@ static void plan_pattern(Join *join, Part part) {
     const BwVar object = pattern->object.variable;
     const BwVarSet wanted =
         join->parts.count ? join->parts.at[0].facts->possible : join->analysis->none;
-    const bool by_object =
-        !subject || (bw_vars_have(wanted, object) && !bw_vars_have(wanted, subject));
     const bool first = scope->at_start;
+    BwScanning how = {.repeats = scope->repeats};
+    if (scope->repeats != BW_REPEATS_PASSED) {
+        how.idle[0] = bw_vars_have(planner->idle, subject);
+        how.idle[1] = bw_vars_have(planner->idle, object);
+    }
+    // A product of unrelated patterns is a slip, which a time limit reports better than a number.
+    if (how.idle[0] && how.idle[1] && (!first || join->parts.count))
+        how.idle[0] = how.idle[1] = false;
+    const bool by_object =
+        !subject || how.idle[0] || (bw_vars_have(wanted, object) && !bw_vars_have(wanted, subject));
+    how.order = by_object ? BW_BY_OBJECT : BW_BY_SUBJECT;
     bw_plan_batch(planner, scope, part.facts);
     const char *word = pattern->path ? "walk"
                        : !bw_vars_meet(join->analysis, part.facts->possible, scope->certain)
@@ -215,8 +224,7 @@ static void plan_pattern(Join *join, Part part) {
                        : bw_vars_have(part.facts->possible, scope->sorted_by) ? "merge join"
                                                                               : "index join";
     BwStep *step = pattern->path ? bw_path_step(planner->machine, pattern)
-                                 : bw_scan_step(planner->machine, pattern,
-                                                by_object ? BW_BY_OBJECT : BW_BY_SUBJECT);
+                                 : bw_scan_step(planner->machine, pattern, how);
     bw_plan_step(planner, scope, step, part.facts, bw_label_pattern(planner, word, pattern));
     if (first && !pattern->path)
         scope->sorted_by = by_object ? object : subject;

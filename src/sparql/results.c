@@ -83,13 +83,23 @@ static bool may_be_formula(BwStr text) {
 
 // Spreadsheets of some locales also part cells at semicolons and tabs, whatever the quotes.
 static void put_csv_field(BwBuffer *out, BwStr text, bool is_safe) {
-    bool quoted = false;
-    for (size_t i = 0; i < text.size && !quoted; i++)
-        quoted = bw_is_one_of(text.data[i], is_safe ? "\",\r\n;\t" : "\",\r\n");
+    // Without branches, so that the loop is vectorised.
+    unsigned char parts = 0;
+    unsigned char may_part = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        const char c = text.data[i];
+        parts |= (unsigned char)((c == '"') | (c == ',') | (c == '\r') | (c == '\n'));
+        may_part |= (unsigned char)((c == ';') | (c == '\t'));
+    }
+    const bool quoted = parts || (is_safe && may_part);
     if (quoted)
         bw_put_char(out, '"');
     if (is_safe && may_be_formula(text))
         bw_put_char(out, '\'');
+    if (!quoted) {
+        bw_put_str(out, text);
+        return;
+    }
     for (size_t i = 0; i < text.size; i++) {
         if (is_safe && i && bw_is_one_of(text.data[i - 1], ";\t\r\n") &&
             bw_is_one_of(text.data[i], "=+-@"))
@@ -98,8 +108,7 @@ static void put_csv_field(BwBuffer *out, BwStr text, bool is_safe) {
             bw_put_char(out, '"');
         bw_put_char(out, text.data[i]);
     }
-    if (quoted)
-        bw_put_char(out, '"');
+    bw_put_char(out, '"');
 }
 
 static void put_csv_row(BwBuffer *out, const BwTerm *terms, size_t count, bool is_safe) {
@@ -134,6 +143,14 @@ static const char *tag_name(BwTerm term) {
     return term.kind == BW_TYPED ? "datatype" : NULL;
 }
 
+// For each cell a format string would take most of the time.
+static inline void put_between(BwBuffer *out, const char *before, const char *text,
+                               const char *after) {
+    bw_put(out, before);
+    bw_put(out, text);
+    bw_put(out, after);
+}
+
 static void json_head(BwResultWriter *writer, BwBuffer *out) {
     bw_put(out, "{\n  \"head\": {\"vars\": [");
     for (size_t i = 0; i < writer->variables.count; i++) {
@@ -153,11 +170,11 @@ static void json_row(BwResultWriter *writer, BwBuffer *out, const BwTerm *terms)
         bw_put(out, separator);
         separator = ", ";
         bw_put_quoted(out, writer->variables.at[i]);
-        bw_put_format(out, ": {\"type\": \"%s\", \"value\": ", kind_name(terms[i]));
+        put_between(out, ": {\"type\": \"", kind_name(terms[i]), "\", \"value\": ");
         bw_put_quoted(out, terms[i].text);
         const char *tag = tag_name(terms[i]);
         if (tag) {
-            bw_put_format(out, ", \"%s\": ", tag);
+            put_between(out, ", \"", tag, "\": ");
             bw_put_quoted(out, terms[i].tag);
         }
         bw_put_char(out, '}');
@@ -165,9 +182,21 @@ static void json_row(BwResultWriter *writer, BwBuffer *out, const BwTerm *terms)
     bw_put_char(out, '}');
 }
 
+static void put_xml_text(BwBuffer *out, BwStr text) {
+    unsigned char special = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        const signed char c = (signed char)text.data[i];
+        special |= (unsigned char)((c < ' ') | (c == '&') | (c == '<') | (c == '>') | (c == '"'));
+    }
+    if (special)
+        bw_put_xml(out, text);
+    else
+        bw_put_str(out, text);
+}
+
 static void put_attribute(BwBuffer *out, const char *name, BwStr value) {
-    bw_put_format(out, " %s=\"", name);
-    bw_put_xml(out, value);
+    put_between(out, " ", name, "=\"");
+    put_xml_text(out, value);
     bw_put_char(out, '"');
 }
 
@@ -188,13 +217,13 @@ static void xml_row(BwResultWriter *writer, BwBuffer *out, const BwTerm *terms) 
             continue;
         bw_put(out, "      <binding");
         put_attribute(out, "name", writer->variables.at[i]);
-        bw_put_format(out, "><%s", kind_name(terms[i]));
+        put_between(out, "><", kind_name(terms[i]), "");
         const char *tag = tag_name(terms[i]);
         if (tag)
             put_attribute(out, tag, terms[i].tag);
         bw_put_char(out, '>');
-        bw_put_xml(out, terms[i].text);
-        bw_put_format(out, "</%s></binding>\n", kind_name(terms[i]));
+        put_xml_text(out, terms[i].text);
+        put_between(out, "</", kind_name(terms[i]), "></binding>\n");
     }
     bw_put(out, "    </result>\n");
 }

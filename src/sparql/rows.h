@@ -38,17 +38,19 @@ static inline bool bw_cells_equal(const BwId *a, const BwId *b, size_t width) {
     return true;
 }
 
-// Distinct rows, numbered from 0 as they first come.
+// Distinct rows, numbered from 0 as they first come. It has no slots while they come in order.
 typedef struct {
     BwRows rows;
     uint32_t *slots;
     size_t slot_count;
     size_t recent;
+    uint64_t *bits; // by id of the graph; see bw_row_set_adds
 } BwRowSet;
 
 // The row's number, or SIZE_MAX at the memory limit.
 size_t bw_row_set_number(BwRowSet *set, BwContext *context, const BwId *cells);
-bool bw_row_set_adds(BwRowSet *set, BwContext *context, const BwId *cells); // true if it is new
+// True if the row is new. A set that is filled this way need not keep its rows.
+bool bw_row_set_adds(BwRowSet *set, BwContext *context, const BwId *cells);
 void bw_row_set_clear(BwRowSet *set, BwContext *context);
 void bw_row_set_free(BwRowSet *set);
 

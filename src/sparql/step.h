@@ -4,6 +4,7 @@
 #define BW_SPARQL_STEP_H
 
 #include "sparql/expression.h"
+#include "sparql/facts.h"
 #include "sparql/rows.h"
 
 typedef struct BwStep BwStep;
@@ -16,6 +17,7 @@ typedef struct {
     size_t width;
     const BwId *base; // the row that the innermost EXISTS was given; all unbound outside of one
     BwId graph;       // the active one
+    uint64_t weight;  // how many solutions the row stands for; see BW_REPEATS_COUNTED
     BW_VEC(BwStep *) steps;
 } BwMachine;
 
@@ -55,6 +57,12 @@ static inline BwId *bw_machine_ids(BwMachine *machine, size_t count) {
     return bw_arena_alloc(&machine->arena, count + 1, sizeof(BwId));
 }
 void bw_machine_free(BwMachine *machine);
+// Stops the query if a count has overflowed. Returns whether it goes on.
+static inline bool bw_count_fits(BwMachine *machine, bool overflowed) {
+    if (overflowed)
+        machine->context.stop = "it counts more solutions than 64 bits hold";
+    return !overflowed;
+}
 
 // A variable, or else a constant.
 typedef struct {
@@ -70,9 +78,17 @@ static inline BwId bw_operand_value(const BwMachine *machine, BwOperand operand)
     return machine->row[operand.variable] | operand.id;
 }
 
-// An index join. It becomes a merge join when the rows come in the order of the run. `order` is
-// that of a scan with neither end bound.
-BwStep *bw_scan_step(BwMachine *machine, const BwPattern *pattern, BwOrder order);
+// What the end of a pipeline needs to know of solutions that differ only in idle variables.
+typedef enum { BW_REPEATS_PASSED, BW_REPEATS_COUNTED, BW_REPEATS_DROPPED } BwRepeats;
+
+typedef struct {
+    BwOrder order; // of a scan with neither end bound
+    BwRepeats repeats;
+    bool idle[2]; // the subject and the object; such an end is left unbound
+} BwScanning;
+
+// An index join. It becomes a merge join when the rows come in the order of the run.
+BwStep *bw_scan_step(BwMachine *machine, const BwPattern *pattern, BwScanning how);
 BwStep *bw_path_step(BwMachine *machine, const BwPattern *pattern);
 // Holds rows back, and passes them on sorted by `key`, so that the next join merges. Only for a
 // pipeline that bw_pipeline_run runs.
@@ -105,8 +121,9 @@ BwStep *bw_hash_step(BwMachine *machine, BwHashJoin join);
 // These see all the rows of `input`, so each is the first step of its pipeline.
 BwStep *bw_distinct_step(BwMachine *machine, BwPipeline input, BwVars columns);
 BwStep *bw_slice_step(BwMachine *machine, BwPipeline input, uint64_t offset, uint64_t limit);
-// `visible` is what COUNT(DISTINCT *) compares.
-BwStep *bw_group_step(BwMachine *machine, BwPipeline input, const BwAlgebra *group, BwVars visible);
+// `visible` is what COUNT(DISTINCT *) compares, and `certain` what each row of `input` binds.
+BwStep *bw_group_step(BwMachine *machine, BwPipeline input, const BwAlgebra *group, BwVars visible,
+                      BwVarSet certain);
 // Only the first `wanted` rows need come out.
 BwStep *bw_order_step(BwMachine *machine, BwPipeline input, const BwAlgebra *order, BwVars columns,
                       uint64_t wanted);
