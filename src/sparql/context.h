@@ -5,6 +5,8 @@
 #include "base/table.h"
 #include "sparql/query.h"
 
+enum { BW_READ_AHEAD = 32 };
+
 typedef struct {
     BwGraph *graph;
     BwInterner local; // terms that the graph lacks; their ids follow its last
@@ -13,6 +15,7 @@ typedef struct {
     size_t memory_limit;
     size_t memory; // charged so far
     BwWatch watch;
+    BwId recently_read[BW_READ_AHEAD]; // by the id's last bits
     unsigned ticks;
     const char *stop; // why the query must end as an error, or NULL
 } BwContext;
@@ -21,9 +24,20 @@ typedef struct {
 BwId bw_context_id(BwContext *context, BwStr encoded);
 BwId bw_context_intern(BwContext *context, BwTerm term);
 static inline BwTerm bw_context_term(BwContext *context, BwId id) {
+    context->recently_read[id % BW_READ_AHEAD] = id;
     return id > context->graph->last_id
                ? bw_term_decode(bw_interner_get(&context->local, id - context->graph->last_id))
                : bw_graph_term(context->graph, id);
+}
+
+static inline bool bw_context_has_read(const BwContext *context, BwId id) {
+    return context->recently_read[id % BW_READ_AHEAD] == id;
+}
+// Reading a term misses the processor's cache several times. In a tight loop of this, over about
+// BW_READ_AHEAD ids that will soon be read, the misses overlap.
+static inline void bw_context_expect(BwContext *context, BwId id) {
+    if (id && id <= context->graph->last_id)
+        __builtin_prefetch(context->graph->term(context->graph, id).data);
 }
 
 double bw_seconds(void);

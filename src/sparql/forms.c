@@ -11,20 +11,37 @@ typedef struct {
     const BwParsedQuery *query;
     const BwAnswer *answer;
     BwTerm *terms;
+    BwId *held; // up to BW_READ_AHEAD rows of a SELECT, whose terms are fetched together
+    size_t held_count;
     BW_VEC(Template) templates;
     BW_VEC(BwOperand) described;
     BwRowSet written; // triples, or the resources to describe
     BwNodes nodes;
 } Form;
 
+static bool write_held(BwStep *step, bool wanted) {
+    Form *form = (Form *)step;
+    BwContext *context = &step->machine->context;
+    const size_t width = form->query->columns.count;
+    for (size_t i = 0; i < form->held_count * width; i++)
+        bw_context_expect(context, form->held[i]);
+    bool taken = true;
+    for (size_t row = 0; row < form->held_count && taken; row++) {
+        for (size_t i = 0; i < width; i++)
+            form->terms[i] = bw_context_term(context, form->held[row * width + i]);
+        taken = form->answer->row(form->answer->context, form->terms, width);
+    }
+    form->held_count = 0;
+    return wanted && taken;
+}
+
 static bool select_row(BwStep *step) {
-    const Form *form = (Form *)step;
+    Form *form = (Form *)step;
     const BwVars *columns = &form->query->columns;
-    BwMachine *machine = step->machine;
-    for (size_t i = 0; i < columns->count; i++)
-        form->terms[i] = bw_context_term(&machine->context, machine->row[columns->at[i]]);
-    return !machine->context.stop &&
-           form->answer->row(form->answer->context, form->terms, columns->count);
+    if (step->machine->context.stop)
+        return false;
+    bw_row_gather(form->held + form->held_count++ * columns->count, step->machine->row, columns);
+    return form->held_count < BW_READ_AHEAD || write_held(step, true);
 }
 
 static bool ask_row(BwStep *step) {
@@ -137,6 +154,8 @@ BwStep *bw_answer_step(BwMachine *machine, BwWorld *world, const BwParsedQuery *
                                      [BW_DESCRIBE] = describe_row};
     Form *form = bw_step_new(machine, sizeof *form, RUN[query->form]);
     form->step.release = release_form;
+    form->step.flush = write_held;
+    form->held = bw_machine_ids(machine, BW_READ_AHEAD * query->columns.count);
     form->query = query;
     form->answer = answer;
     form->nodes.world = world;

@@ -98,7 +98,15 @@ static void sort_by_key(Order *order, size_t column, BwEntries *sorted) {
         BW_PUSH(by_id, (BwEntry){bw_rows_at(&order->rows, sorted->at[i].value)[column], i});
     bw_sort_entries(&by_id);
     for (size_t i = 0; i < by_id.count; i = bw_entries_run_end(&by_id, i))
-        BW_PUSH(terms, (Ranked){bw_sort_key(machine->evaluator, (BwId)by_id.at[i].key), i});
+        BW_PUSH(terms, (Ranked){.first = i});
+    for (size_t start = 0; start < terms.count; start += BW_READ_AHEAD) {
+        const size_t end = BW_MIN(start + BW_READ_AHEAD, terms.count);
+        for (size_t i = start; i < end; i++)
+            bw_context_expect(&machine->context, (BwId)by_id.at[terms.at[i].first].key);
+        for (size_t i = start; i < end; i++)
+            terms.at[i].key =
+                bw_sort_key(machine->evaluator, (BwId)by_id.at[terms.at[i].first].key);
+    }
     const BwEntries places = rank_terms((Ranking){terms.at, &machine->context}, terms.count);
     size_t rank = 0;
     BW_EACH (place, places) {

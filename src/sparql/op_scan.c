@@ -25,6 +25,27 @@ static inline bool pass_for(Scan *scan, uint64_t count) {
     return wanted;
 }
 
+// Now and then sees whether the later steps read the terms of `passed`. If so they will want those
+// of the next pairs too.
+static inline void read_ahead(Scan *scan, const BwCursor *cursor, uint64_t passed) {
+    if (scan->step.rows % BW_READ_AHEAD || !scan->step.rows)
+        return;
+    BwContext *context = &scan->step.machine->context;
+    const size_t count =
+        BW_MIN((size_t)(cursor->stretch.end - cursor->at), (size_t)BW_READ_AHEAD + 1);
+    for (int shift = 0; shift <= 32; shift += 32) {
+        BwId last = (BwId)(passed >> shift);
+        if (!last || !bw_context_has_read(context, last))
+            continue;
+        for (size_t i = 0; i < count; i++) {
+            const BwId id = (BwId)(cursor->at[i] >> shift);
+            if (id != last)
+                bw_context_expect(context, id);
+            last = id;
+        }
+    }
+}
+
 static bool scan_firsts(Scan *scan, BwCursor *cursor) {
     BwMachine *machine = scan->step.machine;
     BwId *first = &machine->row[scan->ends[scan->how.order].variable];
@@ -33,6 +54,7 @@ static bool scan_firsts(Scan *scan, BwCursor *cursor) {
     while (wanted && cursor->at != cursor->stretch.end) {
         *first = bw_first(*cursor->at);
         wanted = bw_tick(&machine->context) && pass_for(scan, bw_cursor_skip(cursor));
+        read_ahead(scan, cursor, bw_pair(*first, 0));
     }
     *first = 0;
     return wanted;
@@ -52,6 +74,7 @@ static bool scan_whole(Scan *scan, BwCursor *cursor) {
         *first = bw_first(pair);
         *second = bw_second(pair);
         wanted = bw_tick(&machine->context) && (*first != bw_first(pair) || bw_pass(&scan->step));
+        read_ahead(scan, cursor, pair);
     }
     *first = *second = 0;
     return wanted;
