@@ -1,4 +1,5 @@
 #include "rdf/parser.h"
+#include "rdf/plain_line.h"
 
 static const char *skip_term(const char *at, const char *end) {
     if (*at == '<') {
@@ -115,9 +116,13 @@ static bool feed_line(BwParser *parser, BwStr line) {
 void bw_read_nquads(BwRdfReader *reader, BwInput *input) {
     BwParser parser;
     bw_parser_open(&parser, reader, "nquads");
+    BwNodes nodes = {.world = reader->world};
     bool has_graphs = false;
     parser.holds = true;
     for (BwStr line; (line = bw_input_line(input)).size; bw_input_consume(input, line.size)) {
+        reader->place.line = input->place.line;
+        if (bw_read_plain_line(&nodes, line, reader->sink, &has_graphs))
+            continue;
         const bool ok = feed_line(&parser, line);
         BW_EACH (held_line, parser.held_lines)
             *held_line = input->place.line;
@@ -134,6 +139,7 @@ void bw_read_nquads(BwRdfReader *reader, BwInput *input) {
         parser.holds = true;
     }
     bw_parser_close(&parser);
+    bw_nodes_free(&nodes);
     if (input->window.size)
         bw_read_turtle(reader, input);
 }

@@ -10,7 +10,10 @@ static void on_log(void *context, bool is_error, int line, const char *text) {
     BwParser *parser = context;
     if (!is_error || parser->error[0])
         return;
-    snprintf(parser->error, sizeof parser->error, "%s", text);
+    // What raptor quotes after a bad escape is memory that it never wrote.
+    const char *quote = bw_starts(text, "Illegal string escape") ? strstr(text, " in \"") : NULL;
+    snprintf(parser->error, sizeof parser->error, "%.*s",
+             (int)(quote ? (size_t)(quote - text) : strlen(text)), text);
     parser->error_line = line > 0 ? file_line(parser, line) : 0;
 }
 

@@ -46,23 +46,16 @@ const raptor_term *bw_node_of_term(BwNodes *nodes, BwTerm term) {
     }
 }
 
-// Without branches, so that a loop over it is vectorised.
-static inline unsigned char is_forbidden_in_iri(char c) {
-    return (unsigned char)(((unsigned char)c <= ' ') | (c == '<') | (c == '>') | (c == '"') |
-                           (c == '\\') | (c == '^') | (c == '`') |
-                           ((unsigned char)(c - '{') <= '}' - '{'));
-}
-
 // raptor lets some forbidden characters through; no other parser would take them back.
 void bw_put_iri_ref(BwBuffer *out, BwStr iri) {
     unsigned char forbidden = 0;
     for (size_t i = 0; i < iri.size; i++)
-        forbidden |= is_forbidden_in_iri(iri.data[i]);
+        forbidden |= bw_is_forbidden_in_iri(iri.data[i]);
     bw_put_char(out, '<');
     if (!forbidden)
         bw_put_str(out, iri);
     for (size_t i = 0; forbidden && i < iri.size; i++) {
-        if (is_forbidden_in_iri(iri.data[i]))
+        if (bw_is_forbidden_in_iri(iri.data[i]))
             bw_put_percent_encoded(out, (BwStr){iri.data + i, 1}, "");
         else
             bw_put_char(out, iri.data[i]);
