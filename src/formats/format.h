@@ -3,6 +3,7 @@
 #define BW_FORMATS_FORMAT_H
 
 #include "formats/bib_syntax.h"
+#include "formats/json_ahead.h"
 #include "formats/json_write.h"
 #include "rdf/reader.h"
 #include "record/record.h"
@@ -20,6 +21,8 @@ typedef struct {
     BwBuffer preamble;
     BwPlace preamble_place;
     size_t recognised; // entries and values that some format took for its own
+    BwJsonAhead *ahead;
+    size_t json_in_step; // bytes of JSON records since `ahead` last guessed wrong
 } BwReading;
 
 // Finishes the record, passes it on and clears the arena.

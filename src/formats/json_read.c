@@ -2,6 +2,8 @@
 
 #include "base/limits.h"
 
+enum { AHEAD_BYTES = 1 << 19 };
+
 typedef struct {
     BwReading *reading;
     BwInput *input;
@@ -141,19 +143,56 @@ static void mend_surrogates(char *at, const char *end) {
 }
 
 static json_t *parse(const char *text, size_t size, json_error_t *error) {
-    json_t *value = json_loadb(text, size, JSON_DECODE_ANY | JSON_ALLOW_NUL, error);
+    json_t *value = json_loadb(text, size, BW_JSON_FLAGS, error);
     if (value)
         return value;
     mend_surrogates((char *)text, text + size);
-    return json_loadb(text, size, JSON_DECODE_ANY | JSON_ALLOW_NUL, error);
+    return json_loadb(text, size, BW_JSON_FLAGS, error);
+}
+
+// Hands on the whole objects that stand in a row at the window's start.
+static void look_ahead(BwJsonAhead *ahead, BwInput *input) {
+    bw_input_want(input, AHEAD_BYTES);
+    const char *at = input->window.data;
+    const char *end = at + BW_MIN(input->window.size, (size_t)AHEAD_BYTES);
+    BW_VEC(BwStr) objects = {0};
+    for (size_t size = 0;
+         at < end && *at == '{' && scan_value(bw_span(at, end), &size) == SCAN_WHOLE;) {
+        BW_PUSH(objects, (BwStr){at, size});
+        at += size + strspn(at + size, ", \t\r\n");
+    }
+    bw_json_ahead_fill(ahead, bw_span(input->window.data, at), objects.at, objects.count);
+    free(objects.at);
+}
+
+// Looking ahead begins once as much has been read as it could waste, and so again after a wrong
+// guess. The value is borrowed.
+static json_t *take_parsed(BwReading *reading, size_t *size) {
+    if (reading->json_in_step < AHEAD_BYTES)
+        return NULL;
+    if (!reading->ahead)
+        reading->ahead = bw_json_ahead_new();
+    if (!reading->ahead)
+        return NULL;
+    if (!bw_json_ahead_left(reading->ahead))
+        look_ahead(reading->ahead, reading->input);
+    json_t *value = NULL;
+    *size = bw_json_ahead_take(reading->ahead, reading->input->window, &value);
+    if (!*size)
+        reading->json_in_step = 0;
+    return value;
 }
 
 static void read_leaf(Reader *reader) {
     BwInput *input = reader->input;
     size_t size = 0;
-    const Scan scan = scan_at(input, 0, &size);
+    // A record under a context is changed, which a borrowed one must not be.
+    json_t *borrowed = reader->context ? NULL : take_parsed(reader->reading, &size);
+    const Scan scan = borrowed ? SCAN_WHOLE : scan_at(input, 0, &size);
     json_error_t error = {0};
-    json_t *value = scan == SCAN_WHOLE ? parse(input->window.data, size, &error) : NULL;
+    json_t *value =
+        borrowed || scan != SCAN_WHOLE ? borrowed : parse(input->window.data, size, &error);
+    reader->reading->json_in_step += size;
     if (value)
         read_record(reader, value, input->place);
     else {
@@ -175,7 +214,8 @@ static void read_leaf(Reader *reader) {
         if (next)
             size = (size_t)(next - input->window.data);
     }
-    json_decref(value);
+    if (!borrowed)
+        json_decref(value);
     reader->lost = scan == SCAN_SHORT;
     bw_input_consume(input, BW_MAX(size, (size_t)1));
 }

@@ -9,9 +9,11 @@ json_t *bw_json_item(const json_t *list, size_t index) {
 }
 
 json_t *bw_json_at(const json_t *value, const char *path) {
-    BwStr rest = bw_str(path);
-    for (BwStr key; value && bw_str_split(&rest, ".", &key);)
-        value = json_object_getn(bw_json_item(value, 0), key.data, key.size);
+    while (value && *path) {
+        const char *end = strchrnul(path, '.');
+        value = json_object_getn(bw_json_item(value, 0), path, (size_t)(end - path));
+        path = end + (*end == '.');
+    }
     return json_is_null(value) ? NULL : (json_t *)value;
 }
 

@@ -72,8 +72,8 @@ const char *bw_iri_under(BwArena *arena, const char *prefix, const char *path) {
     bw_put(&iri, prefix);
     bw_put_percent_encoded(&iri, bw_str(path), "/-._~!$&'()*+,;=:@");
     // Parsers resolve the segments `.` and `..` away, which would give another IRI.
-    for (const char *dots; (dots = bw_str_find(bw_buffer_str(&iri), "/./")) ||
-                           (dots = bw_str_find(bw_buffer_str(&iri), "/../"));) {
+    for (const char *dots;
+         (dots = strstr(bw_buffer_text(&iri), "/./")) || (dots = strstr(iri.data, "/../"));) {
         const char *rest = bw_arena_text(arena, dots + 2);
         iri.size = (size_t)(dots - iri.data);
         bw_put_format(&iri, "/%%2E%s", rest);

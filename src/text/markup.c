@@ -168,6 +168,9 @@ static size_t read_tag(Reader *reader, BwStr text) {
 }
 
 static const char *read_markup(BwArena *arena, BwStr text, bool entities) {
+    if (!text.size ||
+        !(memchr(text.data, '<', text.size) || (entities && memchr(text.data, '&', text.size))))
+        return bw_clean(arena, text);
     Reader reader = {0};
     while (text.size) {
         size_t size = 0;

@@ -4,12 +4,29 @@
 
 #include <utf8proc.h>
 
+// Greek and Cyrillic letters, dashes, quotes and ideographs stay as they are, unless a mark
+// follows.
+static bool is_settled(uint32_t c) {
+    return c < 0x300 || (c >= 0x391 && c <= 0x3CE) || (c >= 0x400 && c <= 0x45F) ||
+           (c >= 0x2002 && c <= 0x205F) || (c >= 0x4E00 && c <= 0x9FFF);
+}
+
+static bool is_all_settled(const char *at, const char *end) {
+    while (at < end) {
+        if (bw_is_ascii(*at))
+            at++;
+        else if (!is_settled(bw_utf8_next(&at, end)))
+            return false;
+    }
+    return true;
+}
+
 void bw_normalize(BwBuffer *text) {
     // Nothing below U+0300, whose first byte is 0xCC, composes or changes.
     unsigned char highest = 0;
     for (size_t i = 0; i < text->size; i++)
         highest = BW_MAX(highest, (unsigned char)text->data[i]);
-    if (highest < 0xCC)
+    if (highest < 0xCC || is_all_settled(text->data, text->data + text->size))
         return;
     utf8proc_uint8_t *normal = NULL;
     const utf8proc_ssize_t size =
@@ -62,24 +79,40 @@ static void fold_character(BwBuffer *out, uint32_t code_point, size_t start) {
     }
 }
 
+// Folds the ASCII at `at`, up to an apostrophe or a control character. Where words end cannot be
+// predicted, so that takes no branch.
+static const char *fold_ascii(BwBuffer *out, const char *at, const char *end, size_t start) {
+    static const char FOLDED[UINT8_MAX + 1] =
+        "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
+        "       \0        0123456789      "
+        " abcdefghijklmnopqrstuvwxyz     "
+        " abcdefghijklmnopqrstuvwxyz     ";
+    unsigned in_word = out->size > start && bw_buffer_last(out) != ' ';
+    char *to = bw_buffer_room(out, (size_t)(end - at));
+    for (char c; (c = FOLDED[(unsigned char)*at]); at++) {
+        *to = c;
+        to += in_word | (c != ' ');
+        in_word = c != ' ';
+    }
+    out->size = (size_t)(to - out->data);
+    return at;
+}
+
 void bw_put_folded(BwBuffer *out, const char *text) {
     const size_t start = out->size;
     const BwStr str = bw_str(text);
     for (const char *at = str.data, *end = at + str.size; at < end;) {
-        if (bw_is_alnum(*at)) {
-            char *to = bw_buffer_room(out, (size_t)(end - at));
-            while (bw_is_alnum(*at))
-                *to++ = (char)(*at++ | 0x20);
-            out->size = (size_t)(to - out->data);
-        } else if (*at == BW_SPAN_OPEN)
+        if (*at == BW_SPAN_OPEN)
             at = bw_span_read(at).content;
         else if (!bw_is_ascii(*at))
             fold_character(out, bw_utf8_next(&at, end), start);
-        else {
-            if (*at != BW_SPAN_CLOSE && *at != '\'')
-                end_word(out, start);
+        else if (*at == BW_SPAN_CLOSE || *at == '\'')
             at++;
-        }
+        else if (*at < ' ') {
+            end_word(out, start);
+            at++;
+        } else
+            at = fold_ascii(out, at, end, start);
     }
     if (out->size > start && bw_buffer_last(out) == ' ')
         out->size--;

@@ -1,0 +1,76 @@
+// Short cuts give the long way's result, and leave a program's own use of jansson alone.
+#include "unit.h"
+
+#include "formats/json_ahead.h"
+#include "text/unicode.h"
+
+#include <utf8proc.h>
+
+static void normalizing_agrees_with_utf8proc(void **state) {
+    static const char *const AFTER[] = {"", "\xCC\x81", "\xCE\xB1"};
+    (void)state;
+    BwBuffer text = {0};
+    for (uint32_t c = 1; c < 0xD800; c++) {
+        for (size_t i = 0; i < BW_COUNT(AFTER); i++) {
+            text.size = 0;
+            bw_put_char(&text, 'a');
+            bw_put_utf8(&text, c);
+            bw_put(&text, AFTER[i]);
+            char *expected = (char *)utf8proc_NFC((const utf8proc_uint8_t *)bw_buffer_text(&text));
+            bw_normalize(&text);
+            assert_string_equal(bw_buffer_text(&text), expected);
+            free(expected);
+        }
+    }
+    free(text.data);
+}
+
+static void folding_parts_words_at_all_other_ascii(void **state) {
+    for (char c = '\t'; c > 0; c = (char)(c < 0x7F ? c + 1 : 0)) {
+        const char *expected = c == '\'' ? "ab"
+                               : bw_is_alnum(c)
+                                   ? bw_arena_format(*state, "%ca%c%cb%c", bw_lower(c), bw_lower(c),
+                                                     bw_lower(c), bw_lower(c))
+                                   : "a b";
+        assert_string_equal(bw_fold(*state, bw_arena_format(*state, "%cA%c%cb%c", c, c, c, c)),
+                            expected);
+    }
+}
+
+static void values_of_the_program_outlast_ours(void **state) {
+    (void)state;
+    const BwStr text = BW_STR("{\"a\":1}{\"a\":2}");
+    const BwStr objects[] = {{text.data, 7}, {text.data + 7, 7}};
+    BwJsonAhead *ahead = bw_json_ahead_new();
+    bw_json_ahead_fill(ahead, text, objects, 2);
+    json_t *value = NULL;
+    assert_int_equal(bw_json_ahead_take(ahead, text, &value), 7);
+    json_t *own = json_deep_copy(value);
+    assert_int_equal(bw_json_ahead_take(ahead, text, &value), 0);
+    assert_null(value);
+    bw_json_ahead_free(ahead);
+    char *dumped = json_dumps(own, JSON_COMPACT);
+    assert_string_equal(dumped, "{\"a\":1}");
+    free(dumped);
+    json_decref(own);
+}
+
+static void an_allocator_of_the_program_is_respected(void **state) {
+    (void)state;
+    json_malloc_t allocate = NULL;
+    json_free_t release = NULL;
+    json_get_alloc_funcs(&allocate, &release);
+    json_set_alloc_funcs(malloc, free);
+    assert_null(bw_json_ahead_new());
+    json_set_alloc_funcs(allocate, release);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(normalizing_agrees_with_utf8proc),
+        ARENA_TEST(folding_parts_words_at_all_other_ascii),
+        cmocka_unit_test(values_of_the_program_outlast_ours),
+        cmocka_unit_test(an_allocator_of_the_program_is_respected),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
