@@ -4,8 +4,10 @@ import argparse
 import os
 import shutil
 import subprocess
+import tempfile
 import time
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -13,15 +15,46 @@ PROGRAM = Path(os.environ.get("BIBWEAVE", ROOT / "build/bibweave")).resolve()
 DATA = Path(os.environ.get("BIBWEAVE_TEST_DATA", ROOT.parent / "shared/data")).resolve()
 
 
+def require_success(
+    command: Sequence[str | Path], result: subprocess.CompletedProcess[bytes]
+) -> None:
+    if result.returncode:
+        message = result.stderr[-4000:].decode(errors="replace")
+        raise SystemExit(f"{' '.join(map(str, command))}: status {result.returncode}\n{message}")
+
+
 def seconds(command: Sequence[str | Path]) -> float:
     """The wall time of a command that must succeed. Its warnings are not shown."""
     start = time.perf_counter()
     result = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     elapsed = time.perf_counter() - start
-    if result.returncode:
-        message = result.stderr[-4000:].decode(errors="replace")
-        raise SystemExit(f"{' '.join(map(str, command))}: status {result.returncode}\n{message}")
+    require_success(command, result)
     return elapsed
+
+
+@dataclass(frozen=True)
+class Cost:
+    wall: float
+    cpu: float
+    megabytes: float
+
+
+def cost(command: Sequence[str | Path], output: Path, runs: int = 1) -> Cost:
+    """The fastest of some runs of a command that must succeed, with its stdout left in `output`.
+
+    GNU time takes the peak memory, because a child of Python starts out with Python's own.
+    """
+    costs = []
+    for _ in range(runs):
+        with tempfile.NamedTemporaryFile("r") as usage, output.open("wb") as stdout:
+            timed = ["time", "--format=%U %S %M", f"--output={usage.name}", *map(str, command)]
+            start = time.perf_counter()
+            result = subprocess.run(timed, stdout=stdout, stderr=subprocess.PIPE)
+            wall = time.perf_counter() - start
+            require_success(command, result)
+            user, system, kibibytes = map(float, usage.read().split())
+        costs.append(Cost(wall, user + system, kibibytes * 1024 / 1e6))
+    return min(costs, key=lambda one: one.wall)
 
 
 def disk_bytes(folder: Path) -> int:
