@@ -2,6 +2,7 @@
 #ifndef BW_CLI_CLI_H
 #define BW_CLI_CLI_H
 
+#include "corpus/http.h"
 #include "corpus/store.h"
 #include "sparql/query.h"
 
@@ -32,6 +33,11 @@ typedef enum {
     BW_OPT_TITLE,
     BW_OPT_TEMPLATES,
     BW_OPT_LISTEN,
+    BW_OPT_ENDPOINT,
+    BW_OPT_GRAPH,
+    BW_OPT_REPLACE,
+    BW_OPT_BATCH,
+    BW_OPT_RESUME,
     BW_OPT_RAW,
     BW_OPT_NAMED,
     BW_OPT_STREAM,
@@ -104,6 +110,8 @@ BwExit bw_cli_query_limits(BwCli *cli, BwQuerySource *source);
 // Sets the text and the name of `source`. A parameter that the query needs must be among -p.
 BwExit bw_cli_built_in(BwCli *cli, const char *name, BwQuerySource *source);
 BwExit bw_cli_list_built_ins(BwCli *cli);
+// From --endpoint, --graph, --timeout and the environment.
+BwExit bw_cli_endpoint(BwCli *cli, BwEndpoint *endpoint);
 
 BwExit bw_run_convert(BwCli *cli);
 BwExit bw_run_query(BwCli *cli);
@@ -114,6 +122,7 @@ BwExit bw_run_unload(BwCli *cli);
 BwExit bw_run_info(BwCli *cli);
 BwExit bw_run_publish(BwCli *cli);
 BwExit bw_run_serve(BwCli *cli);
+BwExit bw_run_push(BwCli *cli);
 BwExit bw_run_formats(BwCli *cli);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/limits.h"
 #include "corpus/answer.h"
+#include "corpus/remote.h"
 #include "text/encoding.h"
 
 #include <unistd.h>
@@ -111,11 +112,56 @@ static BwExit run(BwCli *cli, BwQuery *query, BwBuffer *plan) {
     return bw_cli_finish(cli, &output, ok);
 }
 
+static BwExit refuse_local_options(BwCli *cli) {
+    static const BwOptionId LOCAL_ONLY[] = {
+        BW_OPT_STORE,   BW_OPT_FROM,        BW_OPT_ENCODING, BW_OPT_RULES, BW_OPT_BASE,
+        BW_OPT_VOCAB,   BW_OPT_NO_MERGE,    BW_OPT_RAW,      BW_OPT_NAMED, BW_OPT_MEMORY,
+        BW_OPT_EXPLAIN, BW_OPT_UNOPTIMIZED, BW_OPT_ENGINE};
+    for (size_t i = 0; i < BW_COUNT(LOCAL_ONLY); i++) {
+        if (bw_option(cli, LOCAL_ONLY[i]))
+            return bw_cli_misuse(cli, "--%s does not work with --endpoint",
+                                 BW_OPTIONS[LOCAL_ONLY[i]].name);
+    }
+    return cli->inputs.count
+               ? bw_cli_misuse(cli,
+                               "--endpoint queries the remote store alone, so it takes no input")
+               : BW_EXIT_DONE;
+}
+
+static BwExit run_remotely(BwCli *cli, const BwQuerySource *source) {
+    BwEndpoint endpoint;
+    BwRemoteQuery query;
+    const BwFormat *format = NULL;
+    BwResultFormat results = BW_RESULTS_TSV;
+    BwOutput output;
+    if (refuse_local_options(cli) || bw_cli_endpoint(cli, &endpoint))
+        return BW_EXIT_USAGE;
+    if (!bw_remote_prepare(&cli->arena, source, &query, &cli->diag))
+        return BW_EXIT_FAILED;
+    if (choose_format(cli, query.form, &format, &results))
+        return BW_EXIT_USAGE;
+    if (format && !format->writes_graph)
+        return bw_cli_misuse(cli, "-t %s needs records, which a remote store does not give",
+                             format->name);
+    BwExit status = bw_cli_new_corpus(cli);
+    if (!status)
+        status = bw_cli_open_output(cli, &output);
+    return status ? status
+                  : bw_cli_finish(cli, &output,
+                                  bw_remote_answer(&cli->corpus, &endpoint, &query, format, results,
+                                                   &output));
+}
+
 BwExit bw_run_query(BwCli *cli) {
     if (bw_option(cli, BW_OPT_LIST))
         return bw_cli_list_built_ins(cli);
     BwQuerySource source;
     BwExit status = find_source(cli, &source);
+    if (!status && bw_option(cli, BW_OPT_ENDPOINT))
+        return run_remotely(cli, &source);
+    if (!status && bw_option(cli, BW_OPT_GRAPH))
+        return bw_cli_misuse(cli,
+                             "--graph names a graph of a remote store, so it needs --endpoint");
     if (!status)
         status = bw_cli_open_corpus(cli);
     if (status)
