@@ -19,7 +19,12 @@ RECORDS = [
     for n in range(4)
 ]
 EXTRA = "".join(json.dumps(record) + "\n" for record in RECORDS)
-EXTRA_BIB = "@article{nodoi, author={Cy Oak}, title={Plain}, journal={Weaving}, year=1999}\n"
+# Virtuoso orders stored texts by their start alone, unless STR() is applied.
+EXTRA_BIB = "".join(
+    f"@article{{{end}, author={{Zoë Ash and Maximiliana Wilhelmina Theodora {end}}}, year=1999, "
+    f"title={{Über heterogeneous transfer learning with {end}}}, journal={{Weaving}}}}\n"
+    for end in "Oak Fir Yew Box Pine Lime".split()
+)
 PARAMETERS = {
     "by-author": ["author=Zoë Ash"],
     "coauthors": ["author=Zoë Ash"],
