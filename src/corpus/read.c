@@ -69,7 +69,7 @@ static BwFileOutcome read_input(BwCorpus *corpus, BwInput *input, const char *ir
                           .base = corpus->options.base,
                           .nodes.world = corpus->world,
                           .graph = named ? bw_node_iri(&names, bw_str(iri)) : NULL};
-    if (corpus->files++)
+    if (corpus->files++ && (named || corpus->options.raw))
         filter.label_prefix = bw_arena_format(&names.arena, "file%zu_", corpus->files);
     const bool raw = named || corpus->options.raw;
     if (!filter.sink.add)

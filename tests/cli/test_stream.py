@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import unittest
 
 from support import TestCase, run
 
@@ -59,8 +58,6 @@ class Stream(TestCase):
     def test_several_files_in_one_process(self):
         self.assertEqual(triples(*self.as_files(BIBTEX + CROSSREF)), apart(BIBTEX + CROSSREF))
 
-    # The blank nodes that no record holds get their file's number in front of their label.
-    @unittest.expectedFailure
     def test_several_rdf_files_in_one_process(self):
         self.assertEqual(triples(*self.as_files(RDF)), apart(RDF))
 
