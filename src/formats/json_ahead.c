@@ -31,8 +31,7 @@ struct BwJsonAhead {
 
 // jansson's allocator takes no context. This is set only during our own calls of json_loadb, so
 // every other use of jansson in the program gets malloc and free, as it did without us.
-static _Thread_local Slab
-    *current_slab; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+static _Thread_local Slab *current_slab;
 
 static void *allocate(size_t size) {
     Slab *slab = current_slab;

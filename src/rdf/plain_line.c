@@ -39,12 +39,8 @@ static const raptor_term *take_iri(Line *line) {
     if (!close)
         return NULL;
     const BwStr iri = bw_span(line->at, close);
-    unsigned char other = 0;
-    for (size_t i = 0; i < iri.size; i++)
-        other |= (unsigned char)(bw_is_forbidden_in_iri(iri.data[i]) |
-                                 ((unsigned char)iri.data[i] > '~'));
     line->at = close + 1;
-    return other || !has_scheme(iri) || bw_str_starts(iri, BW_RDF "_")
+    return !bw_iri_is_plain(iri) || !has_scheme(iri) || bw_str_starts(iri, BW_RDF "_")
                ? NULL
                : bw_node_iri(line->nodes, iri);
 }

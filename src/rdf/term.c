@@ -46,16 +46,40 @@ const raptor_term *bw_node_of_term(BwNodes *nodes, BwTerm term) {
     }
 }
 
+// For one byte, or for each of a vector.
+#define IS_FORBIDDEN_IN_IRI(c)                                                                     \
+    (((c) <= ' ') | ((c) == '<') | ((c) == '>') | ((c) == '"') | ((c) == '\\') | ((c) == '^') |    \
+     ((c) == '`') | (((c) >= '{') & ((c) <= '}')))
+
+typedef signed char Block __attribute__((vector_size(16)));
+
+// The last block overlaps the one before, since a rest of single bytes costs more than all blocks.
+bool bw_iri_is_plain(BwStr iri) {
+    char padded[sizeof(Block)];
+    if (iri.size < sizeof padded) {
+        for (size_t i = 0; i < sizeof padded; i++)
+            padded[i] = (char)(i < iri.size ? iri.data[i] : 'a');
+        iri = (BwStr){padded, sizeof padded};
+    }
+    Block found = {0};
+    for (size_t start = 0; start < iri.size; start += sizeof found) {
+        Block block; // signed, so what is not ASCII is below the space
+        memcpy(&block, iri.data + BW_MIN(start, iri.size - sizeof block), sizeof block);
+        found |= (Block)(IS_FORBIDDEN_IN_IRI(block) | (block > '~'));
+    }
+    uint64_t words[2];
+    memcpy(words, &found, sizeof words);
+    return !(words[0] | words[1]);
+}
+
 // raptor lets some forbidden characters through; no other parser would take them back.
 void bw_put_iri_ref(BwBuffer *out, BwStr iri) {
-    unsigned char forbidden = 0;
-    for (size_t i = 0; i < iri.size; i++)
-        forbidden |= bw_is_forbidden_in_iri(iri.data[i]);
+    const bool is_plain = bw_iri_is_plain(iri);
     bw_put_char(out, '<');
-    if (!forbidden)
+    if (is_plain)
         bw_put_str(out, iri);
-    for (size_t i = 0; forbidden && i < iri.size; i++) {
-        if (bw_is_forbidden_in_iri(iri.data[i]))
+    for (size_t i = 0; !is_plain && i < iri.size; i++) {
+        if (IS_FORBIDDEN_IN_IRI((unsigned char)iri.data[i]))
             bw_put_percent_encoded(out, (BwStr){iri.data + i, 1}, "");
         else
             bw_put_char(out, iri.data[i]);

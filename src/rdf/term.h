@@ -43,13 +43,7 @@ void bw_term_encode(BwBuffer *out, BwTerm term);
 BwTerm bw_term_of_node(const raptor_term *node);                 // NULL is unbound
 const raptor_term *bw_node_of_term(BwNodes *nodes, BwTerm term); // NULL if unbound
 
-// Without branches, so that a loop over it is vectorised.
-static inline unsigned char bw_is_forbidden_in_iri(char c) {
-    return (unsigned char)(((unsigned char)c <= ' ') | (c == '<') | (c == '>') | (c == '"') |
-                           (c == '\\') | (c == '^') | (c == '`') |
-                           ((unsigned char)(c - '{') <= '}' - '{'));
-}
-
+bool bw_iri_is_plain(BwStr iri); // only ASCII that every syntax takes as it is
 void bw_put_iri_ref(BwBuffer *out, BwStr iri);
 void bw_put_blank_label(BwBuffer *out, BwStr label); // valid in every syntax; without `_:`
 void bw_put_ntriples_term(BwBuffer *out, BwTerm term);

@@ -2,6 +2,7 @@
 #include "unit.h"
 
 #include "formats/json_ahead.h"
+#include "rdf/term.h"
 #include "text/unicode.h"
 
 #include <utf8proc.h>
@@ -37,6 +38,20 @@ static void folding_parts_words_at_all_other_ascii(void **state) {
     }
 }
 
+static void an_odd_byte_is_seen_anywhere_in_an_iri(void **state) {
+    (void)state;
+    char iri[40];
+    for (size_t size = 1; size <= sizeof iri; size++) {
+        for (size_t i = 0; i < size * 256; i++) {
+            const size_t byte = i % 256;
+            memset(iri, 'a', sizeof iri);
+            iri[i / 256] = (char)byte;
+            assert_int_equal(bw_iri_is_plain((BwStr){iri, size}),
+                             byte > ' ' && byte <= '~' && !strchr("<>\"\\^`{|}", (int)byte));
+        }
+    }
+}
+
 static void values_of_the_program_outlast_ours(void **state) {
     (void)state;
     const BwStr text = BW_STR("{\"a\":1}{\"a\":2}");
@@ -69,6 +84,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(normalizing_agrees_with_utf8proc),
         ARENA_TEST(folding_parts_words_at_all_other_ascii),
+        cmocka_unit_test(an_odd_byte_is_seen_anywhere_in_an_iri),
         cmocka_unit_test(values_of_the_program_outlast_ours),
         cmocka_unit_test(an_allocator_of_the_program_is_respected),
     };
