@@ -28,6 +28,16 @@ BwId bw_context_intern(BwContext *context, BwTerm term) {
     return bw_context_id(context, bw_buffer_str(&context->scratch));
 }
 
+BwId bw_context_set_apart(BwContext *context, BwTerm term) {
+    context->scratch.size = 0;
+    bw_term_encode(&context->scratch, term);
+    const size_t before = bw_interner_count(&context->apart);
+    const uint32_t number = bw_intern(&context->apart, bw_buffer_str(&context->scratch));
+    if (number > before)
+        bw_charge(context, context->scratch.size + TERM_OVERHEAD);
+    return UINT32_MAX - number;
+}
+
 double bw_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -56,5 +66,6 @@ bool bw_charge(BwContext *context, size_t bytes) {
 
 void bw_context_free(BwContext *context) {
     bw_interner_free(&context->local);
+    bw_interner_free(&context->apart);
     free(context->scratch.data);
 }

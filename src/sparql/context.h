@@ -10,6 +10,7 @@ enum { BW_READ_AHEAD = 32 };
 typedef struct {
     BwGraph *graph;
     BwInterner local; // terms that the graph lacks; their ids follow its last
+    BwInterner apart; // see bw_context_set_apart; their ids count down from the highest
     BwBuffer scratch;
     double deadline; // by bw_seconds; 0 for none
     size_t memory_limit;
@@ -23,11 +24,19 @@ typedef struct {
 // Equal terms have equal ids. Terms stay valid as long as the context.
 BwId bw_context_id(BwContext *context, BwStr encoded);
 BwId bw_context_intern(BwContext *context, BwTerm term);
-static inline BwTerm bw_context_term(BwContext *context, BwId id) {
+// Saves the search of the graph, for ids that will be compared only with others from this function.
+BwId bw_context_set_apart(BwContext *context, BwTerm term);
+static inline BwStr bw_context_encoded(BwContext *context, BwId id) {
     context->recently_read[id % BW_READ_AHEAD] = id;
-    return id > context->graph->last_id
-               ? bw_term_decode(bw_interner_get(&context->local, id - context->graph->last_id))
-               : bw_graph_term(context->graph, id);
+    if (id <= context->graph->last_id)
+        return id ? context->graph->term(context->graph, id) : BW_STR("");
+    const uint32_t number = id - context->graph->last_id;
+    return number <= bw_interner_count(&context->local)
+               ? bw_interner_get(&context->local, number)
+               : bw_interner_get(&context->apart, UINT32_MAX - id);
+}
+static inline BwTerm bw_context_term(BwContext *context, BwId id) {
+    return bw_term_decode(bw_context_encoded(context, id));
 }
 
 static inline bool bw_context_has_read(const BwContext *context, BwId id) {

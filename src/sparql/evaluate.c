@@ -258,6 +258,20 @@ static inline BwMemo *find_memo(BwProgram *program, BwMemoKind kind, const BwId 
     return &program->memos[kind][row[program->memo_variable] % MEMO_SIZE];
 }
 
+void bw_set_apart(BwProgram *program) {
+    program->is_apart = program->root->kind != BW_CALL_CONSTANT;
+}
+
+static BwId result_id(const BwProgram *program, BwValue *value) {
+    BwEvaluator *evaluator = program->evaluator;
+    if (value->type == BW_VALUE_ERROR)
+        return 0;
+    if (!program->is_apart)
+        return bw_evaluator_intern(evaluator, value);
+    bw_value_spell(value, &evaluator->spelling);
+    return bw_context_set_apart(evaluator->context, value->term);
+}
+
 BwId bw_evaluate(BwProgram *program, const BwId *row) {
     if (program->root->kind == BW_CALL_VARIABLE)
         return row[program->root->variable];
@@ -265,10 +279,30 @@ BwId bw_evaluate(BwProgram *program, const BwId *row) {
     if (memo && memo->id == row[program->memo_variable])
         return memo->answer;
     begin(program);
-    const BwId id = id_of(program->root, row);
+    BwValue value;
+    bw_call_evaluate(program->root, row, &value);
+    const BwId id = result_id(program, &value);
     if (memo)
         *memo = (BwMemo){row[program->memo_variable], id};
     return id;
+}
+
+bool bw_evaluate_up_to(BwProgram *program, const BwId *row, const BwSortKey *bound, bool descending,
+                       BwId *id) {
+    if (program->memo_variable) {
+        *id = bw_evaluate(program, row);
+        return true;
+    }
+    begin(program);
+    BwValue value;
+    bw_call_evaluate(program->root, row, &value);
+    if (value.type != BW_VALUE_ERROR) {
+        const BwSortKey key = bw_value_sort_key(&value);
+        if (key.rank == bound->rank && BW_ORDER(key.number, bound->number) == (descending ? -1 : 1))
+            return false;
+    }
+    *id = result_id(program, &value);
+    return true;
 }
 
 bool bw_holds_for(BwProgram *program, const BwId *row) {

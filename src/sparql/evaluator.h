@@ -65,6 +65,7 @@ struct BwProgram {
     BwEvaluator *evaluator;
     BwCall *root;
     BwVar memo_variable; // if the result depends on this alone, and is worth remembering
+    bool is_apart;       // see bw_set_apart
     unsigned runs;
     BwMemo *memos[BW_MEMO_KINDS];
     bool labels_blanks; // it has a BNODE with an argument

@@ -25,6 +25,8 @@ BwId bw_evaluate(BwProgram *program, const BwId *row); // 0 for an error
 bool bw_holds_for(BwProgram *program,
                   const BwId *row); // its effective boolean value; an error is false
 
+// Promises that the ids of the program's results are compared only with each other.
+void bw_set_apart(BwProgram *program);
 // Says that the solution that the program last saw is done with, so BNODE("x") is new after it.
 void bw_leave_solution(BwProgram *program);
 
@@ -38,6 +40,9 @@ typedef struct {
 BwSortKey bw_sort_key(BwEvaluator *evaluator, BwId id);
 int bw_sort_key_compare(const BwSortKey *a,
                         const BwSortKey *b); // 0 for equal values, such as 1 and 1.0
+// Like bw_evaluate, but may return false instead if the result sorts after `bound`.
+bool bw_evaluate_up_to(BwProgram *program, const BwId *row, const BwSortKey *bound, bool descending,
+                       BwId *id);
 // Equal for any two terms that `=` finds equal.
 uint64_t bw_equality_hash(BwEvaluator *evaluator, BwId id);
 

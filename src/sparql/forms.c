@@ -12,6 +12,7 @@ typedef struct {
     const BwAnswer *answer;
     BwTerm *terms;
     BwId *held; // up to BW_READ_AHEAD rows of a SELECT, whose terms are fetched together
+    BwStr *fetched;
     size_t held_count;
     BW_VEC(Template) templates;
     BW_VEC(BwOperand) described;
@@ -23,12 +24,14 @@ static bool write_held(BwStep *step, bool wanted) {
     Form *form = (Form *)step;
     BwContext *context = &step->machine->context;
     const size_t width = form->query->columns.count;
-    for (size_t i = 0; i < form->held_count * width; i++)
-        bw_context_expect(context, form->held[i]);
+    for (size_t i = 0; i < form->held_count * width; i++) {
+        form->fetched[i] = bw_context_encoded(context, form->held[i]);
+        __builtin_prefetch(form->fetched[i].data);
+    }
     bool taken = true;
     for (size_t row = 0; row < form->held_count && taken; row++) {
         for (size_t i = 0; i < width; i++)
-            form->terms[i] = bw_context_term(context, form->held[row * width + i]);
+            form->terms[i] = bw_term_decode(form->fetched[row * width + i]);
         taken = form->answer->row(form->answer->context, form->terms, width);
     }
     form->held_count = 0;
@@ -155,6 +158,8 @@ BwStep *bw_answer_step(BwMachine *machine, BwWorld *world, const BwParsedQuery *
     Form *form = bw_step_new(machine, sizeof *form, RUN[query->form]);
     form->step.release = release_form;
     form->step.flush = write_held;
+    form->fetched =
+        bw_arena_alloc(&machine->arena, query->columns.count + 1, BW_READ_AHEAD * sizeof(BwStr));
     form->held = bw_machine_ids(machine, BW_READ_AHEAD * query->columns.count);
     form->query = query;
     form->answer = answer;

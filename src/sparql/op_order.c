@@ -167,8 +167,12 @@ static bool arrive(BwStep *end) {
     int against_worst = order->trimmed ? 0 : -1;
     for (size_t i = 0; i < order->keys.count && against_worst <= 0; i++) {
         const Key *key = &order->keys.at[i];
-        cells[i] = bw_evaluate(key->program, machine->row);
-        if (!against_worst && cells[i] != key->worst) {
+        if (against_worst) {
+            cells[i] = bw_evaluate(key->program, machine->row);
+        } else if (!bw_evaluate_up_to(key->program, machine->row, &key->worst_key, key->descending,
+                                      &cells[i])) {
+            against_worst = 1;
+        } else if (cells[i] != key->worst) {
             const BwSortKey own = bw_sort_key(machine->evaluator, cells[i]);
             against_worst = key->descending ? bw_sort_key_compare(&key->worst_key, &own)
                                             : bw_sort_key_compare(&own, &key->worst_key);
@@ -211,6 +215,8 @@ BwStep *bw_order_step(BwMachine *machine, BwPipeline input, const BwAlgebra *ord
         BW_APPEND(&machine->arena, step->keys,
                   (Key){.program = bw_compile(machine->evaluator, key->expression),
                         .descending = key->descending});
+    BW_EACH (key, step->keys)
+        bw_set_apart(key->program);
     step->columns = columns;
     step->wanted = BW_MAX(wanted, (uint64_t)1);
     step->rows.width = order->keys.count + columns.count;

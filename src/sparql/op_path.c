@@ -8,6 +8,7 @@ struct Walk {
     BW_VEC(Walk *) parts;
     BwCursor cursors[2]; // of a link, by BwOrder
     BwRowSet seen;       // of a closure
+    size_t given;        // how many of `seen` have been put out
     BwRows between[2];
 };
 
@@ -18,7 +19,9 @@ typedef struct {
     BwRowSet starts;
     // The last walk, which is kept because rows often ask for the same one.
     BwRows reached;
+    bool unfinished; // a closure goes only as far as it is asked to
     bool sorted;
+    bool searched; // for one goal; for a second it is finished and sorted
     BwId from;
     BwId graph;
     BwOrder order;
@@ -84,18 +87,24 @@ static void expand(BwMachine *machine, Walk *walk, BwOrder order, BwId from) {
         bw_row_set_number(&walk->seen, &machine->context, &found->cells[i]);
 }
 
-static void walk_closure(BwMachine *machine, Walk *walk, BwOrder order, BwId from, BwRows *out) {
-    const BwRows *seen = &walk->seen.rows;
+static void start_closure(BwMachine *machine, Walk *walk, BwOrder order, BwId from) {
     bw_row_set_clear(&walk->seen, &machine->context);
+    walk->given = 0;
     if (walk->kind != BW_PATH_ONE_OR_MORE)
         bw_row_set_number(&walk->seen, &machine->context, &from);
     expand(machine, walk, order, from);
-    for (size_t i = 0; i < seen->count && !machine->context.stop; i++) {
-        const BwId id = seen->cells[i];
-        put_id(machine, out, id);
-        if (walk->kind != BW_PATH_ZERO_OR_ONE && id != from)
-            expand(machine, walk, order, id);
-    }
+}
+
+// Puts out one more node. False if there is none.
+static bool continue_closure(BwMachine *machine, Walk *walk, BwOrder order, BwId from,
+                             BwRows *out) {
+    if (walk->given == walk->seen.rows.count || machine->context.stop)
+        return false;
+    const BwId id = walk->seen.rows.cells[walk->given++];
+    put_id(machine, out, id);
+    if (walk->kind != BW_PATH_ZERO_OR_ONE && id != from)
+        expand(machine, walk, order, id);
+    return !machine->context.stop;
 }
 
 static BwOrder reversed(BwOrder order) {
@@ -120,7 +129,9 @@ static void walk_from(BwMachine *machine, Walk *walk, BwOrder order, BwId from, 
             walk_from(machine, *part, order, from, out);
         break;
     default:
-        walk_closure(machine, walk, order, from, out);
+        start_closure(machine, walk, order, from);
+        while (continue_closure(machine, walk, order, from, out))
+            continue;
     }
 }
 
@@ -169,6 +180,14 @@ static bool is_node(const BwMachine *machine, BwId id) {
     return bw_match_next(&from) || bw_match_next(&to);
 }
 
+// Walks on until `count` nodes are reached. False if there are fewer.
+static bool has_reached(Path *path, size_t count) {
+    while (path->reached.count < count && path->unfinished)
+        path->unfinished = continue_closure(path->step.machine, path->walk, path->order, path->from,
+                                            &path->reached);
+    return path->reached.count >= count;
+}
+
 static void reach(Path *path, BwOrder order, BwId from) {
     BwMachine *machine = path->step.machine;
     if (path->from == from && path->order == order && path->graph == machine->graph)
@@ -178,7 +197,14 @@ static void reach(Path *path, BwOrder order, BwId from) {
     path->graph = machine->graph;
     path->sorted = false;
     path->reached.count = 0;
-    walk_from(machine, path->walk, order, from, &path->reached);
+    path->searched = false;
+    path->unfinished =
+        path->walk->kind == BW_PATH_ONE_OR_MORE || path->walk->kind == BW_PATH_ZERO_OR_MORE;
+    if (path->unfinished)
+        start_closure(machine, path->walk, order, from);
+    else
+        walk_from(machine, path->walk, order, from, &path->reached);
+    has_reached(path, 2);
 }
 
 static int compare_ids(const void *a, const void *b) {
@@ -187,6 +213,14 @@ static int compare_ids(const void *a, const void *b) {
 
 static bool pass_those_at(Path *path, BwId goal) {
     const BwRows *reached = &path->reached;
+    if (path->unfinished && !path->searched) {
+        path->searched = true;
+        for (size_t i = 0; has_reached(path, i + 1); i++)
+            if (reached->cells[i] == goal)
+                return bw_pass(&path->step);
+        return !path->step.machine->context.stop;
+    }
+    has_reached(path, SIZE_MAX);
     if (!path->sorted && reached->count > 1)
         qsort(reached->cells, reached->count, sizeof(BwId), compare_ids);
     path->sorted = true;
@@ -212,7 +246,7 @@ static bool pass_reached(Path *path) {
     if (bw_operand_value(machine, end))
         return pass_those_at(path, bw_operand_value(machine, end));
     bool wanted = true;
-    for (size_t i = 0; i < path->reached.count && wanted; i++) {
+    for (size_t i = 0; wanted && has_reached(path, i + 1); i++) {
         machine->row[end.variable] = path->reached.cells[i];
         wanted = bw_tick(&machine->context) && bw_pass(&path->step);
     }

@@ -1,7 +1,5 @@
 #include "sparql/plan.h"
 
-#include "sparql/uses.h"
-
 // Below these sizes a scan of VALUES beats hashing, and sorting a batch does not pay.
 enum { FEW_VALUES = 8, FEWEST_TO_BATCH = 2000 };
 
@@ -262,8 +260,10 @@ static void plan_extend(BwPlanner *planner, BwScope *scope, const BwAlgebra *nod
                            .certain =
                                bw_vars_both(analysis, target, bw_facts(analysis, node)->certain),
                            .rows = 1};
-    BwStep *step = bw_extend_step(planner->machine, compile(planner, scope, node->expression),
-                                  node->target.variable);
+    BwProgram *value = compile(planner, scope, node->expression);
+    if (bw_vars_have(planner->little_used.apart, node->target.variable))
+        bw_set_apart(value);
+    BwStep *step = bw_extend_step(planner->machine, value, node->target.variable);
     const char *word = bw_label_variables(planner, "bind", bw_vars_list(analysis, target));
     bw_plan_step(planner, scope, step, &added,
                  bw_label_expression(planner, word, node->expression));
@@ -493,8 +493,9 @@ BwPipeline bw_plan(BwPlanner *planner, BwWorld *world) {
                                           (BwExistsHook){prepare_exists, test_exists, planner});
     bw_analysis_start(&planner->analysis, &machine->arena, &machine->context, machine->width);
     planner->domains = bw_arena_alloc(&machine->arena, machine->width, sizeof(double));
-    planner->idle = planner->optimize ? bw_idle_variables(&planner->analysis, planner->query)
-                                      : planner->analysis.none;
+    planner->little_used = planner->optimize
+                               ? bw_little_used(&planner->analysis, planner->query)
+                               : (BwLittleUsed){planner->analysis.none, planner->analysis.none};
     const BwScope nothing = {.given = planner->analysis.none,
                              .given_certain = planner->analysis.none};
     BwScope scope = fresh_scope(planner, &nothing);

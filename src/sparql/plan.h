@@ -8,6 +8,7 @@
 
 #include "sparql/facts.h"
 #include "sparql/step.h"
+#include "sparql/uses.h"
 
 // A pipeline under construction, and what is known of the rows at its end.
 typedef struct {
@@ -35,7 +36,7 @@ typedef struct {
     const BwParsedQuery *query;
     bool optimize;
     bool labelled;
-    BwVarSet idle;            // see uses.h
+    BwLittleUsed little_used;
     const BwScope *compiling; // where the expression that is being compiled stands
     BW_VEC(BwStep *) tests;   // its EXISTS steps
     double *domains;          // by variable; scratch for ordering a join

@@ -208,8 +208,8 @@ static void plan_pattern(Join *join, Part part) {
     const bool first = scope->at_start;
     BwScanning how = {.repeats = scope->repeats};
     if (scope->repeats != BW_REPEATS_PASSED) {
-        how.idle[0] = bw_vars_have(planner->idle, subject);
-        how.idle[1] = bw_vars_have(planner->idle, object);
+        how.idle[0] = bw_vars_have(planner->little_used.idle, subject);
+        how.idle[1] = bw_vars_have(planner->little_used.idle, object);
     }
     // A product of unrelated patterns is a slip, which a time limit reports better than a number.
     if (how.idle[0] && how.idle[1] && (!first || join->parts.count))

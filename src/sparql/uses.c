@@ -3,6 +3,7 @@
 typedef struct {
     BwAnalysis *analysis;
     size_t *counts;     // by variable
+    size_t *carried;    // those of its uses that compare it only with itself
     bool sees_all_rows; // through COUNT(DISTINCT *), or a function with a new value for each
 } Uses;
 
@@ -39,10 +40,15 @@ static void use_node(Uses *uses, const BwAlgebra *node) {
     use_patterns(uses, node->patterns);
     use_expression(uses, node->expression);
     uses->counts[node->target.variable]++;
-    BW_EACH (variable, node->variables)
+    BW_EACH (variable, node->variables) {
         uses->counts[*variable]++;
-    BW_EACH (key, node->keys)
+        uses->carried[*variable] += node->op != BW_OP_VALUES;
+    }
+    BW_EACH (key, node->keys) {
         use_expression(uses, key->expression);
+        if (key->expression->kind == BW_EXPR_VARIABLE)
+            uses->carried[key->expression->variable]++;
+    }
     BW_EACH (aggregate, node->aggregates) {
         uses->sees_all_rows |= aggregate->distinct && !aggregate->argument;
         if (!bw_counts_rows(aggregate, bw_facts(uses->analysis, node->children.at[0])->certain))
@@ -52,15 +58,19 @@ static void use_node(Uses *uses, const BwAlgebra *node) {
         use_node(uses, *child);
 }
 
-BwVarSet bw_idle_variables(BwAnalysis *analysis, const BwParsedQuery *query) {
+BwLittleUsed bw_little_used(BwAnalysis *analysis, const BwParsedQuery *query) {
     Uses uses = {.analysis = analysis,
-                 .counts = bw_arena_alloc(analysis->arena, analysis->width, sizeof(size_t))};
+                 .counts = bw_arena_alloc(analysis->arena, analysis->width, sizeof(size_t)),
+                 .carried = bw_arena_alloc(analysis->arena, analysis->width, sizeof(size_t))};
     use_node(&uses, query->root);
     use_patterns(&uses, query->construct);
     BW_EACH (slot, query->describe)
         uses.counts[slot->variable]++;
     uint64_t *idle = bw_arena_alloc(analysis->arena, analysis->words, sizeof *idle);
-    for (size_t i = 1; i < analysis->width && !uses.sees_all_rows; i++)
-        idle[i / 64] |= (uint64_t)(uses.counts[i] == 1) << (i % 64);
-    return idle;
+    uint64_t *apart = bw_arena_alloc(analysis->arena, analysis->words, sizeof *apart);
+    for (size_t i = 1; i < analysis->width; i++) {
+        idle[i / 64] |= (uint64_t)(uses.counts[i] == 1 && !uses.sees_all_rows) << (i % 64);
+        apart[i / 64] |= (uint64_t)(uses.counts[i] == uses.carried[i] + 1) << (i % 64);
+    }
+    return (BwLittleUsed){idle, apart};
 }

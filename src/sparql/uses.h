@@ -1,11 +1,15 @@
-// Finds the variables whose values nothing looks at, so that a scan need only count their matches.
+// Finds the variables that a query makes so little use of that work on them can be saved.
 #ifndef BW_SPARQL_USES_H
 #define BW_SPARQL_USES_H
 
 #include "sparql/facts.h"
 
-// Those that stand in one place of the query and nowhere else.
-BwVarSet bw_idle_variables(BwAnalysis *analysis, const BwParsedQuery *query);
+typedef struct {
+    BwVarSet idle;  // they stand in one place, so a scan need only count their matches
+    BwVarSet apart; // bound in one place, and then only projected, grouped by or sorted by
+} BwLittleUsed;
+
+BwLittleUsed bw_little_used(BwAnalysis *analysis, const BwParsedQuery *query);
 // Whether it is COUNT(*), or COUNT of a variable that every row of the group's input binds.
 bool bw_counts_rows(const BwAggregate *aggregate, BwVarSet certain);
 

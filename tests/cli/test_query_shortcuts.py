@@ -66,3 +66,23 @@ class Shortcuts(TestCase):
         rows = self.rows("SELECT DISTINCT ?s { ?w <urn:size> ?s } ORDER BY DESC(STR(?w))")
         by_work = sorted(SIZES, key=str, reverse=True)
         self.assertEqual(rows, [(str(s),) for s in dict.fromkeys(SIZES[w] for w in by_work)])
+
+    def test_a_computed_term_equals_the_same_term_from_the_graph(self):
+        mixed = "{ ?w <urn:size> ?s BIND(IF(STRENDS(STR(?w), '0'), ?s, ?s + 0) AS ?x) %s }"
+        sizes = [(str(size),) for size in range(7)]
+        self.assertEqual(self.rows(f"SELECT DISTINCT ?x {mixed % ''} ORDER BY ?x"), sizes)
+        self.assertEqual(self.rows(f"SELECT DISTINCT ?x {mixed % '<urn:w1> ?p ?x'}"), [("3",)])
+        either = "{ { ?w <urn:size> ?x } UNION { ?w <urn:size> ?s BIND(?s + 0 AS ?x) } }"
+        self.assertEqual(self.rows(f"SELECT DISTINCT ?x {either} ORDER BY ?x"), sizes)
+
+    def test_the_top_rows_by_a_key_of_two_variables(self):
+        query = "SELECT ?w { ?w <urn:size> ?s } ORDER BY DESC(?s * STRLEN(STR(?w))) ?w LIMIT 300"
+        best = sorted((-size * len(f"urn:w{work}"), f"urn:w{work}") for work, size in SIZES.items())
+        self.assertEqual(self.rows(query), [(work,) for _, work in best[:300]])
+
+    def test_a_closure_goes_on_where_it_stopped(self):
+        self.graph = self.write("a.nt", "".join(f"<urn:{n}> <urn:to> <urn:{n + 1}> .\n" for n in range(50)))
+        query = "SELECT ?b { VALUES ?b { <urn:12> <urn:3> <urn:50> <urn:10> } FILTER EXISTS { %s } }"
+        self.assertEqual(self.rows(query % "<urn:10> <urn:to>+ ?b"), [("urn:12",), ("urn:50",)])
+        rows = self.rows(query % "<urn:10> <urn:to>* ?x FILTER(?x = ?b)")
+        self.assertEqual(rows, [("urn:12",), ("urn:50",), ("urn:10",)])
