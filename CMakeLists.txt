@@ -27,7 +27,7 @@ endif()
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
-  redland raptor2 rasqal jansson libutf8proc zlib libxml-2.0 libpcre2-8 lmdb libmicrohttpd
+  redland raptor2 rasqal "jansson>=2.14" libutf8proc zlib libxml-2.0 libpcre2-8 lmdb libmicrohttpd
   libcurl>=7.85)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 

@@ -65,6 +65,20 @@ static int compare_named(const void *a, const void *b) {
     return bw_compare(((const Named *)a)->name, ((const Named *)b)->name);
 }
 
+// In the order of their names, the entities lie scattered over memory.
+static void expect_entities(const Named *next, const Named *end) {
+    enum { FAR = 8, NEAR = 4, CACHE_LINE = 64 };
+    if (end - next <= FAR)
+        return;
+    for (size_t offset = 0; offset < sizeof(BwEntity); offset += CACHE_LINE)
+        __builtin_prefetch((const char *)next[FAR].item + offset);
+    const BwEntity *entity = next[NEAR].item;
+    for (BwEntityPart part = 0; part < BW_ENTITY_COMPANY; part++) {
+        if (entity->part[part])
+            __builtin_prefetch(entity->part[part]);
+    }
+}
+
 static void map_all(const BwWeave *weave, BwMapper *mapper) {
     // Loose statements steer the mapper as it goes, so they keep all on one thread.
     BwHandover *handover = mapper->more ? NULL : bw_handover_begin(&mapper->sink, &mapper->nodes);
@@ -89,6 +103,7 @@ static void map_all(const BwWeave *weave, BwMapper *mapper) {
     }
     BW_SORT(items, compare_named);
     BW_EACH (named, items) {
+        expect_entities(named, items.at + items.count);
         bw_map_entity(mapper, named->item);
         bw_handover_mark(handover);
     }

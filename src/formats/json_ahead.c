@@ -1,6 +1,7 @@
 #include "formats/json_ahead.h"
 
 #include "base/relay.h"
+#include "formats/json_plain.h"
 
 #include <stdatomic.h>
 
@@ -10,6 +11,7 @@ typedef struct {
     char *memory;
     size_t used;
     BwArena overflow;
+    BwBuffer scratch;
     char apart[CACHE_LINE]; // from what the other thread writes
 } Slab;
 
@@ -29,7 +31,7 @@ struct BwJsonAhead {
     BwRelay *relay;        // NULL while the second thread does not run
 };
 
-// jansson's allocator takes no context. This is set only during our own calls of json_loadb, so
+// jansson's allocator takes no context. This is set only during our own parsing, so
 // every other use of jansson in the program gets malloc and free, as it did without us.
 static _Thread_local Slab *current_slab;
 
@@ -68,7 +70,9 @@ static bool parse_one(BwJsonAhead *ahead, Slab *slab) {
         return false;
     Job *job = &ahead->jobs[index];
     current_slab = slab;
-    job->value = json_loadb(job->text.data, job->text.size, BW_JSON_FLAGS, NULL);
+    job->value = bw_json_parse_plain(job->text, &slab->scratch);
+    if (!job->value)
+        job->value = json_loadb(job->text.data, job->text.size, BW_JSON_FLAGS, NULL);
     current_slab = NULL;
     atomic_store(&job->is_parsed, true);
     return true;
@@ -113,6 +117,7 @@ void bw_json_ahead_fill(BwJsonAhead *ahead, BwStr text, const BwStr *objects, si
     drop_jobs(ahead);
     ahead->text.size = 0;
     bw_put_str(&ahead->text, text);
+    bw_buffer_text(&ahead->text);
     ahead->jobs = bw_alloc(count, sizeof(Job));
     ahead->count = count;
     for (size_t i = 0; i < count; i++)
@@ -150,6 +155,7 @@ void bw_json_ahead_free(BwJsonAhead *ahead) {
     drop_jobs(ahead);
     for (size_t i = 0; i < BW_COUNT(ahead->slabs); i++) {
         free(ahead->slabs[i].memory);
+        free(ahead->slabs[i].scratch.data);
         bw_arena_free(&ahead->slabs[i].overflow);
     }
     free(ahead->text.data);

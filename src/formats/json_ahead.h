@@ -1,4 +1,4 @@
-// Has jansson parse the records that come next, on two cores and into memory that is used again. A
+// Parses the records that come next, on two cores and into memory that is used again. A
 // value is given out only for the very bytes that it was parsed from, so a wrong guess at what
 // comes next costs nothing but time.
 #ifndef BW_FORMATS_JSON_AHEAD_H

@@ -138,9 +138,16 @@ static const BwEntity *linked_entity(const void *context, size_t slot) {
 void bw_weave_record(const BwWeave *weave, const BwWork *work, BwArena *arena, BwRecord *record) {
     bw_record_unpack(arena, work->packed, record);
     record->iri = work->iri;
-    if (weave->entity_of.count)
-        bw_apply_links(arena, record, linked_entity,
-                       &(Links){weave, weave->links.at + work->first_link});
+    if (!weave->entity_of.count)
+        return;
+    const Links links = {weave, weave->links.at + work->first_link};
+    // The entities lie scattered. Asked for all at once, their cache misses overlap.
+    for (size_t slot = 0; slot < work->link_count; slot++) {
+        const BwEntity *entity = linked_entity(&links, slot);
+        if (entity)
+            __builtin_prefetch(entity->part[BW_ENTITY_IRI]);
+    }
+    bw_apply_links(arena, record, linked_entity, &links);
 }
 
 void bw_weave_free(BwWeave *weave) {

@@ -2,6 +2,7 @@
 #include "unit.h"
 
 #include "formats/json_ahead.h"
+#include "formats/json_plain.h"
 #include "rdf/term.h"
 #include "text/unicode.h"
 
@@ -80,11 +81,39 @@ static void an_allocator_of_the_program_is_respected(void **state) {
     json_set_alloc_funcs(allocate, release);
 }
 
+static void plain_json_agrees_with_jansson(void **state) {
+    static const char SAMPLE[] =
+        "{\"a\": [0, 12, -3, 1.5e2, 123456789012345678, true, false, null, {}, []],\n"
+        " \"b\":\"x\\/y\\n\\\"\\\\ \\u00e9\\u20AC \\ud83d\\ude00\\u0000\", \"a \": {\"\": "
+        "\"\\t\\u0041\"}, \"a\":7}";
+    static const char LETTERS[] = "{}[]\",:\\ \n\t09-+.eudat\1";
+    (void)state;
+    BwBuffer scratch = {0};
+    uint64_t seed = 0;
+    size_t accepted = 0;
+    for (size_t round = 0; round < 20000; round++) {
+        char text[sizeof SAMPLE];
+        memcpy(text, SAMPLE, sizeof text);
+        for (size_t i = 0; i < round % 3; i++)
+            text[random_below(&seed, sizeof text - 1)] =
+                LETTERS[random_below(&seed, sizeof LETTERS)];
+        json_t *ours = bw_json_parse_plain((BwStr){text, sizeof text - 1}, &scratch);
+        json_t *theirs = json_loadb(text, sizeof text - 1, BW_JSON_FLAGS, NULL);
+        assert_true(ours ? json_equal(ours, theirs) : round % 3 != 0);
+        accepted += ours && round % 3;
+        json_decref(ours);
+        json_decref(theirs);
+    }
+    assert_in_range(accepted, 1000, 10000);
+    free(scratch.data);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(normalizing_agrees_with_utf8proc),
         ARENA_TEST(folding_parts_words_at_all_other_ascii),
         cmocka_unit_test(an_odd_byte_is_seen_anywhere_in_an_iri),
+        cmocka_unit_test(plain_json_agrees_with_jansson),
         cmocka_unit_test(values_of_the_program_outlast_ours),
         cmocka_unit_test(an_allocator_of_the_program_is_respected),
     };
