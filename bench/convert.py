@@ -113,8 +113,8 @@ def raw(bench: Bench) -> None:
         f"eight times the input takes {growth:.2f}x the memory (target {CONSTANT_MEMORY}x)",
         growth <= CONSTANT_MEMORY,
     )
-    peers = {name: bench.folder / f"{name}.ttl" for name in PEERS["raw"]}
-    bench.agree(check_triples(bench.folder / "raw.ttl", peers))
+    # serdi 0.30 cannot read back its own Turtle of the corpus, so its output is not compared.
+    bench.agree(check_triples(bench.folder / "raw.ttl", {"rapper": bench.folder / "rapper.ttl"}))
 
 
 def scale(bench: Bench) -> None:
