@@ -79,6 +79,17 @@ const char *bw_absolute_path(BwArena *arena, const char *path) {
                  : parent;
 }
 
+int bw_write_all(int descriptor, BwStr bytes) {
+    while (bytes.size) {
+        const ssize_t written = write(descriptor, bytes.data, bytes.size);
+        if (written < 0 && errno != EINTR)
+            return errno;
+        if (written > 0)
+            bytes = bw_str_from(bytes, (size_t)written);
+    }
+    return 0;
+}
+
 const char *bw_file_iri(BwArena *arena, const char *path) {
     BwBuffer iri = {0};
     bw_put(&iri, "file://");

@@ -11,5 +11,6 @@ bool bw_is_folder(const char *path);
 bool bw_same_file(const char *a, const char *b);                // `b` may be "-" for standard input
 const char *bw_absolute_path(BwArena *arena, const char *path); // also for a file that is gone
 const char *bw_file_iri(BwArena *arena, const char *path);
+int bw_write_all(int descriptor, BwStr bytes); // gives 0 or an errno value
 
 #endif

@@ -1,5 +1,7 @@
 #include "base/output.h"
 
+#include "base/files.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -30,14 +32,7 @@ static int write_file(void *context, BwStr bytes) {
         return gzfwrite(bytes.data, 1, bytes.size, file->gzip) == bytes.size ? 0
                : errno                                                       ? errno
                                                                              : EIO;
-    while (bytes.size) {
-        const ssize_t written = write(file->descriptor, bytes.data, bytes.size);
-        if (written < 0 && errno != EINTR)
-            return errno;
-        if (written > 0)
-            bytes = bw_str_from(bytes, (size_t)written);
-    }
-    return 0;
+    return bw_write_all(file->descriptor, bytes);
 }
 
 static int open_beside(FileOutput *file, const char *path) {

@@ -1,5 +1,6 @@
 #include "base/spool.h"
 
+#include "base/files.h"
 #include "base/table.h"
 
 #include <errno.h>
@@ -11,16 +12,6 @@
 
 enum { CHUNK = 1 << 16, GZIP_WINDOW = 15 + 16, MEMORY_LEVEL = 8 };
 
-static bool write_all(int descriptor, BwStr bytes) {
-    while (bytes.size) {
-        const ssize_t size = write(descriptor, bytes.data, bytes.size);
-        if (size < 0)
-            return false;
-        bytes = bw_str_from(bytes, (size_t)size);
-    }
-    return true;
-}
-
 static bool fail(BwSpool *spool, const char *path, BwDiag *diag) {
     bw_report(diag, BW_ERROR, bw_in_file(path), "unreadable", "cannot read it: %s",
               strerror(errno));
@@ -30,7 +21,7 @@ static bool fail(BwSpool *spool, const char *path, BwDiag *diag) {
 
 bool bw_spool_of_bytes(BwSpool *spool, BwStr bytes, BwDiag *diag) {
     spool->descriptor = memfd_create("input", MFD_CLOEXEC);
-    return (spool->descriptor >= 0 && write_all(spool->descriptor, bytes)) ||
+    return (spool->descriptor >= 0 && !bw_write_all(spool->descriptor, bytes)) ||
            fail(spool, NULL, diag);
 }
 
@@ -46,7 +37,7 @@ bool bw_spool_open(BwSpool *spool, const char *path, BwDiag *diag) {
     bool ok = bw_spool_of_bytes(spool, BW_STR(""), diag);
     char chunk[CHUNK];
     for (ssize_t size = 0; ok && (size = read(given.descriptor, chunk, sizeof chunk));)
-        ok = (size > 0 && write_all(spool->descriptor, (BwStr){chunk, (size_t)size})) ||
+        ok = (size > 0 && !bw_write_all(spool->descriptor, (BwStr){chunk, (size_t)size})) ||
              fail(spool, path, diag);
     bw_spool_close(&given);
     return ok;

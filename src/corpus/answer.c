@@ -7,10 +7,7 @@ bool bw_corpus_read_for_query(BwCorpus *corpus, const BwTexts *inputs, const BwT
     if (!inputs->count && !named->count && bw_corpus_take_stored_graph(corpus))
         return true;
     corpus->statement_sink = bw_model_sink(bw_corpus_model(corpus));
-    bool ok = bw_corpus_read(corpus, inputs);
-    BW_EACH (path, *named)
-        ok = ok && bw_corpus_read_named(corpus, *path);
-    return ok;
+    return bw_corpus_read_with_named(corpus, inputs, named);
 }
 
 typedef struct {

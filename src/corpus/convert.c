@@ -43,13 +43,6 @@ static void drop_statement(void *context, const raptor_statement *statement, BwN
     (void)nesting;
 }
 
-static bool read_all(BwCorpus *corpus, const BwTexts *inputs, const BwTexts *named) {
-    bool ok = bw_corpus_read(corpus, inputs);
-    BW_EACH (path, *named)
-        ok = ok && bw_corpus_read_named(corpus, *path);
-    return ok;
-}
-
 static bool read_streaming(BwCorpus *corpus, const BwTexts *inputs, const BwTexts *named,
                            BwSink sink, BwRecordWriter *records) {
     Stream stream = {corpus,
@@ -61,7 +54,7 @@ static bool read_streaming(BwCorpus *corpus, const BwTexts *inputs, const BwText
                      {0}};
     corpus->record_sink = (BwRecordSink){stream_record, &stream};
     corpus->statement_sink = sink;
-    const bool ok = read_all(corpus, inputs, named);
+    const bool ok = bw_corpus_read_with_named(corpus, inputs, named);
     corpus->record_sink = (BwRecordSink){0};
     bw_mapper_free(&stream.mapper);
     free(stream.packed.data);
@@ -78,7 +71,7 @@ static bool convert_to_records(BwCorpus *corpus, const BwTexts *inputs, const Bw
         bw_record_writer_end(&writer, corpus->diag);
         return ok;
     }
-    if (!read_all(corpus, inputs, named))
+    if (!bw_corpus_read_with_named(corpus, inputs, named))
         return false;
     if (!corpus->works_read && bw_interner_count(&corpus->loose))
         bw_report(corpus->diag, BW_WARNING, bw_in_file(NULL), "no-works",
@@ -96,7 +89,7 @@ bool bw_convert(BwCorpus *corpus, const BwTexts *inputs, const BwTexts *named, b
     if (corpus->options.raw)
         corpus->statement_sink = sink;
     const bool ok = stream ? read_streaming(corpus, inputs, named, sink, NULL)
-                           : read_all(corpus, inputs, named);
+                           : bw_corpus_read_with_named(corpus, inputs, named);
     if (ok && !stream)
         bw_corpus_emit(corpus, sink);
     return bw_rdf_writer_finish(writer) && ok;

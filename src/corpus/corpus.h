@@ -69,8 +69,8 @@ BwFileOutcome bw_corpus_read_source(BwCorpus *corpus, BwSource source, const cha
 // Reads its store, and then files, folders and "-". False after an error, or if nothing was
 // recognised.
 bool bw_corpus_read(BwCorpus *corpus, const BwTexts *paths);
-// Reads one file as it stands, into the graph that its file: IRI names.
-bool bw_corpus_read_named(BwCorpus *corpus, const char *path);
+// The same, and then each `named` file as it stands, into the graph that its file: IRI names.
+bool bw_corpus_read_with_named(BwCorpus *corpus, const BwTexts *paths, const BwTexts *named);
 bool bw_corpus_read_rules(BwCorpus *corpus, const char *path);
 bool bw_corpus_add_rules(BwCorpus *corpus, BwStr text, const char *name);
 // Gives each BibTeX child what it inherits. Called once, when all is read.

@@ -171,6 +171,9 @@ bool bw_corpus_read_rules(BwCorpus *corpus, const char *path) {
     return ok;
 }
 
-bool bw_corpus_read_named(BwCorpus *corpus, const char *path) {
-    return read_file(corpus, path, AS_NAMED_GRAPH, BW_ERROR) == BW_FILE_READ;
+bool bw_corpus_read_with_named(BwCorpus *corpus, const BwTexts *paths, const BwTexts *named) {
+    bool ok = bw_corpus_read(corpus, paths);
+    BW_EACH (path, *named)
+        ok = ok && read_file(corpus, *path, AS_NAMED_GRAPH, BW_ERROR) == BW_FILE_READ;
+    return ok;
 }

@@ -129,17 +129,6 @@ uint32_t bw_state_find(BwState *state, BwTable list, BwStr item); // 0 if it was
 // Like BwGraph.stretch, for any set. `directory` may be NULL.
 BwPairs bw_state_stretch(BwState *state, BwShelf set, BwDirectory *directory, uint64_t from);
 
-// The first of the sorted `pairs` that is at or after `key`, or their end.
-static inline const BwStoredPair *bw_pairs_from(BwPairs pairs, uint64_t key) {
-    const BwStoredPair *at = pairs.at;
-    size_t count = (size_t)(pairs.end - pairs.at);
-    while (count > 1) {
-        const size_t half = count / 2;
-        at += at[half - 1] < key ? half : 0;
-        count -= half;
-    }
-    return count && *at < key ? at + 1 : at;
-}
 static inline BwPairs bw_pairs_in(const BwKeys *keys) {
     return keys->count ? (BwPairs){keys->at, keys->at + keys->count} : (BwPairs){0};
 }

@@ -36,12 +36,7 @@ uint64_t bw_graph_size(const BwGraph *graph) {
 }
 
 static const BwStoredPair *lower_bound(const BwStoredPair *at, size_t count, uint64_t key) {
-    while (count > 1) {
-        const size_t half = count / 2;
-        at += at[half - 1] < key ? half : 0;
-        count -= half;
-    }
-    return at + (count && *at < key);
+    return bw_pairs_from((BwPairs){at, at + count}, key);
 }
 
 bool bw_cursor_search(BwCursor *cursor, uint64_t from) {

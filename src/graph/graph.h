@@ -28,6 +28,18 @@ typedef struct {
     const BwStoredPair *end;
 } BwPairs;
 
+// The first of the sorted `pairs` that is at or after `key`, or their end.
+static inline const BwStoredPair *bw_pairs_from(BwPairs pairs, uint64_t key) {
+    const BwStoredPair *at = pairs.at;
+    size_t count = (size_t)(pairs.end - pairs.at);
+    while (count > 1) {
+        const size_t half = count / 2;
+        at += at[half - 1] < key ? half : 0;
+        count -= half;
+    }
+    return count && *at < key ? at + 1 : at;
+}
+
 typedef struct {
     BwId graph;
     BwId predicate;

@@ -219,13 +219,10 @@ BwMentions bw_mentions_of(BwArena *arena, const BwRecord *record) {
     return mentions;
 }
 
-bool bw_can_be_volume(const BwRecord *record) {
-    return bw_record_shape(record) == BW_IS_BOOK;
-}
-
 const BwEntity *bw_mention_of_own(BwArena *arena, const BwRecord *record, const char *path) {
-    BwEntity *mention = new_mention(arena, bw_can_be_volume(record) ? BW_OWN_BOOK : BW_OWN_WORK,
-                                    record->field[BW_TITLE]);
+    BwEntity *mention =
+        new_mention(arena, bw_record_shape(record) == BW_IS_BOOK ? BW_OWN_BOOK : BW_OWN_WORK,
+                    record->field[BW_TITLE]);
     const BwName *first = bw_record_first_creator(record);
     const char *last_page = NULL;
     mention->weight = bw_record_is_preprint(arena, record) ? WEIGHT_GUESSED : WEIGHT_PLAIN;

@@ -15,6 +15,5 @@ void bw_put_company_hash(BwBuffer *out, uint64_t hash);
 BwMentions bw_mentions_of(BwArena *arena, const BwRecord *record);
 // The work itself, as something that others may cite or be part of. `record->iri` must be set.
 const BwEntity *bw_mention_of_own(BwArena *arena, const BwRecord *record, const char *path);
-bool bw_can_be_volume(const BwRecord *record);
 
 #endif

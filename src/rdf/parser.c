@@ -39,15 +39,10 @@ void bw_parser_open(BwParser *parser, BwRdfReader *reader, const char *syntax) {
     raptor_parser_set_statement_handler(parser->raptor, parser, on_statement);
     reader->world->log = on_log;
     reader->world->log_context = parser;
-    bw_parser_restart(parser);
-}
-
-void bw_parser_restart(BwParser *parser) {
-    raptor_uri *base = bw_must(
-        raptor_new_uri(parser->reader->world->raptor, (const unsigned char *)parser->reader->base));
+    raptor_uri *base =
+        bw_must(raptor_new_uri(reader->world->raptor, (const unsigned char *)reader->base));
     raptor_parser_parse_start(parser->raptor, base);
     raptor_free_uri(base);
-    parser->error[0] = '\0';
 }
 
 bool bw_parser_feed(BwParser *parser, BwStr text, bool last) {

@@ -16,7 +16,7 @@ typedef struct {
 } BwParser;
 
 void bw_parser_open(BwParser *parser, BwRdfReader *reader, const char *syntax);
-void bw_parser_restart(BwParser *parser);
+
 bool bw_parser_feed(BwParser *parser, BwStr text, bool last); // false after an error
 void bw_parser_release(BwParser *parser, bool keep);          // passes on or drops what it holds
 void bw_parser_close(BwParser *parser);

@@ -112,11 +112,11 @@ static void end(BwRdfWriter *writer) {
     free(turtle);
 }
 
-void bw_turtle_begin(BwRdfWriter *writer, bool with_prefixes) {
+void bw_turtle_begin(BwRdfWriter *writer) {
     writer->state = bw_alloc(1, sizeof(Turtle));
     writer->add = add;
     writer->end = end;
-    for (size_t i = 0; with_prefixes && i < BW_NAMESPACE_COUNT; i++)
+    for (size_t i = 0; i < BW_NAMESPACE_COUNT; i++)
         bw_put_format(&writer->output->buffer, "@prefix %s: <%s> .\n", BW_PREFIXES[i].prefix,
                       BW_PREFIXES[i].iri.data);
 }

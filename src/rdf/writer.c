@@ -53,27 +53,17 @@ static void add_statement(void *context, const raptor_statement *statement, BwNe
     bw_output_drain(writer->output);
 }
 
-static BwRdfWriter *new_writer(BwWorld *world, BwSyntax syntax, BwOutput *output, BwDiag *diag,
-                               bool whole) {
+BwRdfWriter *bw_rdf_writer_new(BwWorld *world, BwSyntax syntax, BwOutput *output, BwDiag *diag) {
     BwRdfWriter *writer = bw_alloc(1, sizeof *writer);
     *writer = (BwRdfWriter){
         .world = world, .output = output, .diag = diag, .syntax = syntax, .add = add_line};
     if (syntax == BW_TURTLE)
-        bw_turtle_begin(writer, whole);
+        bw_turtle_begin(writer);
     else if (syntax == BW_JSONLD)
         bw_jsonld_begin(writer);
     else if (syntax == BW_RDFXML)
         bw_rdfxml_begin(writer);
     return writer;
-}
-
-BwRdfWriter *bw_rdf_writer_new(BwWorld *world, BwSyntax syntax, BwOutput *output, BwDiag *diag) {
-    return new_writer(world, syntax, output, diag, true);
-}
-
-BwRdfWriter *bw_rdf_part_writer_new(BwWorld *world, BwSyntax syntax, BwOutput *output,
-                                    BwDiag *diag) {
-    return new_writer(world, syntax, output, diag, false);
 }
 
 BwSink bw_rdf_writer_sink(BwRdfWriter *writer) {

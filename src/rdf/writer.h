@@ -12,9 +12,6 @@ typedef struct BwRdfWriter BwRdfWriter;
 
 // Statements about one subject that follow each other are grouped.
 BwRdfWriter *bw_rdf_writer_new(BwWorld *world, BwSyntax syntax, BwOutput *output, BwDiag *diag);
-// A writer without prologue or epilogue, for a part of a Turtle, N-Triples or N-Quads file.
-BwRdfWriter *bw_rdf_part_writer_new(BwWorld *world, BwSyntax syntax, BwOutput *output,
-                                    BwDiag *diag);
 BwSink bw_rdf_writer_sink(BwRdfWriter *writer);
 // Frees it. False if the syntax could not express a statement, which is reported.
 bool bw_rdf_writer_finish(BwRdfWriter *writer);
@@ -32,7 +29,7 @@ struct BwRdfWriter {
     bool warned_of_graphs;
 };
 
-void bw_turtle_begin(BwRdfWriter *writer, bool with_prefixes);
+void bw_turtle_begin(BwRdfWriter *writer);
 void bw_jsonld_begin(BwRdfWriter *writer);
 void bw_rdfxml_begin(BwRdfWriter *writer);
 

@@ -1,5 +1,7 @@
 #include "site/site.h"
 
+#include "base/files.h"
+
 #include "corpus/store.h"
 #include "site/write.h"
 

@@ -1,5 +1,7 @@
 #include "site/tree.h"
 
+#include "base/files.h"
+
 #include "base/table.h"
 
 #include <errno.h>
@@ -219,15 +221,4 @@ int bw_tree_write(const BwTree *folder, const char *name, BwStr content) {
         return error;
     error = bw_write_all(descriptor, content);
     return close(descriptor) == 0 || error ? error : errno;
-}
-
-int bw_write_all(int descriptor, BwStr bytes) {
-    while (bytes.size) {
-        const ssize_t written = write(descriptor, bytes.data, bytes.size);
-        if (written < 0 && errno != EINTR)
-            return errno;
-        if (written > 0)
-            bytes = bw_str_from(bytes, (size_t)written);
-    }
-    return 0;
 }

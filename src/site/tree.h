@@ -43,6 +43,4 @@ int bw_tree_read(const BwTree *folder, const char *name, BwBuffer *content);
 int bw_tree_create(const BwTree *folder, const char *name, int *descriptor); // anew and empty
 int bw_tree_write(const BwTree *folder, const char *name, BwStr content);
 
-int bw_write_all(int descriptor, BwStr bytes);
-
 #endif

@@ -1,5 +1,7 @@
 #include "site/write.h"
 
+#include "base/files.h"
+
 #include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>

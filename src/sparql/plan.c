@@ -10,7 +10,7 @@ static BwScope inner_scope(const BwScope *outer) {
     return scope;
 }
 
-static BwScope fresh_scope(BwPlanner *planner, const BwScope *outer) {
+BwScope bw_fresh_scope(BwPlanner *planner, const BwScope *outer) {
     return (BwScope){.certain = outer->given_certain,
                      .maybe = planner->analysis.none,
                      .given = outer->given,
@@ -81,8 +81,8 @@ void bw_plan_step(BwPlanner *planner, BwScope *scope, BwStep *step, const BwFact
 }
 
 // For a step with an inner pipeline, whose estimate is better than that of `facts`.
-static void add_owner(BwPlanner *planner, BwScope *scope, BwStep *step, const BwFacts *facts,
-                      double rows, const char *label) {
+void bw_plan_owner(BwPlanner *planner, BwScope *scope, BwStep *step, const BwFacts *facts,
+                   double rows, const char *label) {
     bw_plan_step(planner, scope, step, facts, label);
     step->estimate = scope->rows = rows;
 }
@@ -142,7 +142,7 @@ void bw_plan_isolated(BwPlanner *planner, BwScope *scope, const BwAlgebra *node,
                       BwConditions conditions, const BwExpr *const *equality) {
     BwAnalysis *analysis = &planner->analysis;
     const BwFacts *facts = bw_facts(analysis, node);
-    BwScope inner = fresh_scope(planner, scope);
+    BwScope inner = bw_fresh_scope(planner, scope);
     bw_plan_node(planner, &inner, node, conditions);
     BwHashJoin join = isolate(planner, scope, &inner, facts);
     const char *label =
@@ -226,8 +226,8 @@ static void plan_optional(BwPlanner *planner, BwScope *scope, const BwAlgebra *n
     add_conjuncts(planner, &conditions, node->expression);
     bw_plan_node(planner, &inner, node->children.at[1], conditions);
     added.certain = planner->analysis.none;
-    add_owner(planner, scope, bw_optional_step(planner->machine, inner.pipeline), &added,
-              BW_MAX(scope->rows, inner.rows), "optional");
+    bw_plan_owner(planner, scope, bw_optional_step(planner->machine, inner.pipeline), &added,
+                  BW_MAX(scope->rows, inner.rows), "optional");
 }
 
 static void plan_minus(BwPlanner *planner, BwScope *scope, const BwAlgebra *node) {
@@ -238,7 +238,7 @@ static void plan_minus(BwPlanner *planner, BwScope *scope, const BwAlgebra *node
         planner->optimize && bw_vars_meet(analysis, left->certain, right->certain);
     if (always_shares)
         bw_plan_batch(planner, scope, right);
-    BwScope inner = always_shares ? inner_scope(scope) : fresh_scope(planner, scope);
+    BwScope inner = always_shares ? inner_scope(scope) : bw_fresh_scope(planner, scope);
     inner.repeats = BW_REPEATS_DROPPED;
     bw_plan_node(planner, &inner, node->children.at[1], (BwConditions){0});
     if (always_shares) {
@@ -288,8 +288,8 @@ static BwConditions plan_union(BwPlanner *planner, BwScope *scope, const BwAlgeb
         BW_APPEND(arena, branches, inner.pipeline);
         rows += inner.rows;
     }
-    add_owner(planner, scope, bw_union_step(planner->machine, branches.at, branches.count),
-              bw_facts(&planner->analysis, node), rows, "union");
+    bw_plan_owner(planner, scope, bw_union_step(planner->machine, branches.at, branches.count),
+                  bw_facts(&planner->analysis, node), rows, "union");
     return late;
 }
 
@@ -308,126 +308,10 @@ static BwConditions plan_graph(BwPlanner *planner, BwScope *scope, const BwAlgeb
     inner.certain = bw_vars_either(analysis, inner.certain, name);
     inner.at_start = false;
     bw_plan_node(planner, &inner, node->children.at[0], early);
-    add_owner(planner, scope, bw_graph_step(planner->machine, node->target, inner.pipeline),
-              bw_facts(analysis, node), inner.rows,
-              bw_label_variables(planner, "graph", bw_vars_list(analysis, name)));
+    bw_plan_owner(planner, scope, bw_graph_step(planner->machine, node->target, inner.pipeline),
+                  bw_facts(analysis, node), inner.rows,
+                  bw_label_variables(planner, "graph", bw_vars_list(analysis, name)));
     return late;
-}
-
-// What the operators above an ORDER BY want of it.
-typedef struct {
-    const BwVars *columns;
-    uint64_t rows;
-} Demand;
-
-static BwVars named_variables(BwPlanner *planner, BwVarSet set) {
-    const BwVars all = bw_vars_list(&planner->analysis, set);
-    BwVars named = {0};
-    BW_EACH (variable, all)
-        if (planner->query->names.at[*variable].size)
-            BW_APPEND(&planner->machine->arena, named, *variable);
-    return named;
-}
-
-static bool is_modifier(const BwAlgebra *node) {
-    return node->op == BW_OP_SLICE || node->op == BW_OP_DISTINCT || node->op == BW_OP_PROJECT ||
-           node->op == BW_OP_ORDER || node->op == BW_OP_GROUP;
-}
-
-static BwRepeats repeats_below(const BwAlgebra *node) {
-    if (node->op != BW_OP_DISTINCT && node->op != BW_OP_GROUP)
-        return BW_REPEATS_PASSED;
-    BwRepeats repeats = BW_REPEATS_DROPPED;
-    BW_EACH (aggregate, node->aggregates) {
-        if (aggregate->op == RASQAL_EXPR_GROUP_CONCAT)
-            return BW_REPEATS_PASSED;
-        if (!aggregate->distinct && aggregate->op != RASQAL_EXPR_MIN &&
-            aggregate->op != RASQAL_EXPR_MAX)
-            repeats = BW_REPEATS_COUNTED;
-    }
-    return repeats;
-}
-
-static BwAlgebra *with_child(BwPlanner *planner, const BwAlgebra *node, const BwAlgebra *child) {
-    BwAlgebra *copy = bw_arena_alloc(&planner->machine->arena, 1, sizeof *copy);
-    *copy = *node;
-    copy->children = (__typeof__(copy->children)){0};
-    BW_APPEND(&planner->machine->arena, copy->children, child);
-    return copy;
-}
-
-// Where the keys are all projected, DISTINCT goes first: less is sorted, and a LIMIT reaches the
-// sort.
-static const BwAlgebra *sort_after_distinct(BwPlanner *planner, const BwAlgebra *node) {
-    if (!planner->optimize || node->op != BW_OP_DISTINCT)
-        return node;
-    const BwAlgebra *projection = node->children.at[0];
-    const BwAlgebra *order = projection->children.at[0];
-    if (order->op != BW_OP_ORDER)
-        return node;
-    BwAnalysis *analysis = &planner->analysis;
-    BW_EACH (key, order->keys) {
-        const BwExprFacts facts = bw_expr_facts(analysis, key->expression);
-        if (facts.is_volatile ||
-            !bw_vars_in(analysis, facts.variables, bw_facts(analysis, projection)->possible))
-            return node;
-    }
-    return with_child(
-        planner, order,
-        with_child(planner, node, with_child(planner, projection, order->children.at[0])));
-}
-
-// The scope is at its start.
-static void plan_modifier(BwPlanner *planner, BwScope *scope, const BwAlgebra *node,
-                          Demand demand) {
-    BwMachine *machine = planner->machine;
-    if (!is_modifier(node)) {
-        bw_plan_node(planner, scope, node, (BwConditions){0});
-        return;
-    }
-    node = sort_after_distinct(planner, node);
-    const BwAlgebra *child = node->children.at[0];
-    if (node->op == BW_OP_PROJECT) {
-        plan_modifier(planner, scope, child, (Demand){&node->variables, demand.rows});
-        return;
-    }
-    const bool limits = node->op == BW_OP_SLICE && planner->optimize;
-    BwScope inner = fresh_scope(planner, scope);
-    inner.repeats = repeats_below(node);
-    plan_modifier(planner, &inner, child,
-                  (Demand){NULL, limits
-                                     ? node->offset + BW_MIN(node->limit, UINT64_MAX - node->offset)
-                                     : UINT64_MAX});
-    const BwFacts *facts = bw_facts(&planner->analysis, node);
-    const BwVarSet arriving = bw_facts(&planner->analysis, child)->possible;
-    const BwVars columns = demand.columns && node->op == BW_OP_ORDER
-                               ? *demand.columns
-                               : bw_vars_list(&planner->analysis, arriving);
-    planner->compiling = &inner;
-    scope->batching &= inner.batching || node->op == BW_OP_GROUP;
-    if (node->op == BW_OP_SLICE) {
-        add_owner(planner, scope, bw_slice_step(machine, inner.pipeline, node->offset, node->limit),
-                  facts, BW_MIN(inner.rows, (double)node->limit), "slice");
-    } else if (node->op == BW_OP_DISTINCT) {
-        add_owner(planner, scope, bw_distinct_step(machine, inner.pipeline, columns), facts,
-                  inner.rows, bw_label_variables(planner, "distinct", columns));
-    } else if (node->op == BW_OP_GROUP) {
-        add_owner(planner, scope,
-                  bw_group_step(machine, inner.pipeline, node, named_variables(planner, arriving),
-                                bw_facts(&planner->analysis, child)->certain),
-                  facts, facts->rows,
-                  bw_label_variables(planner, node->variables.count ? "group by" : "group",
-                                     node->variables));
-    } else {
-        // People expect a subselect's order to last.
-        scope->batching = false;
-        add_owner(
-            planner, scope, bw_order_step(machine, inner.pipeline, node, columns, demand.rows),
-            facts, BW_MIN(inner.rows, (double)demand.rows),
-            bw_label_expression(planner, demand.rows == UINT64_MAX ? "order by" : "top rows by",
-                                node->keys.at[0].expression));
-    }
-    planner->compiling = NULL;
 }
 
 // Returns the conditions that it did not apply.
@@ -461,13 +345,13 @@ static BwConditions plan_operator(BwPlanner *planner, BwScope *scope, const BwAl
                      bw_label_variables(planner, "values", node->variables));
         return conditions;
     default:
-        if (node->op == BW_OP_PROJECT && !is_modifier(node->children.at[0])) {
+        if (node->op == BW_OP_PROJECT && !bw_is_modifier(node->children.at[0])) {
             // What it hides has numbers of its own, so it has nothing to do.
             bw_plan_node(planner, scope, node->children.at[0], conditions);
             return (BwConditions){0};
         }
         if (scope->at_start)
-            plan_modifier(planner, scope, node, (Demand){NULL, UINT64_MAX});
+            bw_plan_modifiers(planner, scope, node);
         else
             bw_plan_isolated(planner, scope, node, (BwConditions){0}, NULL);
         return conditions;
@@ -498,7 +382,7 @@ BwPipeline bw_plan(BwPlanner *planner, BwWorld *world) {
                                : (BwLittleUsed){planner->analysis.none, planner->analysis.none};
     const BwScope nothing = {.given = planner->analysis.none,
                              .given_certain = planner->analysis.none};
-    BwScope scope = fresh_scope(planner, &nothing);
+    BwScope scope = bw_fresh_scope(planner, &nothing);
     bw_plan_node(planner, &scope, planner->query->root, (BwConditions){0});
     bw_analysis_free(&planner->analysis);
     return scope.pipeline;

@@ -58,6 +58,13 @@ void bw_plan_batch(BwPlanner *planner, BwScope *scope, const BwFacts *next);
 // Adds a step after which the rows are joined with those of `joined`, which may be NULL.
 void bw_plan_step(BwPlanner *planner, BwScope *scope, BwStep *step, const BwFacts *joined,
                   const char *label);
+void bw_plan_owner(BwPlanner *planner, BwScope *scope, BwStep *step, const BwFacts *facts,
+                   double rows,
+                   const char *label); // the same, for a step with pipelines of its own
+bool bw_is_modifier(const BwAlgebra *node);
+void bw_plan_modifiers(BwPlanner *planner, BwScope *scope,
+                       const BwAlgebra *node);                    // at the scope's start
+BwScope bw_fresh_scope(BwPlanner *planner, const BwScope *outer); // no rows arrive in it
 
 // Lines for --explain. Each is `word` and then a description; the machine owns it.
 const char *bw_label_pattern(BwPlanner *planner, const char *word, const BwPattern *pattern);

@@ -27,15 +27,6 @@ uint32_t bw_windows_1252(uint32_t code) {
     return code >= 0x80 && code < 0xA0 ? HIGH[code - 0x80] : code;
 }
 
-void bw_put_repaired(BwBuffer *out, BwStr bytes) {
-    for (const char *at = bytes.data, *end = at + bytes.size; at < end;) {
-        if (bw_utf8_size(at, end))
-            bw_put_utf8(out, bw_utf8_next(&at, end));
-        else
-            bw_put_utf8(out, bw_windows_1252((unsigned char)*at++));
-    }
-}
-
 static const char *wide_encoding(BwStr head) {
     if (head.size < 4)
         return NULL;
@@ -159,8 +150,10 @@ static void repair(Decoder *decoder, BwBuffer *pending, BwBuffer *into) {
                       "this is not UTF-8, and was read as Windows-1252; name another encoding with "
                       "--encoding");
         }
-        if (!is_mark)
-            bw_put_repaired(into, (BwStr){at, size ? size : 1});
+        if (!size)
+            bw_put_utf8(into, bw_windows_1252((unsigned char)*at));
+        else if (!is_mark)
+            bw_put_bytes(into, at, size);
         at += size ? size : 1;
     }
     drop_front(pending, (size_t)(at - pending->data));

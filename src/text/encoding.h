@@ -13,8 +13,6 @@ BwSource bw_decode(BwSource source, const char *encoding, const char *name, BwDi
 // Appends a whole file, decoded, or reports why not.
 bool bw_read_text_file(const char *path, size_t limit, BwBuffer *into, BwDiag *diag);
 
-// Appends `bytes` as valid UTF-8, by the same rule for stray bytes.
-void bw_put_repaired(BwBuffer *out, BwStr bytes);
 // The character that Windows-1252 has for a code below 256.
 uint32_t bw_windows_1252(uint32_t code);
 
