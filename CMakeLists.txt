@@ -33,7 +33,8 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-list(REMOVE_ITEM core_sources ${cli_sources})
+file(GLOB_RECURSE api_sources CONFIGURE_DEPENDS src/api/*.c)
+list(REMOVE_ITEM core_sources ${cli_sources} ${api_sources})
 
 # The list is a file of its own, so that removing an asset also regenerates the table.
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" vocab/* queries/*
@@ -71,7 +72,10 @@ add_custom_command(
   DEPENDS scripts/stamp.cmake "${PROJECT_BINARY_DIR}/stamp.list" ${weaving_sources}
   VERBATIM)
 
+# The program and the shared library are linked from the same objects.
 add_library(bibweave_core STATIC ${core_sources} assets.c stamp.c)
+set_target_properties(bibweave_core PROPERTIES POSITION_INDEPENDENT_CODE ON
+  C_VISIBILITY_PRESET hidden)
 target_compile_definitions(bibweave_core PUBLIC _GNU_SOURCE BW_PROGRAM_VERSION="${PROJECT_VERSION}")
 target_include_directories(bibweave_core PUBLIC src)
 target_include_directories(bibweave_core SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
