@@ -256,6 +256,15 @@ class Settings(Case):
         self.assertLess(info(self.store)[0]["bytes"], size / 4)
         self.assertHolds(self.a)
 
+    def test_many_small_changes_end_in_a_new_file(self):
+        files = []
+        for start in range(0, 9000, 1000):
+            self.load(self.write("week.bib", self.many(1000, start).read_text()))
+            files.append(data_file(self.store).name)
+        self.assertEqual(files[0], files[2])
+        self.assertNotEqual(files[0], files[-1])
+        self.assertHolds(self.folder / "week.bib")
+
 
 class BadInput(Case):
     def test_what_can_be_read_is_committed(self):
