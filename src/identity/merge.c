@@ -32,6 +32,30 @@ static bool says_more(BwArena *arena, BwField field, const char *value, const ch
            plain[strlen(held_plain)] == ':';
 }
 
+// Sources capitalise differently, and that must not cost a user the braces in "{Jacquard} Looms".
+// Gives `held` with the spans of `value`, if the two differ in nothing else but letter case.
+static const char *with_spans_of(BwArena *arena, const char *held, const char *value) {
+    if (!bw_has_spans(value) || bw_has_spans(held))
+        return held;
+    char *text = bw_arena_text(arena, value);
+    const char *rest = held;
+    for (char *at = text; *at;) {
+        if (*at == BW_SPAN_OPEN) {
+            const BwStr span = bw_span(at, bw_span_skip(at));
+            const char *plain = bw_either(bw_plain(arena, bw_arena_str(arena, span)), "");
+            if (!bw_str_starts_nocase((BwStr){rest, strnlen(rest, strlen(plain))}, plain))
+                return held;
+            rest += strlen(plain);
+            at += span.size;
+        } else if (bw_lower(*at) == bw_lower(*rest)) {
+            *at++ = *rest++;
+        } else {
+            return held;
+        }
+    }
+    return *rest ? held : text;
+}
+
 static void merge_fields(BwArena *arena, BwRecord *into, const BwRecord *from) {
     const char **field = into->field;
     // A citation key that a user chose comes before dblp's.
@@ -60,6 +84,8 @@ static void merge_fields(BwArena *arena, BwRecord *into, const BwRecord *from) {
             continue;
         if (!field[i] || says_more(arena, i, value, field[i]))
             field[i] = value;
+        else if (bw_field_is_rich(i))
+            field[i] = with_spans_of(arena, field[i], value);
     }
     if (field[BW_DATE])
         field[BW_DATE_TEXT] = NULL;

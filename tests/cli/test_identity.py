@@ -189,6 +189,17 @@ class Works(IdentityCase):
         self.assertEqual(str(item["volume"]), "7")
         self.assertRegex(item["page"], r"^10\D19$")
 
+    def test_markup_survives_a_title_in_another_case(self):
+        mine = bib("a", title="Looms of {Jacquard} in $O(n)$ Time", doi="10.5555/1")
+        for theirs, expected in (
+            ("Looms of jacquard in O(n) time", "Looms of {Jacquard} in $O(n)$ time"),
+            ("Looms of Jacquard in O(n) times", "Looms of Jacquard in O(n) times"),
+            ("Looms of Jacquard in O(", "Looms of Jacquard in O("),
+        ):
+            text = run("convert", *self.files(mine, crossref("10.5555/1", theirs)), "-t", "bibtex").stdout
+            self.assertEqual(text.count("@article"), 1)
+            self.assertIn(f"= {{{expected}}},", text)
+
     def test_every_key_is_kept_with_a_warning(self):
         result = run("convert", "-t", "bibtex", stdin=bib("first") + bib("second"))
         keys = re.findall(r"(?:@article|\bids\s*= )\{(\w+)", result.stdout)
