@@ -43,7 +43,8 @@ typedef struct {
     BwArena arena; // cleared after each record
     BwRecord record;
     BwPlace place;
-    BwMap keys; // a lower-case key's hash to the index + 1 of its first record
+    BwMap keys;              // a lower-case key's hash to the index + 1 of its first record
+    const uint32_t *work_of; // by a record's index
 } Checker;
 
 static bool has_field(const BwRecord *record, const char *name) {
@@ -143,17 +144,28 @@ static void check_orcids(Checker *checker) {
     }
 }
 
+// The number of the first record with this hash, or 0 if that is the one at `index`.
+static uint64_t earlier_use(Checker *checker, uint64_t hash, size_t index) {
+    uint64_t *seen = bw_map_at(&checker->keys, hash);
+    const uint64_t earlier = *seen;
+    if (!earlier)
+        *seen = index + 1;
+    return earlier;
+}
+
+// One work may have its key in several formats, as in a .bib file and an export of it.
 static void check_key(Checker *checker, size_t index) {
     const char *key = checker->record.field[BW_KEY];
     if (!key)
         return;
-    uint64_t *seen =
-        bw_map_at(&checker->keys, bw_hash_text(bw_arena_lower(&checker->arena, bw_str(key)), 0));
-    if (!*seen) {
-        *seen = index + 1;
+    const char *folded = bw_arena_lower(&checker->arena, bw_str(key));
+    const uint64_t in_any = earlier_use(checker, bw_hash_text(folded, BW_ORIGIN_COUNT), index);
+    const uint64_t in_format =
+        earlier_use(checker, bw_hash_text(folded, checker->record.origin), index);
+    if (!in_format && (!in_any || checker->work_of[in_any - 1] == checker->work_of[index]))
         return;
-    }
-    const BwSourceRecord *first = &checker->corpus->records.at[*seen - 1];
+    const BwSourceRecord *first =
+        &checker->corpus->records.at[(in_format ? in_format : in_any) - 1];
     BwRecord other;
     bw_record_unpack_fields(first->packed, &other);
     const char *how = bw_same(key, other.field[BW_KEY])
@@ -165,8 +177,16 @@ static void check_key(Checker *checker, size_t index) {
 }
 
 void bw_corpus_check(BwCorpus *corpus) {
-    Checker checker = {.corpus = corpus};
-    bw_corpus_works(corpus);
+    const BwWeave *weave = bw_corpus_works(corpus);
+    BwIndexes work_of = {0};
+    for (size_t i = 0; i < corpus->records.count; i++)
+        BW_PUSH(work_of, 0);
+    BW_EACH (work, weave->works) {
+        for (uint32_t i = 0; i < work->member_count; i++)
+            work_of.at[weave->members.at[work->first_member + i]] =
+                (uint32_t)(work - weave->works.at);
+    }
+    Checker checker = {.corpus = corpus, .work_of = work_of.at};
     for (size_t i = 0; i < corpus->records.count; i++) {
         bw_arena_clear(&checker.arena);
         bw_record_unpack(&checker.arena, corpus->records.at[i].packed, &checker.record);
@@ -181,4 +201,5 @@ void bw_corpus_check(BwCorpus *corpus) {
     }
     bw_arena_free(&checker.arena);
     bw_map_free(&checker.keys);
+    free(work_of.at);
 }

@@ -76,6 +76,23 @@ class Check(TestCase):
         )
         self.assertEqual(run("convert", self.folder / "a.bib").stderr.count("[repeated-key]"), 1)
 
+    def test_one_work_may_have_its_key_in_two_formats(self):
+        entry = "@misc{k, title={One Loom}, doi={10.5555/1}}\n"
+        item = {"id": "k", "type": "document", "title": "One Loom", "DOI": "10.5555/1"}
+        self.write("a.bib", entry)
+        self.write("twice.bib", entry * 2)
+        self.write("same.json", json.dumps([item]))
+        self.write("other.json", json.dumps([item | {"title": "Knots", "DOI": "10.5555/2"}]))
+        self.assertEqual(self.findings("a.bib", "same.json"), [])
+        self.assertEqual(
+            self.findings("a.bib", "other.json"),
+            [("other.json", 1, "repeated-key", "the key 'k' is already used at a.bib:1")],
+        )
+        self.assertEqual(
+            self.findings("same.json", "twice.bib"),
+            [("twice.bib", 2, "repeated-key", "the key 'k' is already used at twice.bib:1")],
+        )
+
     def test_status(self):
         clean = "@misc{a, title={One}}\n"
         self.assertEqual(run("check", "--strict", "--quiet", stdin=clean).stderr, "")
