@@ -166,6 +166,9 @@ BwExit bw_run_query(BwCli *cli) {
         status = bw_cli_open_corpus(cli);
     if (status)
         return status;
+    if (bw_option(cli, BW_OPT_NAME) && !cli->inputs.count && !bw_option(cli, BW_OPT_STORE))
+        bw_report(&cli->diag, BW_NOTE, bw_in_file(NULL), "no-input",
+                  "the graph is empty: name a file or folder, - for stdin, or --store DIR");
     BwBuffer plan = {0};
     source.explanation = bw_option(cli, BW_OPT_EXPLAIN) ? &plan : NULL;
     BwQuery *query = bw_query_prepare(cli->corpus.world, &source, &cli->diag);

@@ -93,8 +93,9 @@ static void explain_work(Report *report, const BwWork *work) {
     for (size_t i = 0; i < work->member_count; i++) {
         bw_record_unpack(&report->arena, report->corpus->records.at[members[i]].packed,
                          &sources[i]);
-        bw_put_format(report->out, "    %s  %s  %s\n", place_text(report, members[i]),
-                      bw_origin_name(sources[i].origin), bw_either(sources[i].field[BW_KEY], ""));
+        bw_put_format(report->out, "    %s  %s%s%s\n", place_text(report, members[i]),
+                      bw_origin_name(sources[i].origin), sources[i].field[BW_KEY] ? "  " : "",
+                      bw_either(sources[i].field[BW_KEY], ""));
         bw_map_first_visit(&is_member, members[i]);
     }
     if (work->member_count > 1)

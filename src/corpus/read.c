@@ -52,8 +52,8 @@ static void add_record(void *context, BwRecord *record) {
                 record->place});
 }
 
-static BwFileOutcome read_input(BwCorpus *corpus, BwInput *input, const char *iri,
-                                Purpose purpose) {
+static BwFileOutcome read_input(BwCorpus *corpus, BwInput *input, const char *iri, Purpose purpose,
+                                BwSeverity if_useless) {
     const bool named = purpose == AS_NAMED_GRAPH;
     File file = {.corpus = corpus, .purpose = purpose};
     BwNodes names = {.world = corpus->world};
@@ -62,7 +62,8 @@ static BwFileOutcome read_input(BwCorpus *corpus, BwInput *input, const char *ir
         .diag = corpus->diag,
         .records = {add_record, &file},
         .rdf = {.world = corpus->world, .base = iri, .diag = corpus->diag, .place = input->place},
-        .macros = &corpus->macros};
+        .macros = &corpus->macros,
+        .is_one_of_many = if_useless != BW_ERROR};
     BwTriples triples;
     bw_triples_init(&triples, &reading.rdf.place.line);
     BwRawFilter filter = {.sink = corpus->statement_sink,
@@ -93,7 +94,7 @@ static BwFileOutcome read_source(BwCorpus *corpus, BwSource source, const char *
     const BwDiag before = *corpus->diag;
     BwInput input;
     bw_input_init(&input, bw_decode(source, corpus->options.encoding, name, corpus->diag), name);
-    const BwFileOutcome outcome = read_input(corpus, &input, iri, purpose);
+    const BwFileOutcome outcome = read_input(corpus, &input, iri, purpose, if_useless);
     bw_input_close(&input);
     if (corpus->diag->count[BW_ERROR] > before.count[BW_ERROR])
         return BW_FILE_FAILED;

@@ -16,6 +16,7 @@ typedef struct {
     BwRecordSink records;
     BwRdfReader rdf;
     BwBibMacros *macros; // they last from one file to the next
+    bool is_one_of_many; // so a file that holds nothing is skipped, and fails nothing
     // The rest belongs to the readers, and starts zeroed.
     BwArena arena; // of the current record
     BwBuffer preamble;

@@ -97,7 +97,8 @@ static void read_page(BwReading *reading) {
         read_script(reading, script);
     }
     if (!any && !read_wrapped(reading))
-        bw_report(reading->diag, BW_ERROR, bw_in_file(input->place.file), "no-jsonld",
+        bw_report(reading->diag, reading->is_one_of_many ? BW_SKIPPED : BW_ERROR,
+                  bw_in_file(input->place.file), "no-jsonld",
                   "this is a web page with no <script type=\"application/ld+json\"> in it; "
                   "look on it for a link to BibTeX or RIS");
     else if (any && !input->ended)

@@ -21,6 +21,18 @@ class Failures(TestCase):
     def test_unknown_format(self):
         self.assertRefused(self.write("a.txt", "Milk, eggs and flour\n"), "format|recogni")
 
+    def test_a_web_page_without_records_costs_only_itself(self):
+        page = self.write("page.html", "<!DOCTYPE html><html><body>Sign in</body></html>")
+        self.assertRefused(page, "no-jsonld")
+        self.write("refs.bib", "@misc{kept, title={One}}")
+        result = run("convert", self.folder, "-t", "bibtex", status=3)
+        self.assertIn("@misc{kept,", result.stdout)
+        self.assertIn("page.html: warning: this is a web page", result.stderr)
+
+    def test_a_built_in_query_without_input_says_so(self):
+        self.assertIn("[no-input]", run("query", "-n", "top-authors").stderr)
+        self.assertNotIn("[no-input]", run("query", "-", "-n", "top-authors", stdin="@misc{a, title={One}}").stderr)
+
     def test_missing_file(self):
         self.assertRefused(self.folder / "a.bib", "no such file")
 
