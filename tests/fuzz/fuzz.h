@@ -1,0 +1,20 @@
+// What the fuzz targets share. Each fuzz_NAME.c defines fuzz_one.
+#ifndef BW_TESTS_FUZZ_FUZZ_H
+#define BW_TESTS_FUZZ_FUZZ_H
+
+#include "corpus/corpus.h"
+
+// `variant` picks options and writers. It stands beside the input, so that an input is a plain
+// file.
+enum { FUZZ_VARIANTS = 36 };
+void fuzz_one(BwStr input, unsigned variant);
+
+void fuzz_require(bool holds, const char *claim); // aborts unless it holds
+bool fuzz_is_utf8(BwStr text);
+BwDiag fuzz_diag(void); // formats each message and drops it
+// Gives a few bytes at a time, so that tokens lie across the ends of a reader's window.
+BwSource fuzz_trickle(BwStr bytes);
+// Reads, weaves and writes. A NULL `format` is told from the content.
+void fuzz_convert(BwStr input, const char *format, unsigned variant);
+
+#endif

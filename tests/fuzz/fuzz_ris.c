@@ -1,0 +1,5 @@
+#include "fuzz.h"
+
+void fuzz_one(BwStr input, unsigned variant) {
+    fuzz_convert(input, "ris", variant);
+}
