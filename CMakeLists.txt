@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.21)
-project(bibweave VERSION 0.1.0 LANGUAGES C)
+project(bibweave VERSION 0.1.0 LANGUAGES C
+  DESCRIPTION "weaves bibliographic records into one RDF graph")
 
 option(BIBWEAVE_STRICT "Turn on more warnings for src/, and make them errors" OFF)
 option(BIBWEAVE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -83,16 +84,30 @@ target_link_libraries(bibweave_core PUBLIC PkgConfig::LIBRARIES Threads::Threads
 
 add_executable(bibweave ${cli_sources})
 target_link_libraries(bibweave PRIVATE bibweave_core)
-install(TARGETS bibweave)
+
+add_library(bibweave_library SHARED ${api_sources})
+add_library(bibweave::bibweave ALIAS bibweave_library)
+target_link_libraries(bibweave_library PRIVATE bibweave_core)
+target_include_directories(bibweave_library INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src/api>")
+# It is never unloaded, since jansson keeps the allocator that json_ahead.c gives it.
+set(exports "${PROJECT_SOURCE_DIR}/src/api/exports.map")
+target_link_options(bibweave_library PRIVATE "LINKER:--version-script=${exports}"
+  "LINKER:-z,nodelete")
+set_target_properties(bibweave_library PROPERTIES OUTPUT_NAME bibweave EXPORT_NAME bibweave
+  VERSION ${PROJECT_VERSION} SOVERSION 0 LINK_DEPENDS "${exports}")
+
+include(scripts/install.cmake)
 
 if(BIBWEAVE_STRICT)
-  foreach(target bibweave_core bibweave)
+  foreach(target bibweave_core bibweave bibweave_library)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wshadow -Werror)
   endforeach()
 endif()
 
 if(BIBWEAVE_TESTS)
   enable_testing()
+  add_subdirectory(tests/fuzz)
   pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
   file(GLOB unit_tests CONFIGURE_DEPENDS tests/unit/test_*.c)
   foreach(source ${unit_tests})
@@ -109,5 +124,6 @@ include(CheckIPOSupported)
 check_ipo_supported(RESULT has_ipo)
 if(has_ipo AND NOT BIBWEAVE_SANITIZE AND NOT BIBWEAVE_TESTS AND NOT BIBWEAVE_STRICT
    AND NOT BIBWEAVE_SANITIZE_THREADS)
-  set_target_properties(bibweave_core bibweave PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+  set_target_properties(bibweave_core bibweave bibweave_library PROPERTIES
+    INTERPROCEDURAL_OPTIMIZATION ON)
 endif()

@@ -34,33 +34,15 @@ BwExit bw_cli_unknown(BwCli *cli, const char *what, const char *word, const BwTe
                : bw_cli_misuse(cli, "unknown %s '%.60s'; there are: %s", what, word, list);
 }
 
-void bw_cli_help(const BwCommand *command) {
-    if (!command) {
-        puts("bibweave weaves bibliographic records into one RDF graph.\n\nUsage: bibweave COMMAND "
-             "[ARGUMENT]...\n\nCommands:");
-        for (command = BW_COMMANDS; command->name; command++)
-            printf("  %-9s %s\n", command->name, command->summary);
-        puts("\nAn INPUT is a file, a folder or -. `bibweave COMMAND --help` tells more, and "
-             "--version the version.\nExit status: 0 done, 1 failed, 2 wrong usage, 3 done but "
-             "some input was skipped.");
-        return;
-    }
-    printf("Usage: bibweave %s %s\n\n%c%s.\n\nOptions:\n", command->name, command->usage,
-           bw_upper(command->summary[0]), command->summary + 1);
-    for (const BwOption *option = BW_OPTIONS; option < BW_OPTIONS + BW_OPT_COUNT; option++) {
-        if (!(command->options >> (option - BW_OPTIONS) & 1))
-            continue;
-        int width = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
-        width += printf("--%s %s", option->name, bw_either(option->argument, ""));
-        printf("%*s%s\n", BW_MAX(29 - width, 1), "", option->help);
-    }
-    printf("\nExample:\n  bibweave %s %s\n", command->name, command->example);
-}
-
 // Takes `--name`, `--name=VALUE`, `--name VALUE`, `-x VALUE` and `-xVALUE`.
 static BwExit parse_option(BwCli *cli, char **argv, int *index) {
     const char *word = argv[*index];
     const bool is_long = word[1] == '-';
+    for (size_t id = 0; id < BW_OPT_COUNT; id++) {
+        // Else -output would be -o with the value "utput".
+        if (bw_takes(cli->command, id) && bw_same(word + 1, BW_OPTIONS[id].name))
+            return bw_cli_misuse(cli, "unknown option '%s'; did you mean '-%s'?", word, word);
+    }
     const BwStr name = {word, is_long ? strcspn(word, "=") : 2};
     const char *value = word[name.size] ? word + name.size + is_long : NULL;
     BwTexts known = {0};
@@ -68,7 +50,7 @@ static BwExit parse_option(BwCli *cli, char **argv, int *index) {
         const BwOption *option = &BW_OPTIONS[id];
         const bool matches =
             is_long ? bw_str_is(bw_str_from(name, 2), option->name) : word[1] == option->letter;
-        if (!(cli->command->options >> id & 1)) {
+        if (!bw_takes(cli->command, id)) {
             if (matches)
                 return bw_cli_misuse(cli, "%s takes no --%s", cli->command->name, option->name);
             continue;
@@ -81,22 +63,28 @@ static BwExit parse_option(BwCli *cli, char **argv, int *index) {
         if (!value)
             value = option->argument ? argv[++*index] : option->name;
         if (!value)
-            return bw_cli_misuse(cli, "%s needs a value: %s", word, option->argument);
+            return bw_cli_misuse(cli, "%s needs a value: %s", word,
+                                 bw_command_option(cli->command, id).argument);
         BW_APPEND(&cli->arena, cli->values[id], value);
         return BW_EXIT_DONE;
     }
     return bw_cli_unknown(cli, "option", bw_arena_str(&cli->arena, name), &known);
 }
 
-BwExit bw_cli_parse(BwCli *cli, int argc, char **argv) {
+BwExit bw_cli_find_command(BwCli *cli, const char *name) {
     BwTexts names = {0};
     for (const BwCommand *command = BW_COMMANDS; command->name; command++) {
         BW_APPEND(&cli->arena, names, command->name);
-        if (bw_same(argv[1], command->name))
+        if (bw_same(name, command->name))
             cli->command = command;
     }
-    if (!cli->command)
-        return bw_cli_unknown(cli, "command", argv[1], &names);
+    BW_APPEND(&cli->arena, names, "help");
+    return cli->command ? BW_EXIT_DONE : bw_cli_unknown(cli, "command", name, &names);
+}
+
+BwExit bw_cli_parse(BwCli *cli, int argc, char **argv) {
+    if (bw_cli_find_command(cli, argv[1]))
+        return BW_EXIT_USAGE;
     bool has_options = true;
     for (int i = 2; i < argc; i++) {
         if (has_options && bw_same(argv[i], "--"))

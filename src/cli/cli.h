@@ -49,11 +49,26 @@ typedef enum {
     BW_OPT_COUNT
 } BwOptionId;
 
+// What a shell offers as an option's value.
+typedef enum {
+    BW_A_TEXT,
+    BW_A_FILE,
+    BW_A_FOLDER,
+    BW_A_READ_FORMAT,
+    BW_A_WRITTEN_FORMAT,
+    BW_AN_ANSWER_FORMAT,
+    BW_A_QUERY_NAME,
+    BW_A_VOCABULARY,
+    BW_AN_ENGINE
+} BwValueKind;
+
 typedef struct {
     const char *name;
     char letter;
     const char *argument; // NULL for a flag
     const char *help;
+    BwValueKind value;
+    bool repeats;
 } BwOption;
 
 typedef struct BwCli BwCli;
@@ -69,6 +84,11 @@ typedef struct {
 
 extern const BwOption BW_OPTIONS[BW_OPT_COUNT];
 extern const BwCommand BW_COMMANDS[]; // ends with a NULL name
+
+static inline bool bw_takes(const BwCommand *command, size_t id) {
+    return command->options >> id & 1;
+}
+BwOption bw_command_option(const BwCommand *command, BwOptionId id); // as that command means it
 
 struct BwCli {
     const BwCommand *command;
@@ -87,7 +107,7 @@ static inline const char *bw_option(const BwCli *cli, BwOptionId id) {
 }
 
 BwExit bw_cli_parse(BwCli *cli, int argc, char **argv);
-void bw_cli_help(const BwCommand *command); // NULL lists the commands
+BwExit bw_cli_find_command(BwCli *cli, const char *name);
 // Reports wrong usage, and gives BW_EXIT_USAGE.
 BwExit bw_cli_misuse(BwCli *cli, const char *format, ...) BW_PRINTF(2, 3);
 // The same for a word that is none of `choices`, with the nearest one.

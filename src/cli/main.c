@@ -1,5 +1,6 @@
-#include "cli/cli.h"
+#include "cli/manuals.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 
@@ -20,21 +21,46 @@ static void print_message(void *context, const BwMessage *message) {
     free(text.data);
 }
 
+static BwExit print(BwCli *cli, void (*put)(BwCli *cli, BwBuffer *out)) {
+    BwOutput output;
+    if (!bw_output_open(&output, NULL, &cli->diag))
+        return BW_EXIT_FAILED;
+    put(cli, &output.buffer);
+    return bw_output_close(&output, true, &cli->diag) ? BW_EXIT_DONE : BW_EXIT_FAILED;
+}
+
+static BwExit generate(BwCli *cli, const char *what) {
+    if (!what)
+        return bw_cli_misuse(cli, "--generate needs a value: man, bash or zsh");
+    if (bw_same(what, "man"))
+        return print(cli, bw_put_man_page);
+    if (bw_same(what, "bash"))
+        return print(cli, bw_put_bash_completion);
+    if (bw_same(what, "zsh"))
+        return print(cli, bw_put_zsh_completion);
+    return bw_cli_unknown(cli, "kind of file", what,
+                          &(BwTexts){(const char *[]){"man", "bash", "zsh"}, 3, 0});
+}
+
 static BwExit run(BwCli *cli, int argc, char **argv) {
     if (argc < 2)
         return bw_cli_misuse(cli, "a command is missing");
     if (bw_same(argv[1], "--version"))
-        printf("bibweave %s (raptor %s, rasqal %s, librdf %s)\n", BW_PROGRAM_VERSION,
-               raptor_version_string, rasqal_version_string, librdf_version_string);
-    else if (bw_is_listed(argv[1], "--help -h help"))
-        bw_cli_help(NULL);
-    else if (bw_cli_parse(cli, argc, argv))
+        return print(cli, bw_put_version);
+    if (bw_same(argv[1], "--generate"))
+        return generate(cli, argv[2]);
+    if (bw_is_listed(argv[1], "--help -h help")) {
+        const bool names_command = argv[2] && !bw_is_listed(argv[2], "--help -h help");
+        return names_command && bw_cli_find_command(cli, argv[2]) ? BW_EXIT_USAGE
+                                                                  : print(cli, bw_put_help);
+    }
+    if (argv[1][0] == '-')
+        return bw_cli_unknown(
+            cli, "option before the command", argv[1],
+            &(BwTexts){(const char *[]){"--help", "--version", "--generate"}, 3, 0});
+    if (bw_cli_parse(cli, argc, argv))
         return BW_EXIT_USAGE;
-    else if (bw_option(cli, BW_OPT_HELP))
-        bw_cli_help(cli->command);
-    else
-        return cli->command->run(cli);
-    return BW_EXIT_DONE;
+    return bw_option(cli, BW_OPT_HELP) ? print(cli, bw_put_help) : cli->command->run(cli);
 }
 
 int main(int argc, char **argv) {
@@ -42,7 +68,12 @@ int main(int argc, char **argv) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     BwCli cli = {.diag = {.report = print_message, .context = &cli}};
-    const BwExit status = run(&cli, argc, argv);
+    BwExit status = run(&cli, argc, argv);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE) {
+        bw_report(&cli.diag, BW_ERROR, bw_in_file("<stdout>"), "write", "cannot write it: %s",
+                  strerror(errno));
+        status = BW_EXIT_FAILED;
+    }
     if (cli.has_corpus)
         bw_corpus_free(&cli.corpus);
     bw_disk_close(cli.disk);

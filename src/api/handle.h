@@ -1,0 +1,57 @@
+// What stands behind the opaque types of bibweave.h, and what its functions share.
+#ifndef BW_API_HANDLE_H
+#define BW_API_HANDLE_H
+
+#include "api/bibweave.h"
+#include "corpus/store.h"
+
+#include <locale.h>
+
+struct bibweave_corpus {
+    BwCorpus inner;
+    BwDiag diag;
+    BwArena arena;
+    BwDisk *disk;
+    librdf_model *model;
+    bibweave_report_fn *report;
+    void *context;
+    // Numbers are read and written in the C locale. Callbacks run in the caller's.
+    locale_t c_locale;
+    locale_t callers_locale;
+    bool is_busy;
+    bool is_reporting;
+    bool is_misused;
+    bool has_read;  // the store's records, if it has a store
+    bool is_sealed; // its graph or its works have been used
+};
+
+// Every function that takes a corpus runs between these two. False means BIBWEAVE_MISUSE, with no
+// need to leave.
+bool bw_api_enter(bibweave_corpus *corpus);
+bibweave_status bw_api_leave(bibweave_corpus *corpus, bool ok);
+#define BW_MISUSE(corpus, ...)                                                                     \
+    ((corpus)->is_misused = true, BW_FAIL(&(corpus)->diag, bw_in_file(NULL), "usage", __VA_ARGS__))
+
+bool bw_api_apply_options(bibweave_corpus *corpus, const char *const *options);
+bool bw_api_read(bibweave_corpus *corpus, const BwTexts *paths);
+void bw_api_seal_for_graph(bibweave_corpus *corpus); // bw_corpus_graph may follow
+
+typedef struct {
+    BwOutput output;
+    bibweave_corpus *corpus;
+    bibweave_write_fn *write;
+    void *context;
+} BwCallbackOutput;
+
+bool bw_api_open_output(BwCallbackOutput *out, bibweave_corpus *corpus, bibweave_write_fn *write,
+                        void *context);
+bool bw_api_close_output(BwCallbackOutput *out, bool ok);
+const BwFormat *bw_api_format(bibweave_corpus *corpus, const char *name,
+                              bool to_write); // reports a NULL
+
+// A file that is called - is no standard stream here.
+static inline const char *bw_api_path(const char *path) {
+    return bw_same(path, "-") ? "./-" : path;
+}
+
+#endif
