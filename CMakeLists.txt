@@ -117,6 +117,7 @@ if(BIBWEAVE_TESTS)
     add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
     set_tests_properties(${name} PROPERTIES TIMEOUT 300)
   endforeach()
+  target_link_libraries(test_library PRIVATE bibweave_library)
 endif()
 
 # Most of the time goes into small functions of other files.

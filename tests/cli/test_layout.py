@@ -12,7 +12,7 @@ LEVELS = [
     "corpus store",
     "pages",
     "site server",
-    "cli",
+    "cli api",
 ]
 LEVEL = {folder: level for level, folders in enumerate(LEVELS) for folder in folders.split()}
 SOURCE = ROOT / "src"
