@@ -38,7 +38,7 @@ BwExit bw_cli_unknown(BwCli *cli, const char *what, const char *word, const BwTe
 static BwExit parse_option(BwCli *cli, char **argv, int *index) {
     const char *word = argv[*index];
     const bool is_long = word[1] == '-';
-    for (size_t id = 0; id < BW_OPT_COUNT; id++) {
+    for (BwOptionId id = 0; id < BW_OPT_COUNT; id++) {
         // Else -output would be -o with the value "utput".
         if (bw_takes(cli->command, id) && bw_same(word + 1, BW_OPTIONS[id].name))
             return bw_cli_misuse(cli, "unknown option '%s'; did you mean '-%s'?", word, word);
@@ -46,7 +46,7 @@ static BwExit parse_option(BwCli *cli, char **argv, int *index) {
     const BwStr name = {word, is_long ? strcspn(word, "=") : 2};
     const char *value = word[name.size] ? word + name.size + is_long : NULL;
     BwTexts known = {0};
-    for (size_t id = 0; id < BW_OPT_COUNT; id++) {
+    for (BwOptionId id = 0; id < BW_OPT_COUNT; id++) {
         const BwOption *option = &BW_OPTIONS[id];
         const bool matches =
             is_long ? bw_str_is(bw_str_from(name, 2), option->name) : word[1] == option->letter;

@@ -85,7 +85,7 @@ typedef struct {
 extern const BwOption BW_OPTIONS[BW_OPT_COUNT];
 extern const BwCommand BW_COMMANDS[]; // ends with a NULL name
 
-static inline bool bw_takes(const BwCommand *command, size_t id) {
+static inline bool bw_takes(const BwCommand *command, BwOptionId id) {
     return command->options >> id & 1;
 }
 BwOption bw_command_option(const BwCommand *command, BwOptionId id); // as that command means it

@@ -1,5 +1,6 @@
 """The installed library, as docs/library.md shows it. tests/unit/test_library.c tries its calls."""
 
+import json
 import re
 
 from installed import InstalledTestCase, call
@@ -18,12 +19,14 @@ WITH_A_COMMA = r"""
 #include <bibweave.h>
 #include <locale.h>
 #include <stdio.h>
+#include <stdlib.h>
 static int print(void *context, const bibweave_term *const *terms, size_t count) {
     return fprintf(context, "%s %.1f ", terms[count - 1]->text, 0.5) < 0;
 }
 int main(void) {
     setlocale(LC_NUMERIC, "comma");
     bibweave_corpus *corpus = bibweave_open(NULL, NULL, NULL);
+    printf("%d ", bibweave_add_path(corpus, getenv("WORKS"), NULL));
     bibweave_query *query = bibweave_query_new("SELECT (1.25e0 * 2 = 2.5 AS ?x) {}");
     bibweave_query_rows(corpus, query, print, stdout);
     bibweave_query_free(query);
@@ -83,9 +86,13 @@ class Library(InstalledTestCase):
         define = 'localedef -f "$0" -i "$1" "$2"; [ $? -le 1 ]'
         call("sh", "-c", define, charmap, source, self.folder / "comma")
         version = call(PROGRAM, "--version").stdout.split()[1]
+        # Enough for a second thread to parse some.
+        work = {"type": "journal-article", "score": [1.25] * 100}
+        works = [{"DOI": f"10.1000/{n}", "title": [f"Work {n}"], **work} for n in range(4000)]
+        self.env["WORKS"] = str(self.write("works.json", json.dumps(works)))
         # glibc leaks its copy of LOCPATH.
         env = {**self.env, "LOCPATH": str(self.folder), "ASAN_OPTIONS": "detect_leaks=0"}
-        self.assertPrints(f"true 0,5 0,5 {version}", self.build(WITH_A_COMMA), env=env)
+        self.assertPrints(f"0 true 0,5 0,5 {version}", self.build(WITH_A_COMMA), env=env)
 
     def test_it_exports_what_is_promised_and_nothing_else(self):
         promised = {f"bibweave_{name}" for name in PROMISED}
