@@ -82,7 +82,10 @@ bool bw_input_grow(BwInput *input) {
     if (kept)
         memmove(input->buffer.data, input->window.data, kept);
     input->buffer.size = kept;
-    while (!input->ended && input->buffer.size <= kept * 2)
+    // Readers give up on a record just past its limit, so a doubling stops there.
+    const size_t enough =
+        kept <= BW_MAX_RECORD_BYTES ? BW_MIN(kept * 2, (size_t)BW_MAX_RECORD_BYTES) : kept * 2;
+    while (!input->ended && input->buffer.size <= enough)
         input->ended = !input->source.read(input->source.context, &input->buffer);
     input->window = bw_buffer_str(&input->buffer);
     return input->window.size > kept;
@@ -114,6 +117,18 @@ BwStr bw_input_line(BwInput *input) {
             return bw_span(input->window.data, newline + 1);
     } while (input->window.size < BW_MAX_RECORD_BYTES && bw_input_grow(input));
     return input->window;
+}
+
+bool bw_input_drop_long_line(BwInput *input, BwStr line) {
+    if (line.size < BW_MAX_RECORD_BYTES)
+        return false;
+    const char *newline = NULL;
+    do {
+        newline = memchr(input->window.data, '\n', input->window.size);
+        bw_input_consume(input,
+                         newline ? (size_t)(newline + 1 - input->window.data) : input->window.size);
+    } while (!newline && bw_input_grow(input));
+    return true;
 }
 
 BwPlace bw_input_place(const BwInput *input, const char *at) {

@@ -24,6 +24,13 @@ typedef struct {
     BwBuffer buffer;
 } BwInput;
 
+// A fuzzer's inputs are small, and should meet the end of a window too.
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+#define BW_WINDOW_BYTES(usual, fuzzed) (fuzzed)
+#else
+#define BW_WINDOW_BYTES(usual, fuzzed) (usual)
+#endif
+
 void bw_input_init(BwInput *input, BwSource source, const char *name); // takes over the source
 bool bw_input_grow(BwInput *input); // at least doubles a large window; false if nothing came
 void bw_input_want(BwInput *input, size_t size); // grows the window to `size`, or to the end
@@ -31,6 +38,8 @@ void bw_input_consume(BwInput *input, size_t size);
 void bw_input_skip_space(BwInput *input);
 // The window's first line with its line end, growing the window to hold it. Empty at the end.
 BwStr bw_input_line(BwInput *input);
+// If that line is past the limit of a record, consumes all of it and is true.
+bool bw_input_drop_long_line(BwInput *input, BwStr line);
 BwPlace bw_input_place(const BwInput *input, const char *at);
 void bw_input_close(BwInput *input);
 

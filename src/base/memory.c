@@ -5,7 +5,11 @@
 #include <sys/mman.h>
 
 // AddressSanitizer sees a block as one allocation, unless it is told which parts are handed out.
-#ifdef __SANITIZE_ADDRESS__
+// gcc announces it with a macro, and clang as a feature.
+#ifndef __has_feature
+#define __has_feature(name) 0 // NOLINT(bugprone-reserved-identifier)
+#endif
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
 #include <sanitizer/asan_interface.h>
 enum { GAP = 8 };
 #else
@@ -22,8 +26,12 @@ struct BwArenaBlock {
     char data[];
 };
 
+__attribute__((weak)) void bw_out_of_memory(void) {
+}
+
 void *bw_must(void *allocated) {
     if (!allocated) {
+        bw_out_of_memory();
         fputs("bibweave: out of memory\n", stderr);
         abort();
     }

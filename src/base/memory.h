@@ -1,5 +1,5 @@
 // Heap and arena allocation, and growable arrays. No function here returns NULL: when memory runs
-// out the process aborts, since every input has a size limit long before that.
+// out the process ends.
 #ifndef BW_BASE_MEMORY_H
 #define BW_BASE_MEMORY_H
 
@@ -20,6 +20,10 @@
 __attribute__((returns_nonnull)) void *bw_alloc(size_t count, size_t size); // zeroed
 __attribute__((returns_nonnull)) void *bw_resize(void *memory, size_t count, size_t size);
 __attribute__((returns_nonnull)) char *bw_duplicate(const char *text);
+
+// Called on the thread whose allocation failed. It does nothing, unless a program defines its own
+// to end in better order than an abort.
+void bw_out_of_memory(void);
 
 // Aborts on a NULL from a library's allocating function.
 __attribute__((returns_nonnull)) void *bw_must(void *allocated);

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "record/ids.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -104,6 +105,41 @@ static void remove_unfinished_file(int number) {
     raise(number);
 }
 
+// Other threads may still run, so nothing is freed or flushed.
+static _Noreturn void end_now(BwExit status) {
+    if (unfinished_file)
+        unlink(unfinished_file);
+    _exit((int)status);
+}
+
+void bw_out_of_memory(void) {
+    fputs("bibweave: error: out of memory; `convert --stream` and a --store need less [memory]\n",
+          stderr);
+    end_now(BW_EXIT_FAILED);
+}
+
+static struct {
+    BwCli *cli;
+    int (*write)(void *context, BwStr bytes);
+} watched;
+
+// Once a write has failed, no further work can show, and the input may never end.
+static int write_or_end(void *context, BwStr bytes) {
+    const int error = watched.write(context, bytes);
+    if (!error)
+        return 0;
+    BwCli *cli = watched.cli;
+    const char *path = bw_either(bw_option(cli, BW_OPT_OUTPUT), "-");
+    if (error != EPIPE)
+        bw_report(&cli->diag, BW_ERROR, bw_in_file(bw_same(path, "-") ? "<stdout>" : path), "write",
+                  "cannot write it: %s", strerror(error));
+    const size_t *count = cli->diag.count;
+    const bool is_strict = bw_option(cli, BW_OPT_STRICT);
+    if (count[BW_ERROR] || (is_strict && count[BW_WARNING] + count[BW_SKIPPED]))
+        end_now(BW_EXIT_FAILED);
+    end_now(count[BW_SKIPPED] ? BW_EXIT_SKIPPED : BW_EXIT_DONE);
+}
+
 static bool is_an_input(BwCli *cli, const char *path) {
     BwTexts files = {0};
     BW_EACH (input, cli->inputs)
@@ -132,7 +168,10 @@ BwExit bw_cli_open_output(BwCli *cli, BwOutput *output) {
     if (!bw_output_open(output, path, &cli->diag))
         return BW_EXIT_FAILED;
     unfinished_file = bw_output_temporary(output);
-    const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGABRT};
+    watched.cli = cli;
+    watched.write = output->write;
+    output->write = write_or_end;
+    const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGABRT};
     for (size_t i = 0; unfinished_file && i < BW_COUNT(signals); i++)
         signal(signals[i], remove_unfinished_file);
     return BW_EXIT_DONE;
@@ -156,6 +195,8 @@ BwExit bw_cli_finish(BwCli *cli, BwOutput *output, bool ok) {
         ok = BW_FAIL(&cli->diag, bw_in_file(NULL), "strict",
                      "--strict makes the warnings above a failure");
     ok = bw_store_is_sound(&cli->corpus) && ok && !count[BW_ERROR];
+    if (output && ok)
+        bw_output_flush(output);
     unfinished_file = NULL;
     if (output)
         ok = bw_output_close(output, ok, &cli->diag);

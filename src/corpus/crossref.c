@@ -8,6 +8,7 @@ typedef struct {
     BwDiag *diag;
     BwMap by_key; // to a record's index + 1
 
+    BwMap heirs; // a key's hash to the number of entries that name it
     BwMap twins; // the indexes + 1 of records that another file has alike
     BwArena scratch;
 } Resolver;
@@ -55,7 +56,11 @@ static BwStr resolve(Resolver *resolver, size_t index) {
     const char *file = records[index].place.file;
     size_t next = parent_of(resolver, index, &key, &file);
     const char *problem = next ? NULL : "no input has that key";
+    uint64_t heirs = 0;
     for (; next && !problem; next = parent_of(resolver, next - 1, &later_key, &file)) {
+        heirs = BW_MAX(heirs,
+                       bw_map_get(&resolver->heirs,
+                                  key_hash(&resolver->scratch, bw_either(later_key, key), NULL)));
         size_t place = 0;
         while (place < count && chain[place] != next - 1)
             place++;
@@ -64,6 +69,8 @@ static BwStr resolve(Resolver *resolver, size_t index) {
         if (place < count || count == BW_COUNT(chain))
             problem = count == 1 ? "it is this entry"
                                  : "the chain of crossrefs is longer than the limit of 16";
+        else if (heirs * records[next - 1].packed.size > BW_MAX_ADDED_BYTES)
+            problem = "a copy for each entry that names it would pass the limit of 64 MB";
         else
             chain[count++] = next - 1;
     }
@@ -86,7 +93,7 @@ static BwStr resolve(Resolver *resolver, size_t index) {
 
 void bw_corpus_resolve_crossrefs(BwCorpus *corpus, BwDiag *diag) {
     Resolver resolver = {.corpus = corpus, .diag = diag};
-    BwMap wanted = {0};
+
     BwIndexes children = {0};
     BwRecord record;
     for (uint32_t i = 0; i < corpus->records.count; i++) {
@@ -94,13 +101,13 @@ void bw_corpus_resolve_crossrefs(BwCorpus *corpus, BwDiag *diag) {
         if (!record.field[BW_CROSSREF] || record.field[BW_INHERITED])
             continue;
         BW_PUSH(children, i);
-        bw_map_first_visit(&wanted, key_hash(&resolver.scratch, record.field[BW_CROSSREF], NULL));
+        ++*bw_map_at(&resolver.heirs, key_hash(&resolver.scratch, record.field[BW_CROSSREF], NULL));
     }
     for (size_t i = 0; i < corpus->records.count && children.count; i++) {
         bw_arena_clear(&resolver.scratch);
         bw_record_unpack_fields(corpus->records.at[i].packed, &record);
         const uint64_t hash = key_hash(&resolver.scratch, record.field[BW_KEY], NULL);
-        if (!record.field[BW_KEY] || !bw_map_get(&wanted, hash))
+        if (!record.field[BW_KEY] || !bw_map_get(&resolver.heirs, hash))
             continue;
         index_key(&resolver, hash, i);
         index_key(
@@ -116,7 +123,7 @@ void bw_corpus_resolve_crossrefs(BwCorpus *corpus, BwDiag *diag) {
         corpus->records.at[children.at[i]].packed = resolved[i];
     bw_arena_free(&resolver.scratch);
     bw_map_free(&resolver.by_key);
-    bw_map_free(&wanted);
+    bw_map_free(&resolver.heirs);
     bw_map_free(&resolver.twins);
     free(resolved);
     free(children.at);

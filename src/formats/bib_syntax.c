@@ -174,6 +174,9 @@ static bool read_word(Parser *parser, BwBibField *field, BwStr *value, bool *und
     const bool is_month = month && bw_str_starts_nocase(bw_str(bw_month_name(month)), name);
     if (is_month && !field->value.data)
         field->month = month;
+    if (number &&
+        !bw_tex_macros_spend(&parser->macros->commands, parser->macros->values.at[number - 1].size))
+        return fail(parser, "the macros of this file add more than the limit of 64 MB");
     if (number)
         *value = parser->macros->values.at[number - 1];
     else if (is_month)
@@ -224,6 +227,8 @@ static bool read_value(Parser *parser, BwBibField *field) {
 
 // Scopus writes names with spaces, such as `funding_text 1`.
 static bool read_field(Parser *parser) {
+    if (parser->entry->fields.count == BW_MAX_RECORD_ITEMS)
+        return fail(parser, "it has more fields than the limit of 2,000,000");
     BwBibField field = {.at = parser->at};
     parser->at += strcspn(parser->at, "=,{}\"#@\n");
     const BwStr name = bw_str_trim(bw_span(field.at, parser->at));

@@ -219,18 +219,24 @@ static void read_list(const Converter *converter, const char *name, BwList list)
 static void read_extras(const Converter *converter) {
     BwRecord *record = converter->record;
     BwMap seen = {0};
+    BwPlace place = record->place;
+    const char *passed = converter->source;
     BW_EACH (field, converter->entry->fields) {
         const bool is_empty = !bw_str_trim(field->value).size;
-        if (!is_empty && !bw_map_first_visit(&seen, bw_hash_text(field->name, 0))) {
-            bw_report(converter->reading->diag, BW_WARNING, place_of(converter, field),
-                      "repeated-field",
+        const bool is_repeated =
+            !is_empty && !bw_map_first_visit(&seen, bw_hash_text(field->name, 0));
+        if (passed && (is_repeated || field->undefined)) {
+            place = bw_place_after(place, bw_span(passed, field->at));
+            passed = field->at;
+        }
+        if (is_repeated) {
+            bw_report(converter->reading->diag, BW_WARNING, place, "repeated-field",
                       "the field '%.40s' is given again; as in BibTeX, the first one counts",
                       field->name);
             continue;
         }
         if (field->undefined) {
-            bw_report(converter->reading->diag, BW_WARNING, place_of(converter, field),
-                      "undefined-macro",
+            bw_report(converter->reading->diag, BW_WARNING, place, "undefined-macro",
                       "the macro '%.60s' is not defined; its name stands in for its text",
                       field->undefined);
             bw_record_add_extra(converter->arena, record,

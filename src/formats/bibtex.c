@@ -52,7 +52,7 @@ static void define(BwReading *reading, const BwBibEntry *entry) {
     bw_arena_clear(&reading->arena);
 }
 
-static void read_entry(BwReading *reading) {
+static void take_entry(BwReading *reading) {
     BwInput *input = reading->input;
     BwBibEntry entry;
     BwBibParse result = BW_BIB_SHORT;
@@ -88,6 +88,13 @@ static void read_entry(BwReading *reading) {
     } else
         define(reading, &entry);
     bw_input_consume(input, size);
+}
+
+static void read_entry(BwReading *reading) {
+    reading->macro_allowance += BW_ADDED_PER_ENTRY;
+    reading->macros->commands.allowance = &reading->macro_allowance;
+    take_entry(reading);
+    reading->macros->commands.allowance = NULL;
 }
 
 static void write_entry(BwWriting *writing, bool biblatex) {

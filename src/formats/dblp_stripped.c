@@ -280,6 +280,12 @@ static void read_stripped(BwReading *reading) {
             end--;
         place = bw_place_after(place, bw_span(passed, key->at));
         passed = key->at;
+        const char *stop = i + 1 < keys.count ? end->at : text.data + text.size;
+        if (stop - key->at > BW_MAX_RECORD_BYTES / 2) {
+            bw_report(reading->diag, BW_SKIPPED, place, "limit",
+                      "skipped this record: it is longer than the limit of 32 MB");
+            continue;
+        }
         BwRecord record = {.origin = BW_FROM_DBLP,
                            .place = place,
                            .field[BW_DBLP_KEY] = key->text,

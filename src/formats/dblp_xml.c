@@ -7,6 +7,7 @@
 #include "record/ids.h"
 #include "text/markup.h"
 
+#include <errno.h>
 #include <libxml/parser.h>
 
 #define RECORDS                                                                                    \
@@ -200,6 +201,8 @@ static xmlEntity *on_entity(void *context, const xmlChar *name) {
 
 static void on_error(void *context, const xmlError *error) {
     Reader *reader = context;
+    if (error->code == XML_ERR_NO_MEMORY && errno == ENOMEM)
+        bw_out_of_memory();
     if (reader->error || error->level != XML_ERR_FATAL)
         return;
     reader->error = bw_clean(&reader->reading->arena, bw_str(error->message));
@@ -244,7 +247,7 @@ static void parse_record(Reader *reader, BwStr text) {
                              // Before libxml2 2.12, the error is not const.
                              .serror = (xmlStructuredErrorFunc)on_error};
     xmlParserCtxt *parser = bw_must(xmlCreatePushParserCtxt(&handler, reader, NULL, 0, NULL));
-    xmlCtxtUseOptions(parser, XML_PARSE_NONET | XML_PARSE_NOENT);
+    xmlCtxtUseOptions(parser, XML_PARSE_NONET | XML_PARSE_NOENT | XML_PARSE_HUGE);
     xmlParseChunk(parser, text.data, (int)text.size, 1);
     if (!parser->wellFormed && !reader->error)
         reader->error = "it is not well formed";
@@ -264,7 +267,7 @@ static size_t tag_size(BwStr text) {
                         : bw_str_starts(text, "<![CDATA[") ? "]]>"
                                                            : NULL;
     if (close) {
-        const char *end = bw_str_find(text, close);
+        const char *end = bw_str_find(bw_str_from(text, strlen("<!--")), close);
         return end ? (size_t)(end - text.data) + 3 : 0;
     }
     const size_t size = 1 + strcspn(text.data + 1, "<>");
@@ -289,6 +292,21 @@ static bool find_tag(BwInput *input, size_t offset, Tag *tag) {
         return true;
     } while (input->window.size <= BW_MAX_RECORD_BYTES && bw_input_grow(input));
     return false;
+}
+
+// Finds the next tag, however much stands before it.
+static bool next_tag(BwReading *reading, Tag *tag, bool *in_stray) {
+    BwInput *input = reading->input;
+    while (!find_tag(input, 0, tag)) {
+        if (input->ended)
+            return false;
+        if (!*in_stray)
+            bw_report(reading->diag, BW_SKIPPED, input->place, "limit",
+                      "skipped to the next record: this text is longer than the limit of 64 MB");
+        *in_stray = true;
+        bw_input_consume(input, input->window.size);
+    }
+    return true;
 }
 
 // Reads the record that `first` opens at the window's start. False if the input ends inside it.
@@ -333,12 +351,12 @@ static void read_xml(BwReading *reading) {
     Reader reader = {.reading = reading};
     bool in_root = false;
     bool in_stray = false;
-    for (Tag tag; find_tag(input, 0, &tag);) {
+    for (Tag tag; next_tag(reading, &tag, &in_stray);) {
         bw_input_consume(input, tag.start);
         tag.end -= tag.start;
         if (!tag.closes && bw_is_listed(tag.name, RECORDS)) {
-            in_stray = false;
-            in_root = read_record(&reader, tag) && in_root;
+            in_stray = !read_record(&reader, tag);
+            in_root = in_root && !(in_stray && input->ended);
             continue;
         }
         if (bw_is_listed(tag.name, ROOTS))

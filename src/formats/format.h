@@ -21,7 +21,8 @@ typedef struct {
     BwArena arena; // of the current record
     BwBuffer preamble;
     BwPlace preamble_place;
-    size_t recognised; // entries and values that some format took for its own
+    size_t macro_allowance; // the bytes that macros may still add to this file
+    size_t recognised;      // entries and values that some format took for its own
     BwJsonAhead *ahead;
     size_t json_in_step; // bytes of JSON records since `ahead` last guessed wrong
 } BwReading;

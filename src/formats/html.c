@@ -2,6 +2,7 @@
 #include "formats/format.h"
 
 #include "base/limits.h"
+#include "formats/json_read.h"
 
 static bool sniff(BwStr text) {
     static const char *const OPENINGS[] = {"<!doctype html", "<html", "<head", "<body",
@@ -60,13 +61,14 @@ static json_t *parse_script(BwStr script, json_error_t *error) {
 }
 
 static void read_script(BwReading *reading, BwStr script) {
+    const char *excess = bw_json_excess(script);
     json_error_t error = {0};
-    json_t *value = parse_script(script, &error);
+    json_t *value = excess ? NULL : parse_script(script, &error);
     if (value)
         bw_read_jsonld(&reading->rdf, value);
     else
         bw_report(reading->diag, BW_SKIPPED, reading->rdf.place, "json-syntax",
-                  "skipped this JSON-LD script: %s", error.text);
+                  "skipped this JSON-LD script: %s", bw_either(excess, error.text));
     json_decref(value);
 }
 

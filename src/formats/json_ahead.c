@@ -37,8 +37,13 @@ static _Thread_local Slab *current_slab;
 
 static void *allocate(size_t size) {
     Slab *slab = current_slab;
-    if (!slab)
-        return malloc(size);
+    if (!slab) {
+        // jansson would take a failure for a fault of the text.
+        void *memory = malloc(size);
+        if (!memory)
+            bw_out_of_memory();
+        return memory;
+    }
     if (size > SLAB_BYTES - slab->used)
         return bw_arena_alloc(&slab->overflow, size, 1);
     void *memory = slab->memory + slab->used;

@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 
-enum { AHEAD_BYTES = 1 << 19 };
+enum { AHEAD_BYTES = BW_WINDOW_BYTES(1 << 19, 2000) };
 
 typedef struct {
     BwReading *reading;
@@ -82,7 +82,49 @@ static Scan scan_value(BwStr text, size_t *size) {
     return SCAN_SHORT;
 }
 
-// The same for the value `offset` bytes into the window, which grows as needed.
+const char *bw_json_excess(BwStr text) {
+    if (text.size > BW_MAX_RECORD_BYTES)
+        return "it is longer than the limit of 64 MB";
+    if (text.size <= BW_MAX_RECORD_ITEMS)
+        return NULL;
+    size_t items = 0;
+    for (const char *at = text.data, *end = at + text.size; at < end; at++) {
+        items += *at == '{' || *at == '[';
+        if (*at == '"' && (at = skip_string(at, end)) >= end)
+            break;
+    }
+    return items > BW_MAX_RECORD_ITEMS ? "it has more objects and lists than the limit of 2,000,000"
+                                       : NULL;
+}
+
+// Consumes a value of any size, or else its line if that leaves a string open. False if the input
+// ends inside it.
+static bool drop_value(BwInput *input) {
+    size_t depth = 0;
+    bool in_string = false;
+    bool is_escaped = false;
+    do {
+        for (size_t i = 0; i < input->window.size; i++) {
+            const char c = input->window.data[i];
+            if (is_escaped || c == '\\')
+                is_escaped = !is_escaped;
+            else if (c == '"')
+                in_string = !in_string;
+            else if (!in_string && (c == '{' || c == '['))
+                depth++;
+            else if (!in_string && (c == '}' || c == ']') && depth)
+                depth--;
+            if (in_string ? c == '\n' : !depth) {
+                bw_input_consume(input, i + 1);
+                return true;
+            }
+        }
+        bw_input_consume(input, input->window.size);
+    } while (bw_input_grow(input));
+    return false;
+}
+
+// scan_value for the value `offset` bytes into the window, which grows as needed.
 static Scan scan_at(BwInput *input, size_t offset, size_t *size) {
     for (;;) {
         const Scan scan = scan_value(bw_str_from(input->window, offset), size);
@@ -97,7 +139,7 @@ static size_t next_offset(BwInput *input, size_t offset, char also) {
     do {
         while (bw_is_space(input->window.data[offset]) || input->window.data[offset] == also)
             offset++;
-    } while (offset == input->window.size && bw_input_grow(input));
+    } while (offset == input->window.size && offset <= BW_MAX_RECORD_BYTES && bw_input_grow(input));
     return offset;
 }
 
@@ -189,9 +231,12 @@ static void read_leaf(Reader *reader) {
     // A record under a context is changed, which a borrowed one must not be.
     json_t *borrowed = reader->context ? NULL : take_parsed(reader->reading, &size);
     const Scan scan = borrowed ? SCAN_WHOLE : scan_at(input, 0, &size);
+    const char *excess = bw_json_excess((BwStr){input->window.data, size});
+    bool is_endless = scan == SCAN_SHORT && size > BW_MAX_RECORD_BYTES;
     json_error_t error = {0};
-    json_t *value =
-        borrowed || scan != SCAN_WHOLE ? borrowed : parse(input->window.data, size, &error);
+    json_t *value = borrowed || excess || scan != SCAN_WHOLE
+                        ? borrowed
+                        : parse(input->window.data, size, &error);
     reader->reading->json_in_step += size;
     if (value)
         read_record(reader, value, input->place);
@@ -202,10 +247,8 @@ static void read_leaf(Reader *reader) {
                 (scan == SCAN_WHOLE ? BW_MIN((size_t)BW_MAX(error.position - 1, 0), size) : size));
         bw_report(reader->reading->diag, BW_SKIPPED, input->place, "json-syntax",
                   "skipped this JSON record: %s (line %u, column %u)",
-                  scan == SCAN_WHOLE           ? error.text
-                  : size > BW_MAX_RECORD_BYTES ? "it is longer than the limit of 64 MB"
-                                               : "it is cut short",
-                  at.line, at.column);
+                  bw_either(excess, scan == SCAN_WHOLE ? error.text : "it is cut short"), at.line,
+                  at.column);
         reader->reading->recognised++;
         // In JSON Lines a line that lost its end may have swallowed the good ones after it.
         const char *next = scan != SCAN_WHOLE && !bw_is_space(input->window.data[1])
@@ -213,11 +256,13 @@ static void read_leaf(Reader *reader) {
                                : NULL;
         if (next)
             size = (size_t)(next - input->window.data);
+        is_endless = is_endless && !next;
     }
     if (!borrowed)
         json_decref(value);
-    reader->lost = scan == SCAN_SHORT;
-    bw_input_consume(input, BW_MAX(size, (size_t)1));
+    reader->lost = is_endless ? !drop_value(input) : scan == SCAN_SHORT;
+    if (!is_endless)
+        bw_input_consume(input, BW_MAX(size, (size_t)1));
 }
 
 static void read_value(Reader *reader, unsigned depth);
@@ -233,7 +278,9 @@ static void read_array(Reader *reader, unsigned depth) {
     BwInput *input = reader->input;
     bw_input_consume(input, 1);
     while (!reader->lost) {
-        bw_input_consume(input, next_offset(input, 0, ','));
+        do
+            bw_input_consume(input, next_offset(input, 0, ','));
+        while (!input->window.size && !input->ended);
         if (!input->window.size)
             report_cut(reader);
         else if (input->window.data[0] == ']') {
@@ -257,7 +304,8 @@ static bool find_payload(Reader *reader, size_t *offset, bool may_be_record) {
     BwEntry context = {0}; // its offset and size
     for (size_t size = 0;; *offset += size) {
         *offset = next_offset(input, *offset, ',');
-        if (input->window.data[*offset] != '"' || scan_at(input, *offset, &size) != SCAN_WHOLE)
+        if (*offset > BW_MAX_RECORD_BYTES || input->window.data[*offset] != '"' ||
+            scan_at(input, *offset, &size) != SCAN_WHOLE)
             return false;
         const BwStr key = {input->window.data + *offset, size};
         const bool is_context = is_listed_key(key, "@context");

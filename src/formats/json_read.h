@@ -6,6 +6,8 @@
 
 bool bw_json_sniff(BwStr text);
 void bw_json_read(BwReading *reading, const BwFormat *only); // one top-level value
+// Why a record is too large to be parsed, or NULL.
+const char *bw_json_excess(BwStr text);
 
 // Forgiving access. A path is keys parted by dots; an array on the way stands for its first item.
 // All take NULL, and give NULL for what is missing, null or empty.

@@ -1,9 +1,10 @@
 #include "formats/format.h"
 
+#include "base/limits.h"
 #include "formats/json_read.h"
 #include "record/ids.h"
 
-enum { LOOKAHEAD = 1 << 15 };
+enum { LOOKAHEAD = BW_WINDOW_BYTES(1 << 15, 400) };
 
 void bw_reading_add(BwReading *reading, BwRecord *record) {
     bw_record_finish(&reading->arena, record);
@@ -45,9 +46,15 @@ static const BwFormat *sniff(const BwReading *reading, const BwFormat *only) {
 
 static void skip_stray_line(BwReading *reading, const BwFormat *only) {
     const BwStr line = bw_input_line(reading->input);
+    const BwPlace place = reading->input->place;
     const char *entry = only && !only->write_preamble ? NULL : bw_bib_find_entry(line);
+    if (!entry && bw_input_drop_long_line(reading->input, line)) {
+        bw_report(reading->diag, BW_SKIPPED, place, "limit",
+                  "skipped this line: it is longer than the limit of 64 MB");
+        return;
+    }
     if (!entry)
-        bw_bib_check_stray(line, reading->input->place, reading->diag);
+        bw_bib_check_stray(line, place, reading->diag);
     bw_input_consume(reading->input,
                      entry && entry > line.data ? (size_t)(entry - line.data) : line.size);
 }
@@ -65,6 +72,7 @@ static const BwFormat *hinted_format(const BwReading *reading) {
 bool bw_read_formats(BwReading *reading, const BwFormat *only) {
     BwInput *input = reading->input;
     bool has_text = false;
+    reading->macro_allowance = BW_MAX_ADDED_BYTES;
     for (bw_input_skip_space(input); input->window.size; bw_input_skip_space(input)) {
         bw_input_want(input, LOOKAHEAD);
         if ((!only || only->claims) && bw_json_sniff(input->window)) {

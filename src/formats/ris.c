@@ -1,6 +1,8 @@
 // The lines of RIS, and of Web of Science's plain text, which has no dashes and its own tags.
 #include "formats/ris.h"
 
+#include "base/limits.h"
+
 #define COMMON_TAGS                                                                                \
     "TY ER AU TI PY T1 T2 T3 A1 A2 A3 A4 AB AD AN BT CY DA DB DO ED EP ET ID IS JA JF JO J1 J2 "   \
     "KW L1 L2 LA M1 M3 N1 N2 PB SN SP ST UR VL Y1 Y2"
@@ -28,7 +30,12 @@ typedef struct {
     char tag[3]; // of the value that is being gathered
     BwBuffer value;
     size_t before_gap; // its size at its first empty line, or SIZE_MAX
+    size_t size;       // of the record so far
 } Scan;
+
+static bool is_too_large(const Scan *scan) {
+    return scan->size >= BW_MAX_RECORD_BYTES || scan->lines.count >= BW_MAX_RECORD_ITEMS;
+}
 
 static bool has_tag(const Line *line, const char *tag) {
     return !strcmp(line->tag, tag);
@@ -125,10 +132,18 @@ static void add_line(Scan *scan, const Line *line) {
 // False if the next record or the end of the input came before an ER.
 static bool scan_record(Scan *scan, BwInput *input) {
     for (BwStr raw; (raw = bw_input_line(input)).size;) {
+        if (bw_input_drop_long_line(input, raw)) {
+            scan->size += raw.size;
+            *scan->tag = '\0';
+            continue;
+        }
         const Line line = scan->is_wos ? split_wos(raw) : split_ris(raw, scan->is_loose);
         if (has_tag(&line, "TY") && (scan->has_type ? !bw_same(scan->tag, "TY") : scan->has_title))
             return false;
-        if (!has_tag(&line, "ER"))
+        scan->size += raw.size;
+        if (is_too_large(scan))
+            *scan->tag = '\0';
+        else if (!has_tag(&line, "ER"))
             add_line(scan, &line);
         // Files that were joined may have the next TY on the line of an ER.
         const bool is_joined = has_tag(&line, "ER") && sniff(line.value);
@@ -179,7 +194,15 @@ static void read_record(BwReading *reading) {
     Scan scan = {.arena = &reading->arena,
                  .is_wos = starts_wos(input->window),
                  .is_loose = !bw_str_starts(input->window, "TY  - ") || input->place.column > 1};
-    if (!scan_record(&scan, input)) {
+    const bool has_end = scan_record(&scan, input);
+    if (is_too_large(&scan)) {
+        bw_report(reading->diag, BW_SKIPPED, record.place, "limit",
+                  "skipped this record: it is longer than the limit of 64 MB or 2,000,000 values");
+        free(scan.value.data);
+        bw_arena_clear(scan.arena);
+        return;
+    }
+    if (!has_end) {
         bw_report(reading->diag, BW_WARNING, record.place, "ris-no-end",
                   "this record has no ER line, and may have been cut short");
         // What follows an empty line is then text between records.

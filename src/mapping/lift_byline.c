@@ -60,6 +60,20 @@ static void read_affiliations(BwLifter *lifter, BwNode node, BwName *name) {
     }
 }
 
+// The agent has the affiliations of each of its signatures.
+static void use_affiliations(BwLifter *lifter, BwNode signature, BwNode agent) {
+    if (!bw_lift_peek(lifter, signature, BW_schema_affiliation))
+        return;
+    BwMap given = {0};
+    BW_EACH_VALUE(triple, lifter, signature, BW_schema_affiliation) {
+        bw_map_first_visit(&given, triple->object);
+    }
+    BW_EACH_VALUE(triple, lifter, agent, BW_schema_affiliation) {
+        triple->used = triple->used || bw_map_get(&given, triple->object);
+    }
+    bw_map_free(&given);
+}
+
 static Place read_signature(BwLifter *lifter, BwNode node, BwRole role) {
     BwArena *arena = &lifter->arena;
     const BwNode agent = bw_lift_peek(lifter, node, BW_dblp_signatureCreator);
@@ -85,8 +99,7 @@ static Place read_signature(BwLifter *lifter, BwNode node, BwRole role) {
     if (bw_name_is_blank(name) && agent)
         read_agent(lifter, agent, name);
     read_affiliations(lifter, node, name);
-    BW_EACH_VALUE(triple, lifter, node, BW_schema_affiliation)
-    bw_lift_use(lifter, agent, BW_schema_affiliation, triple->object);
+    use_affiliations(lifter, node, agent);
     bw_lift_use(lifter, node, BW_dblp_signatureCreator, 0);
     bw_lift_use(lifter, node, BW_dblp_signatureOrcid, 0);
     bw_lift_use(lifter, node, BW_dblp_signaturePublication, 0);
@@ -142,16 +155,22 @@ static void read_links(BwLifter *lifter, Places *places) {
     for (size_t i = 0; i < BW_COUNT(LINKS); i++) {
         const BwRole role = !i && only_edited ? BW_EDITOR : LINKS[i].role;
         const bool is_known = has_role(places, role);
+        BwMap seen = {0};
         BW_EACH_VALUE(triple, lifter, lifter->node, LINKS[i].predicate) {
             Places ignored = {0};
             if (triple->used || (is_known && LINKS[i].predicate == BW_schema_creator))
                 continue;
-            bw_lift_use(lifter, lifter->node, triple->predicate, is_known ? 0 : triple->object);
+            triple->used = true;
+            if (is_known)
+                bw_lift_use(lifter, lifter->node, triple->predicate, 0);
+            else if (!bw_map_first_visit(&seen, triple->object))
+                continue;
             if (bw_lift_peek(lifter, triple->object, BW_rdf_first))
                 add_list(lifter, triple->object, role, is_known ? &ignored : places);
             else if (!is_known)
                 add_agent(lifter, triple->object, role, places);
         }
+        bw_map_free(&seen);
     }
     bw_lift_use(lifter, lifter->node, BW_dblp_createdBy, 0);
     bw_lift_use(lifter, lifter->node, BW_dblp_numberOfCreators, 0);

@@ -120,6 +120,13 @@ void bw_read_nquads(BwRdfReader *reader, BwInput *input) {
     bool has_graphs = false;
     parser.holds = true;
     for (BwStr line; (line = bw_input_line(input)).size; bw_input_consume(input, line.size)) {
+        const BwPlace place = input->place;
+        if (bw_input_drop_long_line(input, line)) {
+            bw_report(reader->diag, BW_SKIPPED, place, "limit",
+                      "skipped this line: it is longer than the limit of 64 MB");
+            line.size = 0;
+            continue;
+        }
         reader->place.line = input->place.line;
         if (bw_read_plain_line(&nodes, line, reader->sink, &has_graphs))
             continue;

@@ -1,5 +1,6 @@
 #include "rdf/parser.h"
 
+#include <errno.h>
 #include <stdio.h>
 
 static uint32_t file_line(const BwParser *parser, int line) {
@@ -10,6 +11,9 @@ static void on_log(void *context, bool is_error, int line, const char *text) {
     BwParser *parser = context;
     if (!is_error || parser->error[0])
         return;
+    // That is how the Turtle grammar tells that its stack is full.
+    if (bw_same(text, "memory exhausted"))
+        text = "its brackets are nested past the limit";
     // What raptor quotes after a bad escape is memory that it never wrote.
     const char *quote = bw_starts(text, "Illegal string escape") ? strstr(text, " in \"") : NULL;
     snprintf(parser->error, sizeof parser->error, "%.*s",
@@ -20,6 +24,7 @@ static void on_log(void *context, bool is_error, int line, const char *text) {
 static void on_statement(void *context, raptor_statement *statement) {
     BwParser *parser = context;
     const uint32_t line = file_line(parser, raptor_parser_get_locator(parser->raptor)->line);
+    parser->unanswered = 0;
     if (parser->holds) {
         BW_PUSH(parser->held, bw_must(raptor_statement_copy(statement)));
         BW_PUSH(parser->held_lines, line);
@@ -46,9 +51,14 @@ void bw_parser_open(BwParser *parser, BwRdfReader *reader, const char *syntax) {
 }
 
 bool bw_parser_feed(BwParser *parser, BwStr text, bool last) {
+    parser->unanswered += text.size;
+    errno = 0;
     if (raptor_parser_parse_chunk(parser->raptor, (const unsigned char *)text.data, text.size,
                                   last))
         on_log(parser, true, 0, "syntax error");
+    // raptor reports a failed allocation as a fault of the text.
+    if (parser->error[0] && errno == ENOMEM)
+        bw_out_of_memory();
     return !parser->error[0];
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     uint32_t first_line; // the file's line for raptor's line 1
     char error[200];     // the first one, or empty
     uint32_t error_line;
+    size_t unanswered; // bytes that were fed since the last statement
 } BwParser;
 
 void bw_parser_open(BwParser *parser, BwRdfReader *reader, const char *syntax);

@@ -3,8 +3,9 @@
 #include "rdf/parser.h"
 
 #include "base/limits.h"
+#include "base/table.h"
 
-enum { BATCH_BYTES = 1 << 17 };
+enum { BATCH_BYTES = 1 << 17, MOST_DIRECTIVES = 10000 };
 
 static const char *skip_string(const char *at, const char *end) {
     const char quote = *at;
@@ -35,6 +36,10 @@ static bool is_sparql_directive(BwStr text) {
     return size && size < text.size && (bw_is_space(text.data[size]) || text.data[size] == '<');
 }
 
+static bool is_directive(const char *at, const char *end) {
+    return at < end && (*at == '@' || is_sparql_directive(bw_span(at, end)));
+}
+
 // The end of the statement that starts at `at`, or NULL if the text stops before that is known.
 static const char *statement_end(const char *at, const char *end) {
     const bool ends_at_iri = is_sparql_directive(bw_span(at, end));
@@ -63,14 +68,21 @@ static const char *statement_end(const char *at, const char *end) {
 }
 
 typedef struct {
+    uint64_t prefix; // the hash of its name; 0 for a base
+    size_t size;
+} Directive;
+
+typedef struct {
     BwRdfReader *reader;
+    BW_VEC(Directive) in_force;
     BwBuffer directives; // on one line
     BwBuffer text;
 } Turtle;
 
 static bool parse(Turtle *turtle, BwStr statements, BwPlace place, bool reports) {
     turtle->text.size = 0;
-    bw_put_str(&turtle->text, bw_buffer_str(&turtle->directives));
+    if (!is_directive(statements.data, statements.data + statements.size))
+        bw_put_str(&turtle->text, bw_buffer_str(&turtle->directives));
     bw_put_str(&turtle->text, statements);
     bw_put_char(&turtle->text, '\n');
     BwParser parser;
@@ -101,7 +113,30 @@ static void parse_batch(Turtle *turtle, BwStr batch, BwPlace place) {
     }
 }
 
+// Files that were joined declare their prefixes again and again, and only the last one counts.
+static void drop_earlier(Turtle *turtle, uint64_t prefix) {
+    char *text = turtle->directives.data;
+    for (size_t i = 0, start = 0; i < turtle->in_force.count;
+         start += turtle->in_force.at[i++].size) {
+        Directive *earlier = &turtle->in_force.at[i];
+        if (earlier->prefix != prefix)
+            continue;
+        turtle->directives.size -= earlier->size;
+        memmove(text + start, text + start + earlier->size, turtle->directives.size - start);
+        memmove(earlier, earlier + 1, (--turtle->in_force.count - i) * sizeof *earlier);
+        return;
+    }
+}
+
 static void add_directive(Turtle *turtle, BwStr directive) {
+    const BwStr keyword = bw_str_from(directive, directive.data[0] == '@');
+    uint64_t prefix = 0;
+    if (bw_str_starts_nocase(keyword, "prefix")) {
+        const char *name = skip_blank(keyword.data + 6, keyword.data + keyword.size);
+        prefix = bw_hash((BwStr){name, strcspn(name, ":")}, 0) | 1;
+        drop_earlier(turtle, prefix);
+    }
+    const size_t before = turtle->directives.size;
     bool in_iri = false;
     for (const char *at = directive.data, *end = at + directive.size; at < end; at++) {
         if (!in_iri && (*at == '#' || bw_is_space(*at))) {
@@ -112,10 +147,7 @@ static void add_directive(Turtle *turtle, BwStr directive) {
         in_iri = *at == '<' || (in_iri && *at != '>');
     }
     bw_put_char(&turtle->directives, ' ');
-}
-
-static bool is_directive(const char *at, const char *end) {
-    return at < end && (*at == '@' || is_sparql_directive(bw_span(at, end)));
+    BW_PUSH(turtle->in_force, (Directive){prefix, turtle->directives.size - before});
 }
 
 // The end of the next directive or run of other statements, or NULL if more input is needed.
@@ -150,6 +182,11 @@ void bw_read_turtle(BwRdfReader *reader, BwInput *input) {
                       BW_MAX_RECORD_BYTES >> 20);
             break;
         }
+        if (turtle.in_force.count > MOST_DIRECTIVES) {
+            bw_report(reader->diag, BW_ERROR, input->place, "limit",
+                      "the file declares more prefixes and bases than the limit of 10,000");
+            break;
+        }
         const char *start = skip_blank(input->window.data, end);
         const BwPlace place = bw_input_place(input, start);
         if (!is_directive(start, end))
@@ -161,4 +198,5 @@ void bw_read_turtle(BwRdfReader *reader, BwInput *input) {
     }
     free(turtle.directives.data);
     free(turtle.text.data);
+    free(turtle.in_force.at);
 }

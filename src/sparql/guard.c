@@ -1,5 +1,7 @@
 #include "sparql/guard.h"
 
+#include "base/limits.h"
+
 #include "rdf/vocab.h"
 
 #include <strings.h>
@@ -279,6 +281,11 @@ bool bw_guard_query(const BwOutline *outline) {
     static Rule *const RULES[] = {keyword_rule,   pattern_rule,  filter_rule,
                                   aggregate_rule, grouping_rule, regex_rule,
                                   case_rule,      number_rule,   year_rule};
+    // rasqal recurses over chains of operators, and takes quadratic time for those of groups.
+    if (outline->tokens.end - outline->form > BW_MAX_QUERY_PARTS)
+        return bw_query_error(&outline->source, outline->form->offset, "query-size",
+                              "rasqal takes at most %d words and signs; use the default engine",
+                              BW_MAX_QUERY_PARTS);
     Guard guard = {outline, {0}};
     note_uses(&guard);
     const char *why = NULL;

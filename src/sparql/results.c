@@ -73,10 +73,13 @@ static bool is_plain_number(BwStr text) {
         if (!bw_is_digit(c) && !bw_is_one_of(c, ".eE") && !is_exponent_sign)
             return false;
     }
-    return text.size > 1 && bw_is_one_of(text.data[0], "+-") && bw_is_digit(text.data[1]);
+    return text.size > 1 && bw_is_one_of(text.data[0], "+-") &&
+           bw_is_digit(text.data[text.size > 2 && text.data[1] == '.' ? 2 : 1]);
 }
 
 static bool may_be_formula(BwStr text) {
+    if (text.size && bw_is_one_of(text.data[0], "\t\r"))
+        return true;
     const BwStr trimmed = bw_str_trim(text);
     return trimmed.size && bw_is_one_of(trimmed.data[0], "=+-@") && !is_plain_number(trimmed);
 }

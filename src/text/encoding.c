@@ -16,6 +16,7 @@ typedef struct {
     bool ended;
     bool lone_cr;
     bool noted;
+    bool noted_colours;
     char previous;
 } Decoder;
 
@@ -127,11 +128,49 @@ static const char *skip_ascii(const char *at, const char *end) {
     return at;
 }
 
+// The size of the colour code that a terminal's text may have at `at`: 0 if there is none, and
+// SIZE_MAX if the text ends too soon to tell.
+static size_t colour_size(const char *at, const char *end) {
+    enum { LONGEST = 40 };
+    if (at + 1 < end && at[1] != '[')
+        return 0;
+    const size_t size = at + 1 < end ? 2 + strspn(at + 2, "0123456789;") : 1;
+    if (size > LONGEST)
+        return 0;
+    return at + size == end ? SIZE_MAX : bw_is_one_of(at[size], "mK") ? size + 1 : 0;
+}
+
+// Removes them from `text`, and gives the size of what may be the start of one at its end.
+static size_t drop_colours(Decoder *decoder, BwBuffer *text) {
+    const char *end = bw_buffer_text(text) + text->size;
+    char *out = memchr(text->data, '\x1B', text->size);
+    if (!out)
+        return 0;
+    size_t undecided = 0;
+    for (const char *at = out; at < end;) {
+        const size_t size = *at == '\x1B' ? colour_size(at, end) : 0;
+        if (size == SIZE_MAX && !decoder->ended)
+            undecided = (size_t)(end - at);
+        if (!size || size == SIZE_MAX) {
+            *out++ = *at++;
+            continue;
+        }
+        if (!decoder->noted_colours)
+            bw_report(decoder->diag, BW_NOTE, bw_in_file(decoder->place.file), "colour-codes",
+                      "a terminal's colour codes were left out");
+        decoder->noted_colours = true;
+        at += size;
+    }
+    text->size = (size_t)(out - text->data);
+    return undecided;
+}
+
 // Moves the complete characters of `pending` to `into`.
 static void repair(Decoder *decoder, BwBuffer *pending, BwBuffer *into) {
     const size_t first = into->size;
+    const size_t undecided = drop_colours(decoder, pending);
     const char *at = bw_buffer_text(pending);
-    const char *end = at + pending->size;
+    const char *end = at + pending->size - undecided;
     while (at < end) {
         const char *other = skip_ascii(at, end);
         bw_put_str(into, bw_span(at, other));

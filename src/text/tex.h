@@ -16,7 +16,11 @@ typedef struct {
     BwInterner names;
     BW_VEC(BwTexMacro) macros;
     BwArena arena;
+    size_t *allowance; // if not NULL, the bytes that expansions may still add; they count it down
 } BwTexMacros;
+
+// Takes `size` from the allowance. False, and nothing is taken, if less is left.
+bool bw_tex_macros_spend(const BwTexMacros *macros, size_t size);
 
 void bw_tex_define(BwTexMacros *macros, BwStr preamble);
 void bw_tex_macros_free(BwTexMacros *macros);

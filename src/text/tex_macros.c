@@ -62,6 +62,15 @@ void bw_tex_define(BwTexMacros *macros, BwStr preamble) {
     }
 }
 
+bool bw_tex_macros_spend(const BwTexMacros *macros, size_t size) {
+    if (!macros || !macros->allowance)
+        return true;
+    if (size > *macros->allowance)
+        return false;
+    *macros->allowance -= size;
+    return true;
+}
+
 void bw_tex_macros_free(BwTexMacros *macros) {
     bw_interner_free(&macros->names);
     bw_arena_free(&macros->arena);

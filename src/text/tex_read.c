@@ -127,16 +127,18 @@ static void expand(Reader *reader, const char *start, BwTexMacro macro, BwStr *r
     for (unsigned i = 0; i < macro.arguments; i++)
         arguments[i] = take_argument(rest);
     BwBuffer body = {0};
-    for (const char *at = macro.body; *at && reader->expanded + body.size <= BW_MAX_FIELD_BYTES;
-         at++) {
-        if (at[0] == '#' && at[1] >= '1' && at[1] <= '9')
-            bw_put_str(&body, arguments[*++at - '1']);
-        else
-            bw_put_char(&body, *at);
+    bool fits = ++reader->steps <= BW_MAX_MACRO_STEPS;
+    for (const char *at = macro.body; *at && fits; at++) {
+        const bool is_argument = at[0] == '#' && at[1] >= '1' && at[1] <= '9';
+        const BwStr piece = is_argument ? arguments[*++at - '1'] : (BwStr){at, 1};
+        fits = reader->expanded + body.size + piece.size <= BW_MAX_FIELD_BYTES &&
+               bw_tex_macros_spend(reader->macros, BW_MAX(piece.size, (size_t)1));
+        if (fits)
+            bw_put_str(&body, piece);
     }
     reader->expanded += body.size;
     const BwStr source = bw_span(start, rest->data);
-    if (++reader->steps > BW_MAX_MACRO_STEPS || reader->expanded > BW_MAX_FIELD_BYTES)
+    if (!fits)
         reader->limited = true;
     else
         put_source(reader, source, BW_STR(""), bw_buffer_str(&body));
