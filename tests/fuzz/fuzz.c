@@ -2,6 +2,7 @@
 
 #include "corpus/check.h"
 
+#include <libxml/parser.h>
 #include <stdio.h>
 
 void fuzz_require(bool holds, const char *claim) {
@@ -61,6 +62,14 @@ static void write_as(BwCorpus *corpus, const char *name) {
     free(output.buffer.data);
 }
 
+static xmlParserInput *forbid_loading(const char *url, const char *id, xmlParserCtxt *parser) {
+    (void)url;
+    (void)id;
+    (void)parser;
+    fuzz_require(false, "libxml2 loads nothing");
+    return NULL;
+}
+
 void fuzz_convert(BwStr input, const char *format, unsigned variant) {
     static const char *const WRITERS[] = {"turtle", "bibtex",   "jsonld", "ris",     "ntriples",
                                           "csl",    "biblatex", "rdfxml", "crossref"};
@@ -69,6 +78,7 @@ void fuzz_convert(BwStr input, const char *format, unsigned variant) {
                                      .raw = round == 2};
     BwDiag diag = fuzz_diag();
     BwCorpus corpus;
+    xmlSetExternalEntityLoader(forbid_loading);
     bw_corpus_init(&corpus, &options, &diag);
     if (bw_corpus_read_source(&corpus, fuzz_trickle(input), "input", "file:///input", BW_ERROR) ==
         BW_FILE_READ) {

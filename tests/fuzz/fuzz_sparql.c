@@ -4,6 +4,7 @@
 #include "corpus/answer.h"
 #include "corpus/remote.h"
 #include "corpus/remote_results.h"
+#include "sparql/guard.h"
 
 static const char GRAPH[] =
     "<x:a> <x:p> <x:b> .\n<x:b> <x:p> <x:a> .\n<x:b> <x:q> _:c .\n"
@@ -53,6 +54,11 @@ static void run_query(BwStr text, unsigned variant, BwResultFormat results) {
     bw_query_free(query);
     BwRemoteQuery remote;
     bw_remote_prepare(&corpus.arena, &source, &remote, &diag);
+    BwOutline outline;
+    BwQueryForm form = BW_SELECT;
+    if (bw_outline(&outline, &corpus.arena, &source, &diag) && bw_outline_form(&outline, &form))
+        bw_guard_query(&outline);
+    bw_outline_free(&outline);
     bw_corpus_free(&corpus);
     free(plan.data);
 }

@@ -1,0 +1,1 @@
+<!DOCTYPE dblp "x<dblp>
