@@ -25,9 +25,7 @@ static const char *find_root(BwStr text, bool or_doctype) {
             at = bw_str_find(bw_span(at + 4, end), "-->");
         else if (bw_starts(at, "<?"))
             at = bw_str_find(bw_span(at + 2, end), "?>");
-        else if (or_doctype && bw_starts(at, "<!DOCTYPE"))
-            return at;
-        else if (bw_starts(at, "<!"))
+        else if (bw_starts(at, "<!") && !(or_doctype && bw_starts(at, "<!DOCTYPE")))
             in_declaration = true;
         else if (*at == '<' && at + 4 < end)
             return at;
