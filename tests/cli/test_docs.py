@@ -182,7 +182,7 @@ class WhatIsNotRun(TestCase):
                     self.assertOptionsExist(text, page)
                 elif re.match(r"(scripts|bench|src|tests|\.ci)/", text) and "reflist" not in text:
                     path, *words = text.split()
-                    self.assertTrue(any(ROOT.glob(path)), f"{name(page)}: {text}")
+                    self.assertTrue(any(ROOT.glob(re.sub(r"/[A-Z]+$", "/*", path))), f"{name(page)}: {text}")
                     for option in (word for word in words if word.startswith("--") and path != "scripts/run"):
                         self.assertIn(option, (ROOT / path).read_text("utf-8"), name(page))
 
