@@ -93,7 +93,7 @@ target_include_directories(bibweave_library INTERFACE
 # It is never unloaded, since jansson keeps the allocator that json_ahead.c gives it.
 set(exports "${PROJECT_SOURCE_DIR}/src/api/exports.map")
 target_link_options(bibweave_library PRIVATE "LINKER:--version-script=${exports}"
-  "LINKER:-z,nodelete" "LINKER:--wrap=pthread_create")
+  "LINKER:-z,nodelete")
 set_target_properties(bibweave_library PROPERTIES OUTPUT_NAME bibweave EXPORT_NAME bibweave
   VERSION ${PROJECT_VERSION} SOVERSION 0 LINK_DEPENDS "${exports}")
 

@@ -1,41 +1,21 @@
 // The options of bibweave_open.
 #include "api/handle.h"
 
-#include "record/ids.h"
-
 static bool set_flag(bibweave_corpus *corpus, const char *name, const char *value, bool *flag) {
     *flag = bw_same(value, "true");
     return *flag || bw_same(value, "false") ||
            BW_MISUSE(corpus, "the option %s is true or false, not '%.60s'", name, value);
 }
 
-static bool set_base(bibweave_corpus *corpus, const char *base) {
-    if (!bw_same(base, bw_url_iri(&corpus->arena, base)) || strpbrk(base, "#?"))
-        return BW_MISUSE(corpus, "the option base needs an absolute URL without spaces, # or ?, "
-                                 "such as https://example.org/lab/");
-    corpus->inner.options.base = bw_ends(base, "/") || bw_ends(base, ":")
-                                     ? base
-                                     : bw_arena_format(&corpus->arena, "%s/", base);
-    return true;
-}
-
-static bool set_vocabulary(bibweave_corpus *corpus, const char *name) {
-    BwCorpusOptions *options = &corpus->inner.options;
-    options->has_vocabulary = true;
-    for (options->vocabulary = 0; options->vocabulary < BW_COUNT(BW_VOCABULARY_NAMES);
-         options->vocabulary++) {
-        if (bw_same(name, BW_VOCABULARY_NAMES[options->vocabulary]))
-            return true;
-    }
-    return BW_MISUSE(corpus, "the option vocab is both, dblp or schema, not '%.60s'", name);
-}
-
 static bool set_option(bibweave_corpus *corpus, const char *name, const char *value) {
     BwCorpusOptions *options = &corpus->inner.options;
     if (bw_same(name, "base"))
-        return set_base(corpus, value);
+        return bw_options_set_base(options, &corpus->arena, value) ||
+               BW_MISUSE(corpus, "the option base needs an absolute URL without spaces, # or ?, "
+                                 "such as https://example.org/lab/");
     if (bw_same(name, "vocab"))
-        return set_vocabulary(corpus, value);
+        return bw_options_set_vocabulary(options, value) ||
+               BW_MISUSE(corpus, "the option vocab is both, dblp or schema, not '%.60s'", value);
     if (bw_same(name, "rules"))
         return bw_corpus_read_rules(&corpus->inner, bw_api_path(value));
     if (bw_same(name, "no-merge"))

@@ -33,14 +33,6 @@ bibweave_query *bibweave_query_new(const char *sparql) {
     return query;
 }
 
-static bool is_iri(const char *text) {
-    for (const char *at = text; at && *at; at++) {
-        if ((unsigned char)*at <= ' ' || bw_is_one_of(*at, "<>\"{}|^`\\"))
-            return false;
-    }
-    return bw_iri_has_scheme(bw_str(text));
-}
-
 static bool is_language(const char *tag) {
     for (const char *at = tag; *at; at++) {
         if (!bw_is_alpha(*at) &&
@@ -66,12 +58,12 @@ static bool put_term(BwBuffer *out, bibweave_kind kind, const char *text, const 
         return false;
     if (kind == BIBWEAVE_IRI) {
         bw_put_format(out, "<%s>", text);
-        return !tag && is_iri(text);
+        return !tag && bw_iri_is_absolute(text);
     }
     bw_put_quoted(out, bw_str(text));
     if (tag)
-        bw_put_format(out, is_iri(tag) ? "^^<%s>" : "@%s", tag);
-    return kind == BIBWEAVE_LITERAL && (!tag || is_iri(tag) || is_language(tag));
+        bw_put_format(out, bw_iri_is_absolute(tag) ? "^^<%s>" : "@%s", tag);
+    return kind == BIBWEAVE_LITERAL && (!tag || bw_iri_is_absolute(tag) || is_language(tag));
 }
 
 bibweave_status bibweave_query_bind(bibweave_query *query, const char *variable, bibweave_kind kind,

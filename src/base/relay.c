@@ -1,11 +1,13 @@
 #include "base/relay.h"
 
+#include <locale.h>
 #include <pthread.h>
 #include <sched.h>
 
 struct BwRelay {
     void (*consume)(void *context, size_t batch);
     void *context;
+    locale_t locale; // the caller's: jansson aborts if two threads differ in their decimal point
     pthread_t thread;
     bool has_thread;
     pthread_mutex_t lock; // for what follows
@@ -19,6 +21,7 @@ BwRelay *bw_relay_new(void (*consume)(void *context, size_t batch), void *contex
     BwRelay *relay = bw_alloc(1, sizeof *relay);
     relay->consume = consume;
     relay->context = context;
+    relay->locale = uselocale(NULL);
     pthread_mutex_init(&relay->lock, NULL);
     pthread_cond_init(&relay->changed, NULL);
     return relay;
@@ -26,6 +29,7 @@ BwRelay *bw_relay_new(void (*consume)(void *context, size_t batch), void *contex
 
 static void *consume_all(void *context) {
     BwRelay *relay = context;
+    uselocale(relay->locale);
     pthread_mutex_lock(&relay->lock);
     for (;;) {
         while (relay->consumed == relay->passed && !relay->is_finished)

@@ -3,14 +3,6 @@
 
 #include "rdf/iri.h"
 
-static bool is_absolute_iri(const char *text) {
-    for (const char *at = text; *at; at++) {
-        if ((unsigned char)*at <= ' ' || bw_is_one_of(*at, "<>\"{}|^`\\"))
-            return false;
-    }
-    return bw_iri_has_scheme(bw_str(text));
-}
-
 BwExit bw_cli_endpoint(BwCli *cli, BwEndpoint *endpoint) {
     BwQuerySource limits = {0};
     if (bw_cli_query_limits(cli, &limits))
@@ -24,7 +16,7 @@ BwExit bw_cli_endpoint(BwCli *cli, BwEndpoint *endpoint) {
     const char *fault = endpoint->url ? bw_http_url_fault(endpoint->url) : "is missing";
     if (fault)
         return bw_cli_misuse(cli, "--endpoint %s", fault);
-    if (endpoint->graph && !is_absolute_iri(endpoint->graph))
+    if (endpoint->graph && !bw_iri_is_absolute(endpoint->graph))
         return bw_cli_misuse(cli,
                              "--graph needs an absolute IRI, such as https://example.org/papers");
     if (*endpoint->password && !endpoint->user)

@@ -32,30 +32,22 @@ static BwExit find_format(BwCli *cli, const char *name, bool to_write, const BwT
 
 BwExit bw_cli_new_corpus(BwCli *cli) {
     BwCorpusOptions options = {.encoding = bw_option(cli, BW_OPT_ENCODING),
-                               .base = bw_option(cli, BW_OPT_BASE),
-                               .has_vocabulary = bw_option(cli, BW_OPT_VOCAB),
+
                                .no_merge = bw_option(cli, BW_OPT_NO_MERGE),
                                .raw = bw_option(cli, BW_OPT_RAW),
                                .translate = bw_option(cli, BW_OPT_TRANSLATE)};
     if (bw_option(cli, BW_OPT_FROM) &&
         find_format(cli, bw_option(cli, BW_OPT_FROM), false, NULL, &options.from))
         return BW_EXIT_USAGE;
-    const char *vocabulary = bw_either(bw_option(cli, BW_OPT_VOCAB), "both");
-    while (options.vocabulary < BW_COUNT(BW_VOCABULARY_NAMES) &&
-           !bw_same(vocabulary, BW_VOCABULARY_NAMES[options.vocabulary]))
-        options.vocabulary++;
-    if (options.vocabulary == BW_COUNT(BW_VOCABULARY_NAMES))
+    const char *vocabulary = bw_option(cli, BW_OPT_VOCAB);
+    if (vocabulary && !bw_options_set_vocabulary(&options, vocabulary))
         return bw_cli_unknown(
             cli, "vocabulary", vocabulary,
             &(BwTexts){(const char **)BW_VOCABULARY_NAMES, BW_COUNT(BW_VOCABULARY_NAMES), 0});
-    if (options.base) {
-        if (!bw_same(options.base, bw_url_iri(&cli->arena, options.base)) ||
-            strpbrk(options.base, "#?"))
-            return bw_cli_misuse(cli, "--base needs an absolute URL without spaces, # or ?, such "
-                                      "as https://example.org/lab/");
-        if (!bw_ends(options.base, "/") && !bw_ends(options.base, ":"))
-            options.base = bw_arena_format(&cli->arena, "%s/", options.base);
-    }
+    const char *base = bw_option(cli, BW_OPT_BASE);
+    if (base && !bw_options_set_base(&options, &cli->arena, base))
+        return bw_cli_misuse(cli, "--base needs an absolute URL without spaces, # or ?, such "
+                                  "as https://example.org/lab/");
     bw_corpus_init(&cli->corpus, &options, &cli->diag);
     cli->has_corpus = true;
     BW_EACH (path, cli->values[BW_OPT_RULES]) {

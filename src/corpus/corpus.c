@@ -3,6 +3,26 @@
 #include "corpus/loose.h"
 #include "corpus/store.h"
 #include "rdf/handover.h"
+#include "record/ids.h"
+
+bool bw_options_set_base(BwCorpusOptions *options, BwArena *arena, const char *url) {
+    if (!bw_same(url, bw_url_iri(arena, url)) || strpbrk(url, "#?"))
+        return false;
+    options->base =
+        bw_ends(url, "/") || bw_ends(url, ":") ? url : bw_arena_format(arena, "%s/", url);
+    return true;
+}
+
+bool bw_options_set_vocabulary(BwCorpusOptions *options, const char *name) {
+    for (BwVocabulary vocabulary = 0; vocabulary < BW_COUNT(BW_VOCABULARY_NAMES); vocabulary++) {
+        if (!bw_same(name, BW_VOCABULARY_NAMES[vocabulary]))
+            continue;
+        options->vocabulary = vocabulary;
+        options->has_vocabulary = true;
+        return true;
+    }
+    return false;
+}
 
 void bw_corpus_init(BwCorpus *corpus, const BwCorpusOptions *options, BwDiag *diag) {
     *corpus = (BwCorpus){.options = *options, .diag = diag, .world = bw_world_new()};

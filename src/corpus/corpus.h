@@ -18,6 +18,10 @@ typedef struct {
     bool translate;
 } BwCorpusOptions;
 
+// Each is false, and changes nothing, if the text is not one. The options borrow it.
+bool bw_options_set_base(BwCorpusOptions *options, BwArena *arena, const char *url);
+bool bw_options_set_vocabulary(BwCorpusOptions *options, const char *name);
+
 typedef struct BwStore BwStore;
 
 // Hears of each step of a long operation; a count of 0 is a stage that counts nothing.

@@ -80,3 +80,11 @@ void bw_put_resolved_iri(BwBuffer *out, BwStr base, BwStr reference) {
     bw_put_str(out, keeps_path && !to.query.size ? from.query : to.query);
     bw_put_str(out, to.fragment);
 }
+
+bool bw_iri_is_absolute(const char *text) {
+    for (const char *at = text; at && *at; at++) {
+        if ((unsigned char)*at <= ' ' || bw_is_one_of(*at, "<>\"{}|^`\\"))
+            return false;
+    }
+    return bw_iri_has_scheme(bw_str(text));
+}
