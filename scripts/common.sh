@@ -11,7 +11,8 @@ declare -A packages=(
              libjansson-dev libutf8proc-dev zlib1g-dev libxml2-dev libpcre2-dev libxxhash-dev
              liblmdb-dev libmicrohttpd-dev libcurl4-gnutls-dev libjs-codemirror"
     [test]="curl libcmocka-dev python3 python3-rdflib raptor2-utils texlive-binaries texlive-base
-            python3-sparqlwrapper chromium chromium-driver python3-selenium virtuoso-opensource-7-bin"
+            python3-sparqlwrapper chromium chromium-driver python3-selenium virtuoso-opensource-7-bin
+            g++ binutils dpkg-dev file groff-base zsh xz-utils"
     [format]="clang-format-14"
     [lint]="clang-tidy-14 shellcheck mypy"
 )
