@@ -67,6 +67,7 @@ int main(int argc, char **argv) {
     // A closed pipe and a file size limit then show as failed writes.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    bw_forbid_external_entities();
     BwCli cli = {.diag = {.report = print_message, .context = &cli}};
     BwExit status = run(&cli, argc, argv);
     if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE) {

@@ -2,6 +2,8 @@
 
 #include "base/limits.h"
 
+#include <libxml/parser.h>
+
 // libxml2 sets no limit to how often one entity is used.
 enum { MOST_ENTITY_BYTES = 1000 };
 
@@ -154,4 +156,15 @@ void bw_read_rdfxml(BwRdfReader *reader, BwInput *input) {
                             parser.error_line ? parser.error_line : input->place.line, 1},
                   "rdf-syntax", "a part of the file was skipped: %s", parser.error);
     bw_parser_close(&parser);
+}
+
+static xmlParserInputPtr load_nothing(const char *url, const char *id, xmlParserCtxtPtr context) {
+    (void)url;
+    (void)id;
+    (void)context;
+    return NULL;
+}
+
+void bw_forbid_external_entities(void) {
+    xmlSetExternalEntityLoader(load_nothing);
 }

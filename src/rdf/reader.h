@@ -19,6 +19,9 @@ typedef struct {
 void bw_read_nquads(BwRdfReader *reader, BwInput *input); // also N-Triples
 void bw_read_turtle(BwRdfReader *reader, BwInput *input);
 void bw_read_rdfxml(BwRdfReader *reader, BwInput *input);
+// A second guard behind the reader's own refusal of them. It holds for all of libxml2 in the
+// process, so it is for the program to call, and not for the library.
+void bw_forbid_external_entities(void);
 
 // One JSON-LD document, which is at `reader->place`. Blank labels hold from one call to the next.
 void bw_read_jsonld(BwRdfReader *reader, const json_t *value);

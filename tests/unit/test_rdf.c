@@ -2,6 +2,8 @@
 
 #include "rdf/reader.h"
 
+#include <libxml/parserInternals.h>
+
 typedef void Reader(BwRdfReader *reader, BwInput *input);
 
 static const char *convert(BwArena *arena, Reader *read, const char *text, BwSyntax syntax,
@@ -79,11 +81,29 @@ static void a_blank_node_cycle_survives_turtle(void **state) {
     assert_false(bw_str_equal(words[0], words[2]));
 }
 
+static bool can_load(const char *path) {
+    xmlParserCtxtPtr context = xmlNewParserCtxt();
+    xmlParserInputPtr input = xmlLoadExternalEntity(path, NULL, context);
+    const bool is_loaded = input != NULL;
+    if (input)
+        xmlFreeInputStream(input);
+    xmlFreeParserCtxt(context);
+    return is_loaded;
+}
+
+static void external_entities_can_be_forbidden(void **state) {
+    (void)state;
+    assert_true(can_load("README.md"));
+    bw_forbid_external_entities();
+    assert_false(can_load("README.md"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(a_broken_statement_costs_only_itself),
         ARENA_TEST(literals_survive_each_syntax),
         ARENA_TEST(a_blank_node_cycle_survives_turtle),
+        cmocka_unit_test(external_entities_can_be_forbidden),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
