@@ -90,6 +90,13 @@ int bw_write_all(int descriptor, BwStr bytes) {
     return 0;
 }
 
+const char *bw_path_within(const char *path, const char *folder) {
+    if (!folder || !bw_starts(path, folder))
+        return NULL;
+    const char *rest = path + strlen(folder);
+    return *rest == '/' ? rest + 1 : !*rest || bw_ends(folder, "/") ? rest : NULL;
+}
+
 const char *bw_file_iri(BwArena *arena, const char *path) {
     BwBuffer iri = {0};
     bw_put(&iri, "file://");

@@ -10,6 +10,9 @@ bool bw_list_files(BwArena *arena, const char *path, BwTexts *files, BwDiag *dia
 bool bw_is_folder(const char *path);
 bool bw_same_file(const char *a, const char *b);                // `b` may be "-" for standard input
 const char *bw_absolute_path(BwArena *arena, const char *path); // also for a file that is gone
+// What follows `folder` in `path`: empty if they are the same, and NULL if `path` is outside.
+// Both are absolute, and `folder` may be NULL.
+const char *bw_path_within(const char *path, const char *folder);
 const char *bw_file_iri(BwArena *arena, const char *path);
 int bw_write_all(int descriptor, BwStr bytes); // gives 0 or an errno value
 

@@ -78,6 +78,9 @@ static inline const char *bw_either(const char *first, const char *second) {
 static inline bool bw_starts(const char *text, const char *prefix) {
     return text && !strncmp(text, prefix, strlen(prefix));
 }
+static inline const char *bw_plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
 int bw_compare(const char *a, const char *b);
 bool bw_ends(const char *text, const char *suffix);
 bool bw_is_listed(const char *word, const char *words); // `words` is separated by single spaces

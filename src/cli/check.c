@@ -25,6 +25,6 @@ BwExit bw_run_check(BwCli *cli) {
     status = bw_cli_finish(cli, &output, ok);
     const size_t problems = cli->diag.count[BW_WARNING] + cli->diag.count[BW_SKIPPED];
     if (ok && !bw_option(cli, BW_OPT_QUIET))
-        fprintf(stderr, "bibweave: %zu problem%s found\n", problems, problems == 1 ? "" : "s");
+        fprintf(stderr, "bibweave: %zu problem%s found\n", problems, bw_plural(problems));
     return status;
 }

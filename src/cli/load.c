@@ -5,10 +5,6 @@
 
 #include <stdio.h>
 
-static const char *plural(uint64_t count) {
-    return count == 1 ? "" : "s";
-}
-
 static void print_outcome(const BwCli *cli, const BwStoreOutcome *outcome) {
     const struct {
         size_t count;
@@ -19,17 +15,17 @@ static void print_outcome(const BwCli *cli, const BwStoreOutcome *outcome) {
     fputs("bibweave: ", stderr);
     for (size_t i = 0; i < BW_COUNT(parts); i++) {
         if (parts[i].count)
-            fprintf(stderr, "%zu source%s %s; ", parts[i].count, plural(parts[i].count),
+            fprintf(stderr, "%zu source%s %s; ", parts[i].count, bw_plural(parts[i].count),
                     parts[i].what);
     }
     const BwStoreCounts *counts = &outcome->counts;
     if (cli->corpus.works_read || cli->diag.count[BW_SKIPPED])
         fprintf(stderr, "%zu record%s read, %zu skipped; ", cli->corpus.works_read,
-                plural(cli->corpus.works_read), cli->diag.count[BW_SKIPPED]);
+                bw_plural(cli->corpus.works_read), cli->diag.count[BW_SKIPPED]);
     fprintf(stderr, "the store has %llu work%s from %llu record%s, and %llu triple%s\n",
-            (unsigned long long)counts->works, plural(counts->works),
-            (unsigned long long)counts->records, plural(counts->records),
-            (unsigned long long)counts->triples, plural(counts->triples));
+            (unsigned long long)counts->works, bw_plural(counts->works),
+            (unsigned long long)counts->records, bw_plural(counts->records),
+            (unsigned long long)counts->triples, bw_plural(counts->triples));
 }
 
 static BwExit update(BwCli *cli, BwStoreRequest request) {

@@ -13,15 +13,6 @@ static bool is_web_address(const char *url) {
            (bw_str_starts_nocase(text, "http://") || bw_str_starts_nocase(text, "https://"));
 }
 
-// What follows `folder` in `path`: empty if they are the same, and NULL if `path` is outside.
-// Both are absolute, and `folder` may be NULL.
-static const char *path_within(const char *path, const char *folder) {
-    if (!folder || !bw_starts(path, folder))
-        return NULL;
-    const char *rest = path + strlen(folder);
-    return *rest == '/' ? rest + 1 : !*rest || bw_ends(folder, "/") ? rest : NULL;
-}
-
 static const char *absolute_option(BwCli *cli, BwOptionId id) {
     return bw_option(cli, id) ? bw_absolute_path(&cli->arena, bw_option(cli, id)) : NULL;
 }
@@ -34,7 +25,7 @@ static BwExit check_usage(BwCli *cli) {
     if (!folder || !*folder || bw_same(folder, "-"))
         return bw_cli_misuse(cli, "publish needs -o DIR, the folder to write the site into");
     const char *site = absolute_option(cli, BW_OPT_OUTPUT);
-    if (path_within(site, absolute_option(cli, BW_OPT_STORE)))
+    if (bw_path_within(site, absolute_option(cli, BW_OPT_STORE)))
         return bw_cli_misuse(cli, "-o %.200s would write into the store", folder);
     if (bw_same(site, absolute_option(cli, BW_OPT_TEMPLATES)))
         return bw_cli_misuse(cli, "-o %.200s would write among the templates", folder);
@@ -55,7 +46,7 @@ static bool list_input(BwCli *cli, const char *input, BwTexts *files) {
     BwTexts apart = {0};
     for (size_t i = 0; i < BW_COUNT(APART) && bw_is_folder(input); i++) {
         const char *folder = absolute_option(cli, APART[i]);
-        if (folder && !path_within(root, folder))
+        if (folder && !bw_path_within(root, folder))
             BW_APPEND(&cli->arena, apart, folder);
     }
     BwTexts found = {0};
@@ -66,7 +57,7 @@ static bool list_input(BwCli *cli, const char *input, BwTexts *files) {
         const char *path = bw_absolute_path(&cli->arena, *file);
         bool is_apart = false;
         BW_EACH (folder, apart)
-            is_apart = is_apart || path_within(path, *folder);
+            is_apart = is_apart || bw_path_within(path, *folder);
         if (!is_apart)
             BW_APPEND(&cli->arena, *files, *file);
     }
@@ -85,7 +76,7 @@ static bool read_inputs(BwCli *cli, BwTexts *files) {
 static bool spares_inputs(BwCli *cli, const BwPages *pages, const BwTexts *files) {
     const char *site = absolute_option(cli, BW_OPT_OUTPUT);
     BW_EACH (file, *files) {
-        const char *path = path_within(bw_absolute_path(&cli->arena, *file), site);
+        const char *path = bw_path_within(bw_absolute_path(&cli->arena, *file), site);
         if (path && bw_pages_find(pages, path, &(BwPage){0}))
             return BW_FAIL(&cli->diag, bw_in_file(*file), "write",
                            "the site would be written over this input; read a copy of it");
@@ -95,12 +86,12 @@ static bool spares_inputs(BwCli *cli, const BwPages *pages, const BwTexts *files
 
 static void print_outcome(const BwCli *cli, const BwSiteOutcome *outcome) {
     fprintf(stderr, "bibweave: %s: %zu file%s written, %zu unchanged, %zu removed",
-            bw_option(cli, BW_OPT_OUTPUT), outcome->written, outcome->written == 1 ? "" : "s",
+            bw_option(cli, BW_OPT_OUTPUT), outcome->written, bw_plural(outcome->written),
             outcome->unchanged, outcome->removed);
     if (outcome->blocked)
         fprintf(stderr, ", %zu not written", outcome->blocked);
     if (outcome->redirects)
-        fprintf(stderr, "; %zu redirect%s", outcome->redirects, outcome->redirects == 1 ? "" : "s");
+        fprintf(stderr, "; %zu redirect%s", outcome->redirects, bw_plural(outcome->redirects));
     fputc('\n', stderr);
 }
 

@@ -28,8 +28,7 @@ static void print_count(const char *label, BwPushCount count, size_t *done) {
         fprintf(stderr, "  %s: nothing\n", label);
         return;
     }
-    fprintf(stderr, "  %s: %zu triple%s, in batch", label, count.triples,
-            count.triples == 1 ? "" : "s");
+    fprintf(stderr, "  %s: %zu triple%s, in batch", label, count.triples, bw_plural(count.triples));
     if (count.batches > 1)
         fprintf(stderr, "es %zu to", *done + 1);
     *done += count.batches;
@@ -78,7 +77,7 @@ static bool send_all(BwCli *cli, const BwBundles *bundles, BwEndpoint *endpoint,
         print_failure(options, &outcome);
     else if (ok && !bw_option(cli, BW_OPT_QUIET))
         fprintf(stderr, "bibweave: %zu triple%s arrived, in %zu batch%s\n", sent.triples,
-                sent.triples == 1 ? "" : "s", sent.batches, sent.batches == 1 ? "" : "es");
+                bw_plural(sent.triples), sent.batches, sent.batches == 1 ? "" : "es");
     return ok;
 }
 

@@ -177,8 +177,8 @@ static void print_summary(const BwCli *cli) {
     if (!corpus->works_read && !cli->diag.count[BW_SKIPPED])
         return;
     fprintf(stderr, "bibweave: %zu record%s read, %zu merged, %zu skipped; %zu work%s\n",
-            corpus->works_read, corpus->works_read == 1 ? "" : "s", corpus->works_read - works,
-            cli->diag.count[BW_SKIPPED], works, works == 1 ? "" : "s");
+            corpus->works_read, bw_plural(corpus->works_read), corpus->works_read - works,
+            cli->diag.count[BW_SKIPPED], works, bw_plural(works));
 }
 
 BwExit bw_cli_finish(BwCli *cli, BwOutput *output, bool ok) {

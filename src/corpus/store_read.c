@@ -5,8 +5,7 @@
 
 static uint64_t rules_hash(BwStr files) {
     uint64_t hash = 0;
-    for (size_t left = SIZE_MAX; files.size && files.size < left;) {
-        left = files.size;
+    while (files.size) {
         bw_unpack_str(&files);
         const BwStr text = bw_unpack_str(&files);
         hash = text.size ? bw_hash(text, hash) : hash;
@@ -25,8 +24,7 @@ bool bw_corpus_use_store(BwCorpus *corpus, BwDisk *disk, const char *folder) {
         corpus->options.vocabulary = store->head.vocabulary;
     BwStr files = corpus->rule_files.size ? BW_STR("") : store->head.rule_files;
     bool ok = true;
-    for (size_t left = SIZE_MAX; files.size && files.size < left;) {
-        left = files.size;
+    while (files.size) {
         const char *name = bw_unpack_str(&files).data;
         ok = bw_corpus_add_rules(corpus, bw_unpack_str(&files), name) && ok;
     }

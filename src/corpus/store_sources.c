@@ -9,7 +9,8 @@ static const char *source_name(BwArena *arena, const char *path) {
 }
 
 static bool is_under(const char *name, const char *folder) {
-    return bw_starts(name, folder) && (bw_ends(folder, "/") || name[strlen(folder)] == '/');
+    const char *rest = bw_path_within(name, folder);
+    return rest && *rest;
 }
 
 static BwMap index_names(const BwStoredSources *sources) {

@@ -62,7 +62,7 @@ static void find_hard_keys(Reach *reach, uint64_t record, BwEntries *found) {
     found->count = 0;
     bw_rules_select_record(rules, &reach->scratch, record_of(reach->update, record), 0, found);
     BW_EACH (entry, *found)
-        entry->key = bw_mix(rules->selectors.at[entry->key].rule + 1);
+        entry->key = bw_rule_key(rules, entry->key);
     for (size_t i = 0; i < BW_IDENTIFIER_COUNT; i++) {
         if (keys.identifiers[i])
             BW_PUSH(*found, (BwEntry){keys.identifiers[i], 0});

@@ -32,8 +32,7 @@ void bw_bib_define(BwBibMacros *macros, const char *name, BwStr value) {
 }
 
 void bw_bib_replay(BwBibMacros *macros, BwStr log) {
-    for (size_t left = SIZE_MAX; log.size && log.size < left;) {
-        left = log.size;
+    while (log.size) {
         const char *name = bw_unpack_str(&log).data;
         bw_bib_define(macros, name, bw_unpack_str(&log));
     }

@@ -160,14 +160,17 @@ int bw_file_begin(const BwFile *file, unsigned flags, MDB_txn **txn, MDB_cursor 
     return error;
 }
 
+static int measure(const BwFile *file, uint64_t *used, struct stat *status) {
+    const int error = read_used(file->descriptor, used);
+    return error || fstat(file->descriptor, status) == 0 ? error : errno;
+}
+
 int bw_file_extend(const BwFile *file, uint64_t more) {
     uint64_t used = 0;
-    const int error = read_used(file->descriptor, &used);
+    struct stat status = {0};
+    const int error = measure(file, &used, &status);
     if (error)
         return error;
-    struct stat status;
-    if (fstat(file->descriptor, &status) != 0)
-        return errno;
     // The list of free pages is written too: 8 bytes for each, perhaps several times over.
     const uint64_t size = BW_MIN(used + more + used / 64 + MEBIBYTE, limit_of(RLIMIT_FSIZE));
     return size <= (uint64_t)status.st_size || ftruncate(file->descriptor, (off_t)size) == 0
@@ -177,12 +180,10 @@ int bw_file_extend(const BwFile *file, uint64_t more) {
 
 int bw_file_trim(const BwFile *file) {
     uint64_t used = 0;
-    const int error = read_used(file->descriptor, &used);
+    struct stat status = {0};
+    const int error = measure(file, &used, &status);
     if (error)
         return error;
-    struct stat status;
-    if (fstat(file->descriptor, &status) != 0)
-        return errno;
     return used == (uint64_t)status.st_size || ftruncate(file->descriptor, (off_t)used) == 0
                ? 0
                : errno;

@@ -244,7 +244,7 @@ void bw_mention_keys(BwMentionKeys *keys, const BwEntity *mention, BwRules *rule
     keys->crowd = keys->full_name = 0;
     select_by_rules(rules, &keys->scratch, mention, 0, &keys->found);
     BW_EACH (entry, keys->found)
-        entry->key = bw_mix(rules->selectors.at[entry->key].rule + 1);
+        entry->key = bw_rule_key(rules, entry->key);
     if (mention->part[BW_ENTITY_DBLP])
         BW_PUSH(keys->found, (BwEntry){bw_hash_text(mention->part[BW_ENTITY_DBLP], 0), 0});
     add_id_keys(&keys->found, mention, 0);

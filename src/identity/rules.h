@@ -35,6 +35,10 @@ uint64_t bw_selector_hash(BwArena *arena, const char *text);
 // Appends an entry (selector index, item) for each selector that `text` answers to. Takes NULLs.
 void bw_rules_select(BwRules *rules, BwArena *arena, const char *text, uint32_t item,
                      BwEntries *selected);
+// What all the selectors of one rule share.
+static inline uint64_t bw_rule_key(const BwRules *rules, size_t selector) {
+    return bw_mix(rules->selectors.at[selector].rule + 1);
+}
 void bw_put_selector(BwBuffer *out, const char *text); // quoted if need be
 
 // Keeps apart the sets that a `different` rule parts. Zeroed means no barriers.

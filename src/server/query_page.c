@@ -116,8 +116,7 @@ static void add_table(BwExchange *exchange, Table *table, BwTexts *values) {
     }
     bw_add_value(exchange, values, "count",
                  bw_arena_format(&exchange->arena, "%s%zu %s%s", table->is_cut ? "The first " : "",
-                                 table->rows, is_graph ? "triple" : "row",
-                                 table->rows == 1 ? "" : "s"));
+                                 table->rows, is_graph ? "triple" : "row", bw_plural(table->rows)));
     if (table->rows)
         bw_add_value(exchange, values, "table_html",
                      bw_arena_str(&exchange->arena, bw_buffer_str(&table->html)));

@@ -181,7 +181,7 @@ static void put_built_in(BwParser *parser, BwPiece *piece, const Arity *arity) {
         return;
     if (arity->least == arity->most)
         bw_parser_fail(parser, name, "query-syntax", "%.*s takes %zu argument%s, not %zu",
-                       BW_SHOW(name->text), arity->least, arity->least == 1 ? "" : "s", count);
+                       BW_SHOW(name->text), arity->least, bw_plural(arity->least), count);
     else
         bw_parser_fail(parser, name, "query-syntax", "%.*s takes %zu or %zu arguments, not %zu",
                        BW_SHOW(name->text), arity->least, arity->most, count);

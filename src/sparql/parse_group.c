@@ -75,8 +75,7 @@ static void parse_row(BwParser *parser, BwAlgebra *table) {
     if (count != table->variables.count)
         bw_parser_fail(parser, open, "query-syntax",
                        "this row has %zu value%s for %zu variable%s; UNDEF leaves one out", count,
-                       count == 1 ? "" : "s", table->variables.count,
-                       table->variables.count == 1 ? "" : "s");
+                       bw_plural(count), table->variables.count, bw_plural(table->variables.count));
 }
 
 const BwAlgebra *bw_parse_values(BwParser *parser) {
