@@ -118,6 +118,11 @@ if(BIBWEAVE_TESTS)
     set_tests_properties(${name} PROPERTIES TIMEOUT 300)
   endforeach()
   target_link_libraries(test_library PRIVATE bibweave_library)
+
+  # tests/cli/test_release.py builds these programs. The target gives the lint their compile commands.
+  file(GLOB release_programs CONFIGURE_DEPENDS tests/release/*/program.c)
+  add_library(release_programs OBJECT EXCLUDE_FROM_ALL ${release_programs})
+  target_link_libraries(release_programs PRIVATE bibweave_library)
 endif()
 
 # Most of the time goes into small functions of other files.
