@@ -61,10 +61,13 @@ add_custom_command(
   DEPENDS scripts/embed.cmake "${PROJECT_BINARY_DIR}/assets.list" ${assets}
   VERBATIM)
 
-# A store is updated in part only by the code that wove it.
-file(GLOB weaving_sources CONFIGURE_DEPENDS src/base/* src/text/* src/rdf/* src/record/*
-  src/formats/* src/identity/* src/mapping/* src/corpus/*)
-list(FILTER weaving_sources INCLUDE REGEX "\\.[ch]$")
+# A store is updated in part only by the code that wove it. That is all of src/ but hidden files and
+# these folders, which cannot affect what a store holds.
+set(not_weaving sparql xsd search remote ops pages site server api cli)
+file(GLOB_RECURSE weaving_sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" src/*)
+list(JOIN not_weaving "|" not_weaving_pattern)
+list(FILTER weaving_sources EXCLUDE REGEX "^src/(${not_weaving_pattern})/|/\\.")
+list(TRANSFORM weaving_sources PREPEND "${PROJECT_SOURCE_DIR}/")
 file(CONFIGURE OUTPUT stamp.list CONTENT "${weaving_sources}" @ONLY)
 add_custom_command(
   OUTPUT stamp.c
@@ -72,9 +75,11 @@ add_custom_command(
           -P "${PROJECT_SOURCE_DIR}/scripts/stamp.cmake"
   DEPENDS scripts/stamp.cmake "${PROJECT_BINARY_DIR}/stamp.list" ${weaving_sources}
   VERBATIM)
+add_custom_target(stamp DEPENDS stamp.c)
 
 # The program and the shared library are linked from the same objects.
 add_library(bibweave_core STATIC ${core_sources} assets.c stamp.c)
+add_dependencies(bibweave_core stamp)
 set_target_properties(bibweave_core PROPERTIES POSITION_INDEPENDENT_CODE ON
   C_VISIBILITY_PRESET hidden)
 target_compile_definitions(bibweave_core PUBLIC _GNU_SOURCE BW_PROGRAM_VERSION="${PROJECT_VERSION}")
