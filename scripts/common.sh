@@ -10,9 +10,10 @@ declare -A packages=(
     [build]="gcc libc6-dev make cmake pkgconf librdf0-dev libraptor2-dev librasqal3-dev
              libjansson-dev libutf8proc-dev zlib1g-dev libxml2-dev libpcre2-dev libxxhash-dev
              liblmdb-dev libmicrohttpd-dev libcurl4-gnutls-dev libjs-codemirror"
-    [test]="curl libcmocka-dev python3 python3-rdflib raptor2-utils texlive-binaries texlive-base
-            python3-sparqlwrapper chromium chromium-driver python3-selenium virtuoso-opensource-7-bin
+    [test]="curl libcmocka-dev python3 python3-rdflib raptor2-utils python3-sparqlwrapper
             g++ binutils dpkg-dev file groff-base zsh xz-utils"
+    [test_all]="chromium chromium-driver python3-selenium texlive-binaries texlive-base
+                virtuoso-opensource-7-bin"
     [format]="clang-format-14"
     [lint]="clang-tidy-14 shellcheck mypy"
 )

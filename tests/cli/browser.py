@@ -9,6 +9,8 @@ import tempfile
 import threading
 import unittest
 
+from support import require_all
+
 FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
 --disable-component-update --disable-sync --disable-dev-shm-usage""".split()
 
@@ -16,6 +18,7 @@ FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-back
 @contextlib.contextmanager
 def chromium(width=1200, height=800):
     """Gives a Selenium driver."""
+    require_all("Chromium")
     program, driver_program = shutil.which("chromium"), shutil.which("chromedriver")
     try:
         from selenium import webdriver

@@ -9,6 +9,8 @@ from collections import namedtuple
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+from support import require_all
+
 ANONYMOUS = {"no_proxy": "*", "BIBWEAVE_USER": "", "BIBWEAVE_PASSWORD": ""}
 ROW_LIMIT = 2000
 SETTINGS = """[Database]
@@ -39,6 +41,7 @@ def account(user, password):
 
 def start_virtuoso(add_cleanup):
     """Starts an empty Virtuoso, whose account is dba:dba, and gives its URL."""
+    require_all("Virtuoso")
     scratch = tempfile.TemporaryDirectory()
     add_cleanup(scratch.cleanup)
     folder = Path(scratch.name)

@@ -35,6 +35,12 @@ def data(path):
     return DATA / path
 
 
+def require_all(program):
+    """Skips a test that needs a large program, which only `scripts/test --all` installs."""
+    if os.environ.get("BIBWEAVE_TEST_ALL") != "true":
+        raise unittest.SkipTest(f"needs {program}: run scripts/test --all")
+
+
 def corpus():
     """The large BibTeX corpus. Sanitizers find as much in its first eighth, so they get that."""
     text = gzip.decompress(data("dblp-bibtex/corpus.bib.gz").read_bytes())

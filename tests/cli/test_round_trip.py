@@ -6,7 +6,7 @@ import re
 import subprocess
 import unicodedata
 
-from support import TestCase, csl, data, run
+from support import TestCase, csl, data, require_all, run
 
 FOLDERS = "bibtex dblp-bibtex dblp-json dblp-pairs dblp-rdf dblp-xml crossref ris csl datacite openalex"
 # Broken on purpose, or cut short.
@@ -122,6 +122,7 @@ class RealBibtex(TestCase):
         return typeset(preamble), dict(typeset(item.replace("}", "|", 1)).split("|", 1) for item in items)
 
     def test_the_bibliography_is_the_same(self):
+        require_all("TeX")
         for name in ("xampl.bib", "biblatex-examples.bib"):
             with self.subTest(name):
                 source = data("bibtex") / name

@@ -5,7 +5,7 @@ import re
 import subprocess
 
 from rdflib import RDF, Literal, URIRef
-from support import DBLP, SAMPLES, SCHEMA, TestCase, byline, csl, graph, parse, run, select
+from support import DBLP, SAMPLES, SCHEMA, TestCase, byline, csl, graph, parse, require_all, run, select
 
 GPU = URIRef("https://dblp.org/rec/journals/corr/abs-2207-11428")
 FLOW = URIRef("https://dblp.org/rec/journals/corr/abs-2410-17078")
@@ -90,6 +90,7 @@ class Queries(TestCase):
         self.assertCountEqual(rows[1:], ["2022,1", "2023,1", "2024,1", "2025,1"])
 
     def test_bibtex_accepts_the_selected_works(self):
+        require_all("TeX")
         self.write("works.bib", run("query", SAMPLES, "-t", "bibtex", "-e", WORKS).stdout)
         self.write("paper.aux", "\\citation{*}\n\\bibstyle{plain}\n\\bibdata{works}\n")
         result = subprocess.run(["bibtex", "paper"], cwd=self.folder, capture_output=True)
