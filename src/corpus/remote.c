@@ -4,7 +4,7 @@
 #include "corpus/loose.h"
 #include "corpus/remote_results.h"
 #include "rdf/reader.h"
-#include "sparql/rewrite.h"
+#include "sparql/rasqal/rewrite.h"
 
 #define RESULT_TYPES "application/sparql-results+json"
 #define GRAPH_TYPES "application/n-triples, text/turtle;q=0.9"

@@ -2,7 +2,7 @@
 #ifndef BW_CORPUS_REMOTE_RESULTS_H
 #define BW_CORPUS_REMOTE_RESULTS_H
 
-#include "sparql/results.h"
+#include "sparql/results/results.h"
 
 // Zeroed means empty.
 typedef struct {

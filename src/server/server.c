@@ -1,7 +1,7 @@
 // The daemon, and the life of a request in it.
 #include "server/exchange.h"
 
-#include "sparql/context.h"
+#include "sparql/common/context.h"
 
 #include <time.h>
 #include <unistd.h>

@@ -1,9 +1,9 @@
 #include "sparql/execute.h"
 
-#include "sparql/dataset.h"
-#include "sparql/forms.h"
+#include "sparql/exec/dataset.h"
+#include "sparql/exec/forms.h"
 #include "sparql/hints.h"
-#include "sparql/plan.h"
+#include "sparql/plan/plan.h"
 
 bool bw_execute(BwWorld *world, const BwParsedQuery *query, const BwQuerySource *source,
                 BwGraph *graph, const BwAnswer *answer, BwDiag *diag) {

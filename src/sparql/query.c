@@ -1,7 +1,7 @@
 #include "sparql/query.h"
 
 #include "sparql/execute.h"
-#include "sparql/rasqal_engine.h"
+#include "sparql/rasqal/engine.h"
 
 struct BwQuery {
     BwWorld *world;

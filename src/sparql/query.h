@@ -3,7 +3,7 @@
 #define BW_SPARQL_QUERY_H
 
 #include "graph/graph.h"
-#include "sparql/results.h"
+#include "sparql/results/results.h"
 
 typedef enum { BW_SELECT, BW_ASK, BW_CONSTRUCT, BW_DESCRIBE } BwQueryForm;
 typedef enum { BW_ENGINE_DEFAULT, BW_ENGINE_RASQAL } BwEngine;

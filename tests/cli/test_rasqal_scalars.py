@@ -44,7 +44,7 @@ def apply(function, texts):
 
 class RasqalScalars(TestCase):
     def test_each_listed_function_is_tested_here(self):
-        source = (ROOT / "src/sparql/functions_rasqal.c").read_text()
+        source = (ROOT / "src/sparql/expr/functions_rasqal.c").read_text()
         self.assertEqual(set(re.findall(r"SCALAR\(([A-Z]\w+),", source)), set(W3C_TESTS))
 
     def test_w3c_results(self):

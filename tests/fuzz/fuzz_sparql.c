@@ -4,7 +4,7 @@
 #include "corpus/answer.h"
 #include "corpus/remote.h"
 #include "corpus/remote_results.h"
-#include "sparql/guard.h"
+#include "sparql/rasqal/unsupported.h"
 
 static const char GRAPH[] =
     "<x:a> <x:p> <x:b> .\n<x:b> <x:p> <x:a> .\n<x:b> <x:q> _:c .\n"

@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "sparql/value.h"
+#include "sparql/expr/value.h"
 
 #define NINES "99999999999999999999999999999999999999"
 

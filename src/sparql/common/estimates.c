@@ -1,0 +1,294 @@
+#include "sparql/common/estimates.h"
+
+// Counting the triples of a constant stops here: the exact size of a large part decides nothing.
+enum { MOST_TO_COUNT = 50000, CLOSURE_GROWTH = 4 };
+#define MOST_ROWS 1e30
+
+void bw_analysis_start(BwAnalysis *analysis, BwArena *arena, BwContext *context, size_t width) {
+    *analysis =
+        (BwAnalysis){.arena = arena, .context = context, .width = width, .words = width / 64 + 1};
+    analysis->none = bw_arena_alloc(arena, analysis->words, sizeof(uint64_t));
+}
+
+void bw_analysis_free(BwAnalysis *analysis) {
+    bw_map_free(&analysis->number_of);
+}
+
+bool bw_is_volatile(const BwExpr *expression) {
+    const rasqal_op op = expression->kind == BW_EXPR_CALL ? expression->op : RASQAL_EXPR_UNKNOWN;
+    return op == RASQAL_EXPR_RAND || op == RASQAL_EXPR_UUID || op == RASQAL_EXPR_STRUUID ||
+           op == RASQAL_EXPR_BNODE;
+}
+
+static void add_expression(BwAnalysis *analysis, const BwExpr *expression, BwExprFacts *facts) {
+    if (expression->kind == BW_EXPR_VARIABLE)
+        facts->variables = bw_vars_with(analysis, facts->variables, expression->variable);
+    if (expression->kind == BW_EXPR_EXISTS) {
+        facts->has_exists = true;
+        facts->variables = bw_vars_either(analysis, facts->variables,
+                                          bw_facts(analysis, expression->pattern)->mentioned);
+    }
+    facts->is_volatile |= bw_is_volatile(expression);
+    BW_EACH (argument, expression->arguments)
+        add_expression(analysis, *argument, facts);
+}
+
+BwExprFacts bw_expr_facts(BwAnalysis *analysis, const BwExpr *expression) {
+    BwExprFacts facts = {.variables = analysis->none};
+    if (expression)
+        add_expression(analysis, expression, &facts);
+    return facts;
+}
+
+double bw_selectivity(const BwExpr *condition) {
+    switch (condition->kind == BW_EXPR_CALL ? condition->op : RASQAL_EXPR_UNKNOWN) {
+    case RASQAL_EXPR_EQ:
+    case RASQAL_EXPR_SAMETERM:
+    case RASQAL_EXPR_IN:
+    case RASQAL_EXPR_REGEX:
+    case RASQAL_EXPR_CONTAINS:
+    case RASQAL_EXPR_STRSTARTS:
+    case RASQAL_EXPR_STRENDS:
+        return 0.05;
+    case RASQAL_EXPR_NEQ:
+        return 0.95;
+    default:
+        return 0.5;
+    }
+}
+
+static BwSpread *spread_of(const BwFacts *facts, BwVar variable) {
+    if (bw_vars_have(facts->possible, variable))
+        BW_EACH (spread, facts->spreads)
+            if (spread->variable == variable)
+                return spread;
+    return NULL;
+}
+
+// Joins in a variable. Returns the number by which that divides the rows.
+static double join_in(BwAnalysis *analysis, BwFacts *facts, BwVar variable, double distinct) {
+    distinct = BW_MAX(distinct, 1.0);
+    BwSpread *known = spread_of(facts, variable);
+    if (known) {
+        const double larger = BW_MAX(known->distinct, distinct);
+        known->distinct = BW_MIN(known->distinct, distinct);
+        return larger;
+    }
+    if (variable) {
+        bw_charge(analysis->context, 2 * sizeof(BwSpread));
+        BW_APPEND(analysis->arena, facts->spreads, (BwSpread){variable, distinct});
+        facts->possible = bw_vars_with(analysis, facts->possible, variable);
+    }
+    return 1;
+}
+
+typedef struct {
+    double rows;
+    double distinct[2];
+    double predicates;
+} Extent;
+
+static Extent extent_of(BwAnalysis *analysis, BwStr predicate, const BwId ends[2]) {
+    BwGraph *graph = analysis->context->graph;
+    const BwId id = predicate.size ? bw_context_id(analysis->context, predicate) : 0;
+    const BwOrder order = ends[0] ? BW_BY_SUBJECT : BW_BY_OBJECT;
+    Extent extent = {0};
+    for (size_t i = 0; i < graph->run_count && bw_tick(analysis->context); i++) {
+        const BwRun *run = &graph->runs[i];
+        if (id && run->predicate != id)
+            continue;
+        BwCursor cursor = bw_cursor(graph, run, order);
+        extent.rows += (double)(ends[order] ? bw_cursor_count(&cursor, ends[order], MOST_TO_COUNT)
+                                            : run->count);
+        extent.predicates++;
+        for (size_t end = 0; end < 2; end++)
+            extent.distinct[end] = BW_MAX(extent.distinct[end], (double)run->distinct[end]);
+    }
+    if (ends[order])
+        extent.distinct[!order] = extent.rows;
+    if (ends[0] && ends[1])
+        extent.rows = BW_MIN(extent.rows, 1.0);
+    return extent;
+}
+
+static Extent extent_of_path(BwAnalysis *analysis, const BwPath *path) {
+    const BwId unbound[2] = {0};
+    if (path->kind == BW_PATH_LINK || path->kind == BW_PATH_NEGATED)
+        return extent_of(analysis, path->iri, unbound);
+    Extent sum = {0};
+    BW_EACH (part, path->parts) {
+        const Extent extent = extent_of_path(analysis, *part);
+        sum.rows += extent.rows;
+        for (size_t end = 0; end < 2; end++)
+            sum.distinct[end] += extent.distinct[path->kind == BW_PATH_INVERSE ? !end : end];
+    }
+    if (path->kind == BW_PATH_ONE_OR_MORE || path->kind == BW_PATH_ZERO_OR_MORE)
+        sum.rows *= CLOSURE_GROWTH;
+    if (path->kind == BW_PATH_ZERO_OR_ONE || path->kind == BW_PATH_ZERO_OR_MORE) {
+        const double nodes = analysis->context->graph->last_id;
+        sum = (Extent){.rows = sum.rows + nodes, .distinct = {nodes, nodes}};
+    }
+    return sum;
+}
+
+static void add_pattern(BwAnalysis *analysis, const BwPattern *pattern, BwFacts *facts) {
+    const BwSlot slots[2] = {pattern->subject, pattern->object};
+    BwId ends[2] = {0};
+    for (size_t end = 0; end < 2; end++)
+        ends[end] = slots[end].variable ? 0 : bw_context_id(analysis->context, slots[end].term);
+    Extent extent =
+        pattern->path
+            ? extent_of_path(analysis, pattern->path)
+            : extent_of(analysis,
+                        pattern->predicate.variable ? BW_STR("") : pattern->predicate.term, ends);
+    for (size_t end = 0; end < 2 && pattern->path; end++)
+        if (ends[end])
+            extent.distinct[!end] = extent.rows /= BW_MAX(extent.distinct[end], 1.0);
+    facts->rows = BW_MIN(facts->rows * extent.rows, MOST_ROWS);
+    for (size_t end = 0; end < 2; end++)
+        facts->rows /= join_in(analysis, facts, slots[end].variable, extent.distinct[end]);
+    if (!pattern->path)
+        facts->rows /= join_in(analysis, facts, pattern->predicate.variable, extent.predicates);
+    facts->certain = facts->possible;
+}
+
+static void add_joined(BwAnalysis *analysis, const BwFacts *part, BwFacts *facts) {
+    facts->rows = BW_MIN(facts->rows * part->rows, MOST_ROWS);
+    BW_EACH (spread, part->spreads)
+        facts->rows /= join_in(analysis, facts, spread->variable, spread->distinct);
+    facts->certain = bw_vars_either(analysis, facts->certain, part->certain);
+}
+
+static void add_union(BwAnalysis *analysis, const BwAlgebra *node, BwFacts *facts) {
+    facts->rows = 0;
+    BW_EACH (child, node->children) {
+        const BwFacts *part = bw_facts(analysis, *child);
+        facts->rows += part->rows;
+        facts->certain = child == node->children.at
+                             ? part->certain
+                             : bw_vars_both(analysis, facts->certain, part->certain);
+        BW_EACH (spread, part->spreads) {
+            BwSpread *known = spread_of(facts, spread->variable);
+            if (known)
+                known->distinct += spread->distinct;
+            else
+                join_in(analysis, facts, spread->variable, spread->distinct);
+        }
+    }
+}
+
+static void add_values(BwAnalysis *analysis, const BwAlgebra *node, BwFacts *facts) {
+    facts->rows = (double)node->row_count;
+    for (size_t column = 0; column < node->variables.count; column++) {
+        bool always = true;
+        for (size_t row = 0; row < node->row_count; row++)
+            always &= node->cells.at[row * node->variables.count + column].size != 0;
+        join_in(analysis, facts, node->variables.at[column], facts->rows);
+        if (always)
+            facts->certain = bw_vars_with(analysis, facts->certain, node->variables.at[column]);
+    }
+}
+
+// For a projection or a grouping. Returns how many combinations the kept variables can have.
+static double keep_only(BwAnalysis *analysis, const BwAlgebra *node, BwFacts *facts) {
+    const BwFacts *child = bw_facts(analysis, node->children.at[0]);
+    double combinations = 1;
+    BW_EACH (variable, node->variables) {
+        const BwSpread *spread = spread_of(child, *variable);
+        if (spread) {
+            join_in(analysis, facts, *variable, spread->distinct);
+            combinations = BW_MIN(combinations * spread->distinct, child->rows);
+        }
+    }
+    facts->certain = bw_vars_both(analysis, facts->possible, child->certain);
+    facts->rows = child->rows;
+    return combinations;
+}
+
+static void mention(BwAnalysis *analysis, const BwExpr *expression, BwFacts *facts) {
+    facts->mentioned =
+        bw_vars_either(analysis, facts->mentioned, bw_expr_facts(analysis, expression).variables);
+}
+
+static void add_group(BwAnalysis *analysis, const BwAlgebra *node, BwFacts *facts) {
+    facts->rows = keep_only(analysis, node, facts);
+    BW_EACH (aggregate, node->aggregates) {
+        join_in(analysis, facts, aggregate->result, facts->rows);
+        mention(analysis, aggregate->argument, facts);
+        if (aggregate->op == RASQAL_EXPR_COUNT)
+            facts->certain = bw_vars_with(analysis, facts->certain, aggregate->result);
+    }
+}
+
+// For the operators whose rows are those of their first child, changed a little.
+static void add_refinement(BwAnalysis *analysis, const BwAlgebra *node, BwFacts *facts) {
+    add_joined(analysis, bw_facts(analysis, node->children.at[0]), facts);
+    const BwFacts before = *facts;
+    const BwExpr *expression = node->expression;
+    if (node->op == BW_OP_LEFT_JOIN) {
+        add_joined(analysis, bw_facts(analysis, node->children.at[1]), facts);
+        facts->rows = BW_MAX(facts->rows, before.rows);
+        facts->certain = before.certain;
+    } else if (node->op == BW_OP_FILTER) {
+        facts->rows *= bw_selectivity(expression);
+    } else if (node->op == BW_OP_SLICE) {
+        facts->rows = BW_MIN(facts->rows, (double)node->limit);
+    } else if (node->op == BW_OP_EXTEND || node->op == BW_OP_GRAPH) {
+        join_in(analysis, facts, node->target.variable, facts->rows);
+        if (node->op == BW_OP_GRAPH || expression->kind == BW_EXPR_CONSTANT ||
+            (expression->kind == BW_EXPR_VARIABLE &&
+             bw_vars_have(facts->certain, expression->variable)))
+            facts->certain = bw_vars_with(analysis, facts->certain, node->target.variable);
+    }
+}
+
+static void add_operator(BwAnalysis *analysis, const BwAlgebra *node, BwFacts *facts) {
+    switch (node->op) {
+    case BW_OP_BGP:
+        BW_EACH (pattern, node->patterns)
+            add_pattern(analysis, pattern, facts);
+        break;
+    case BW_OP_JOIN:
+        BW_EACH (child, node->children)
+            add_joined(analysis, bw_facts(analysis, *child), facts);
+        break;
+    case BW_OP_UNION:
+        add_union(analysis, node, facts);
+        break;
+    case BW_OP_VALUES:
+        add_values(analysis, node, facts);
+        break;
+    case BW_OP_PROJECT:
+        keep_only(analysis, node, facts);
+        break;
+    case BW_OP_GROUP:
+        add_group(analysis, node, facts);
+        break;
+    default:
+        add_refinement(analysis, node, facts);
+    }
+}
+
+const BwFacts *bw_facts(BwAnalysis *analysis, const BwAlgebra *node) {
+    const uint64_t number = bw_map_get(&analysis->number_of, (uintptr_t)node);
+    if (number)
+        return analysis->known.at[number - 1];
+    BwFacts *facts = bw_arena_alloc(analysis->arena, 1, sizeof *facts);
+    *facts = (BwFacts){.possible = analysis->none,
+                       .certain = analysis->none,
+                       .mentioned = analysis->none,
+                       .rows = 1};
+    add_operator(analysis, node, facts);
+    BW_EACH (spread, facts->spreads)
+        spread->distinct = BW_MAX(BW_MIN(spread->distinct, facts->rows), 1.0);
+    facts->mentioned = bw_vars_either(analysis, facts->mentioned, facts->possible);
+    BW_EACH (child, node->children)
+        facts->mentioned =
+            bw_vars_either(analysis, facts->mentioned, bw_facts(analysis, *child)->mentioned);
+    BW_EACH (key, node->keys)
+        mention(analysis, key->expression, facts);
+    mention(analysis, node->expression, facts);
+    BW_APPEND(analysis->arena, analysis->known, facts);
+    *bw_map_at(&analysis->number_of, (uintptr_t)node) = analysis->known.count;
+    return facts;
+}

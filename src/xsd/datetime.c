@@ -1,0 +1,115 @@
+#include "xsd/datetime.h"
+
+#include <time.h>
+
+enum { MOST_YEAR_DIGITS = 9, MOST_ZONE = 14 * 60 };
+
+static bool take(BwStr *text, char c) {
+    const bool found = text->size && text->data[0] == c;
+    *text = bw_str_from(*text, found);
+    return found;
+}
+
+static bool take_part(BwStr *text, char before, int most, uint8_t *part) {
+    if (!take(text, before) || text->size < 2 || !bw_is_digit(text->data[0]) ||
+        !bw_is_digit(text->data[1]))
+        return false;
+    *part = (uint8_t)((text->data[0] - '0') * 10 + text->data[1] - '0');
+    *text = bw_str_from(*text, 2);
+    return *part <= most;
+}
+
+static bool take_year(BwStr *text, int32_t *year) {
+    const bool negative = take(text, '-');
+    size_t size = 0;
+    for (; size < BW_MIN(text->size, MOST_YEAR_DIGITS) && bw_is_digit(text->data[size]); size++)
+        *year = *year * 10 + (text->data[size] - '0');
+    *year *= negative ? -1 : 1;
+    const bool is_year = size == 4 || (size > 4 && text->data[0] != '0');
+    *text = bw_str_from(*text, size);
+    return is_year;
+}
+
+static int days_in_month(const BwMoment *moment) {
+    static const uint8_t DAYS[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+    const bool leap = moment->year % 4 == 0 && (moment->year % 100 || moment->year % 400 == 0);
+    return DAYS[moment->month - 1] + (moment->month == 2 && leap);
+}
+
+static bool take_fraction(BwStr *text, int64_t *attoseconds) {
+    if (!take(text, '.'))
+        return true;
+    size_t size = 0;
+    for (int64_t unit = INT64_C(100000000000000000);
+         size < text->size && bw_is_digit(text->data[size]); unit /= 10)
+        *attoseconds += unit * (text->data[size++] - '0');
+    *text = bw_str_from(*text, size);
+    return size > 0;
+}
+
+static void start_next_day(BwMoment *moment) {
+    moment->hour = 0;
+    if (++moment->day <= days_in_month(moment))
+        return;
+    moment->day = 1;
+    moment->year += moment->month == 12;
+    moment->month = (uint8_t)(moment->month % 12 + 1);
+}
+
+static bool take_time(BwStr *text, BwMoment *moment) {
+    if (!take_part(text, 'T', 24, &moment->hour) || !take_part(text, ':', 59, &moment->minute) ||
+        !take_part(text, ':', 59, &moment->second) || !take_fraction(text, &moment->attoseconds))
+        return false;
+    if (moment->hour < 24)
+        return true;
+    start_next_day(moment);
+    return !moment->minute && !moment->second && !moment->attoseconds;
+}
+
+static bool read_zone(BwStr text, BwMoment *moment) {
+    moment->has_zone = text.size > 0;
+    if (!text.size || bw_str_is(text, "Z"))
+        return true;
+    const bool west = text.data[0] == '-';
+    uint8_t hours = 0;
+    uint8_t minutes = 0;
+    if (!take_part(&text, west ? '-' : '+', 14, &hours) || !take_part(&text, ':', 59, &minutes))
+        return false;
+    moment->zone = (int16_t)((hours * 60 + minutes) * (west ? -1 : 1));
+    return !text.size && abs(moment->zone) <= MOST_ZONE;
+}
+
+bool bw_moment_parse(BwStr text, BwMomentPrecision precision, BwMoment *moment) {
+    *moment = (BwMoment){.month = 1, .day = 1};
+    return take_year(&text, &moment->year) &&
+           (precision < BW_TO_MONTH ||
+            (take_part(&text, '-', 12, &moment->month) && moment->month)) &&
+           (precision < BW_TO_DAY ||
+            (take_part(&text, '-', days_in_month(moment), &moment->day) && moment->day)) &&
+           (precision < BW_TO_SECOND || take_time(&text, moment)) && read_zone(text, moment);
+}
+
+int64_t bw_moment_seconds(const BwMoment *moment) {
+    // Years start in March here, so that a leap day comes last, and in cycles of 400.
+    const int64_t year = moment->year - (moment->month <= 2);
+    const int64_t cycle = (year >= 0 ? year : year - 399) / 400;
+    const int64_t years = year - cycle * 400;
+    const int64_t days = cycle * 146097 + years * 365 + years / 4 - years / 100 +
+                         (153 * ((moment->month + 9) % 12) + 2) / 5 + moment->day;
+    return ((days * 24 + moment->hour) * 60 + moment->minute - moment->zone) * 60 + moment->second;
+}
+
+int bw_moment_compare(const BwMoment *a, const BwMoment *b) {
+    const int64_t gap = bw_moment_seconds(a) - bw_moment_seconds(b);
+    return gap ? BW_ORDER(gap, 0) : BW_ORDER(a->attoseconds, b->attoseconds);
+}
+
+void bw_moment_put_now(BwBuffer *out) {
+    struct timespec now;
+    struct tm parts;
+    clock_gettime(CLOCK_REALTIME, &now);
+    gmtime_r(&now.tv_sec, &parts);
+    bw_put_format(out, "%04d-%02d-%02dT%02d:%02d:%02d.%03ldZ", parts.tm_year + 1900,
+                  parts.tm_mon + 1, parts.tm_mday, parts.tm_hour, parts.tm_min, parts.tm_sec,
+                  now.tv_nsec / 1000000);
+}
