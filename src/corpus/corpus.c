@@ -2,7 +2,7 @@
 
 #include "corpus/loose.h"
 #include "corpus/store.h"
-#include "rdf/handover.h"
+#include "rdf/threaded_sink.h"
 #include "record/ids.h"
 
 bool bw_options_set_base(BwCorpusOptions *options, BwArena *arena, const char *url) {

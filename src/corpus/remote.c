@@ -3,7 +3,7 @@
 #include "base/escape.h"
 #include "corpus/loose.h"
 #include "corpus/remote_results.h"
-#include "rdf/reader.h"
+#include "rdf/read/reader.h"
 #include "sparql/rasqal/rewrite.h"
 
 #define RESULT_TYPES "application/sparql-results+json"

@@ -3,7 +3,7 @@
 #define BW_CORPUS_STORE_H
 
 #include "corpus/corpus.h"
-#include "graph/disk.h"
+#include "disk/disk.h"
 
 typedef struct {
     uint64_t sources;

@@ -5,7 +5,7 @@
 
 #include "base/pack.h"
 #include "corpus/store.h"
-#include "graph/change.h"
+#include "disk/change.h"
 
 typedef enum {
     BW_STORED_HEAD,    // under 0

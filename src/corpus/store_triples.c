@@ -2,7 +2,7 @@
 #include "corpus/store_update.h"
 
 #include "corpus/loose.h"
-#include "rdf/handover.h"
+#include "rdf/threaded_sink.h"
 
 // The store before or after the change, and the triples that are taken from or given to it.
 typedef struct {

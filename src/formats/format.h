@@ -5,7 +5,7 @@
 #include "formats/bib_syntax.h"
 #include "formats/json_ahead.h"
 #include "formats/json_write.h"
-#include "rdf/reader.h"
+#include "rdf/read/reader.h"
 #include "record/record.h"
 
 #include <jansson.h>

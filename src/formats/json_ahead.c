@@ -1,6 +1,6 @@
 #include "formats/json_ahead.h"
 
-#include "base/relay.h"
+#include "base/worker.h"
 #include "formats/json_plain.h"
 
 #include <stdatomic.h>

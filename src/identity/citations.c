@@ -2,7 +2,7 @@
 // inside one unstructured text. Titles are indexed by their first words and their year.
 #include "identity/resolve.h"
 
-#include "base/relay.h"
+#include "base/worker.h"
 #include "text/unicode.h"
 
 enum { KEY_WORDS = 3, MOST_CANDIDATES = 48, MOST_YEARS = 4, LONGEST_TEXT = 2000 };

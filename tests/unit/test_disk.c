@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "graph/change.h"
+#include "disk/change.h"
 
 #include <dirent.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "rdf/reader.h"
+#include "rdf/read/reader.h"
 
 #include <libxml/parserInternals.h>
 

@@ -1,0 +1,42 @@
+// What one transaction changes in a store. It is gathered in memory, and written by the commit.
+// Reading through a change gives its base with the change applied.
+#ifndef BW_DISK_CHANGE_H
+#define BW_DISK_CHANGE_H
+
+#include "disk/disk.h"
+
+typedef struct BwChange BwChange;
+
+// It borrows `base`. With NULL it starts from nothing, and its commit replaces all that the store
+// held by a new, compact file.
+BwChange *bw_change_new(BwState *base);
+void bw_change_free(BwChange *change); // takes NULL
+
+// A change copies the bytes that it is given. Those that it gives last as long as it and its base.
+void bw_change_set(BwChange *change, BwTable table, uint64_t key, BwStr value); // empty removes it
+BwStr bw_change_value(BwChange *change, BwTable table, uint64_t key);
+
+// A set becomes its base, less what was dropped, and with what was put: in whatever order they were
+// called, a put wins. Either may repeat, or change nothing. Reading after writing sorts what is
+// pending, so write in batches.
+void bw_change_put(BwChange *change, BwTable table, uint64_t pair);
+void bw_change_drop(BwChange *change, BwTable table, uint64_t pair);
+void bw_change_pairs(BwChange *change, BwTable table, uint64_t first, uint64_t last, BwKeys *pairs);
+
+// A list is filled by one of these two. Interning gives an equal item's number if there is one.
+uint32_t bw_change_intern(BwChange *change, BwTable table, BwStr item);
+uint32_t bw_change_append(BwChange *change, BwTable table, BwStr item);
+BwStr bw_change_item(BwChange *change, BwTable table, uint32_t number);
+uint32_t bw_change_item_count(BwChange *change, BwTable table);
+
+// A store counts how often each triple was added, and its graph has those that count above zero.
+// The two graphs must never have been viewed, so that they still hold their repeats; the change
+// takes them over. Call it at most once. False if a triple is dropped more often than it was added,
+// and then the commit fails too. Either graph may be NULL.
+bool bw_change_triples(BwChange *change, BwMemoryGraph *added, BwMemoryGraph *dropped);
+
+// Writes all of it durably, or after an error nothing. Afterwards the change and its base may only
+// be freed.
+bool bw_disk_commit(BwDisk *disk, BwChange *change, BwDiag *diag);
+
+#endif

@@ -1,0 +1,213 @@
+// Turns added and dropped triples into edits of the runs' sets, and keeps their statistics exact.
+#include "disk/change_parts.h"
+
+// A run's pairs by subject, sorted, with their repeats.
+typedef struct {
+    uint64_t key;
+    BwKeys added;
+    BwKeys dropped;
+} Delta;
+
+typedef struct {
+    BW_VEC(Delta) all;
+    BwMap index_of; // key to index + 1
+} Deltas;
+
+// The store's id for each of the graph's.
+static BwId *intern_terms(BwChange *change, const BwMemoryGraph *graph) {
+    const size_t count = bw_interner_count(&graph->terms);
+    BwId *ids = bw_alloc(count + 1, sizeof *ids);
+    for (BwId id = 1; id <= count; id++)
+        ids[id] = bw_change_intern(change, BW_TERMS, bw_interner_get(&graph->terms, id));
+    return ids;
+}
+
+// Moves the graph's pairs into the deltas, and frees it.
+static void take_graph(BwChange *change, BwMemoryGraph *graph, bool is_added, Deltas *deltas) {
+    if (!graph)
+        return;
+    BwId *ids = NULL;
+    if (bw_change_item_count(change, BW_TERMS)) {
+        ids = intern_terms(change, graph);
+    } else {
+        change->lists[BW_TERMS].interned = graph->terms;
+        graph->terms = (BwInterner){0};
+    }
+    BW_EACH (run, graph->runs) {
+        BwKeys pairs = run->pairs[BW_BY_SUBJECT];
+        run->pairs[BW_BY_SUBJECT] = (BwKeys){0};
+        uint64_t key = bw_pair(run->graph, run->predicate);
+        if (ids) {
+            key = bw_pair(ids[run->graph], ids[run->predicate]);
+            BW_EACH (pair, pairs)
+                *pair = bw_pair(ids[bw_first(*pair)], ids[bw_second(*pair)]);
+        }
+        bw_sort_keys(pairs.at, pairs.count);
+        uint64_t *number = bw_map_at(&deltas->index_of, key);
+        if (!*number) {
+            BW_PUSH(deltas->all, (Delta){.key = key});
+            *number = deltas->all.count;
+        }
+        Delta *delta = &deltas->all.at[*number - 1];
+        *(is_added ? &delta->added : &delta->dropped) = pairs;
+    }
+    free(ids);
+    bw_memory_graph_free(graph);
+}
+
+// Tells how often the base has each pair of a run. Pairs are asked for in order.
+typedef struct {
+    BwState *base;
+    uint64_t key;
+    BwCursor cursor;
+    BwPairs repeats[BW_REPEAT_BITS];
+    uint32_t live_bits; // of the sets that may hold further pairs
+} Counter;
+
+static uint64_t count_in_base(Counter *counter, uint64_t pair) {
+    if (!counter->cursor.run || !bw_cursor_seek(&counter->cursor, pair) ||
+        *counter->cursor.at != pair)
+        return 0;
+    uint64_t repeats = 0;
+    for (uint32_t bits = counter->live_bits; bits; bits &= bits - 1) {
+        const int bit = __builtin_ctz(bits);
+        BwPairs *set = &counter->repeats[bit];
+        if (set->at == set->end || set->end[-1] < pair) {
+            const BwShelf shelf = {BW_OF_RUN, (uint8_t)(BW_FIRST_REPEAT_BIT + bit), counter->key};
+            *set = bw_state_stretch(counter->base, shelf, NULL, pair);
+        }
+        set->at = bw_pairs_from(*set, pair);
+        if (set->at == set->end)
+            counter->live_bits &= ~(1U << bit);
+        else if (*set->at == pair)
+            repeats |= UINT64_C(1) << bit;
+    }
+    return repeats + 1;
+}
+
+// How many pairs at the start of `pairs` are `pair`. Takes them off.
+static uint64_t take_equal(BwPairs *pairs, uint64_t pair) {
+    uint64_t count = 0;
+    for (; pairs->at != pairs->end && *pairs->at == pair; pairs->at++)
+        count++;
+    return count;
+}
+
+// Fills the edits by subject and of the repeats. The first reuses the delta's arrays, since it
+// never gets ahead of the reading.
+static bool count_pairs(Delta *delta, Counter *counter, BwSetEdit *parts) {
+    BwPairs added = bw_pairs_in(&delta->added);
+    BwPairs dropped = bw_pairs_in(&delta->dropped);
+    BwSetEdit *forward = &parts[BW_BY_SUBJECT];
+    *forward = (BwSetEdit){.put = delta->added, .dropped = delta->dropped};
+    forward->put.count = forward->dropped.count = 0;
+    while (added.at != added.end || dropped.at != dropped.end) {
+        const uint64_t pair = bw_least_of(added, dropped);
+        const uint64_t more = take_equal(&added, pair);
+        const uint64_t fewer = take_equal(&dropped, pair);
+        if (more == fewer)
+            continue;
+        const uint64_t before = count_in_base(counter, pair);
+        if (before + more < fewer)
+            return false;
+        const uint64_t after = before + more - fewer;
+        if (!before)
+            BW_PUSH(forward->put, pair);
+        if (!after)
+            BW_PUSH(forward->dropped, pair);
+        const uint32_t repeats = (uint32_t)(after - (after > 0));
+        for (uint32_t bits = repeats ^ (uint32_t)(before - (before > 0)); bits; bits &= bits - 1) {
+            const int bit = __builtin_ctz(bits);
+            BwSetEdit *edit = &parts[BW_FIRST_REPEAT_BIT + bit];
+            BwKeys *keys = repeats >> bit & 1 ? &edit->put : &edit->dropped;
+            BW_PUSH(*keys, pair);
+        }
+    }
+    return true;
+}
+
+static BwKeys reversed(const BwKeys *pairs) {
+    if (!pairs->count)
+        return (BwKeys){0};
+    BwKeys other = {bw_resize(NULL, pairs->count, sizeof(uint64_t)), pairs->count, pairs->count};
+    for (size_t i = 0; i < pairs->count; i++)
+        other.at[i] = bw_pair(bw_second(pairs->at[i]), bw_first(pairs->at[i]));
+    bw_sort_keys(other.at, other.count);
+    return other;
+}
+
+static uint64_t take_with_first(BwPairs *pairs, BwId first) {
+    uint64_t count = 0;
+    for (; pairs->at != pairs->end && bw_first(*pairs->at) == first; pairs->at++)
+        count++;
+    return count;
+}
+
+// The edit puts only pairs that the base lacks, and drops only pairs that it has.
+static void count_distinct(const BwSetEdit *edit, BwCursor base, uint64_t *distinct) {
+    BwPairs put = bw_pairs_in(&edit->put);
+    BwPairs dropped = bw_pairs_in(&edit->dropped);
+    while (put.at != put.end || dropped.at != dropped.end) {
+        const BwId first = bw_first(bw_least_of(put, dropped));
+        const uint64_t more = take_with_first(&put, first);
+        const uint64_t fewer = take_with_first(&dropped, first);
+        const uint64_t before = base.run ? bw_cursor_count(&base, first, fewer + 1) : 0;
+        *distinct += before + more > fewer;
+        *distinct -= before > 0;
+    }
+}
+
+// `old` is the base's run, or NULL. The delta's arrays pass to the change.
+static bool edit_run(BwChange *change, Delta *delta, const BwRun *old) {
+    BwGraph *graph = old ? &change->base->graph : NULL;
+    Counter counter = {change->base, delta->key, bw_cursor(graph, old, BW_BY_SUBJECT),
+                       .live_bits = UINT32_MAX};
+    BwSetEdit parts[BW_FIRST_REPEAT_BIT + BW_REPEAT_BITS] = {0};
+    const bool ok = count_pairs(delta, &counter, parts);
+    const BwSetEdit *forward = &parts[BW_BY_SUBJECT];
+    parts[BW_BY_OBJECT] =
+        (BwSetEdit){.put = reversed(&forward->put), .dropped = reversed(&forward->dropped)};
+    BwRun run =
+        old ? *old : (BwRun){.graph = bw_first(delta->key), .predicate = bw_second(delta->key)};
+    run.count += forward->put.count - forward->dropped.count;
+    for (BwOrder order = BW_BY_SUBJECT; order <= BW_BY_OBJECT; order++)
+        count_distinct(&parts[order], bw_cursor(graph, old, order), &run.distinct[order]);
+    if (run.count)
+        BW_PUSH(change->runs, run);
+    for (size_t part = 0; part < BW_COUNT(parts); part++) {
+        if (parts[part].put.count || parts[part].dropped.count)
+            BW_PUSH(change->run_edits,
+                    (BwRunEdit){{BW_OF_RUN, (uint8_t)part, delta->key}, parts[part]});
+        else
+            bw_set_edit_free(&parts[part]);
+    }
+    return ok;
+}
+
+static int compare_deltas(const void *left, const void *right) {
+    return BW_ORDER(((const Delta *)left)->key, ((const Delta *)right)->key);
+}
+
+static uint64_t key_of(const BwRun *run) {
+    return bw_pair(run->graph, run->predicate);
+}
+
+bool bw_change_triples(BwChange *change, BwMemoryGraph *added, BwMemoryGraph *dropped) {
+    Deltas deltas = {0};
+    take_graph(change, added, true, &deltas);
+    take_graph(change, dropped, false, &deltas);
+    bw_map_free(&deltas.index_of);
+    BW_SORT(deltas.all, compare_deltas);
+    const BwGraph base = change->base ? change->base->graph : (BwGraph){0};
+    size_t next = 0;
+    BW_EACH (delta, deltas.all) {
+        for (; next < base.run_count && key_of(&base.runs[next]) < delta->key; next++)
+            BW_PUSH(change->runs, base.runs[next]);
+        const bool is_old = next < base.run_count && key_of(&base.runs[next]) == delta->key;
+        change->failed |= !edit_run(change, delta, is_old ? &base.runs[next++] : NULL);
+    }
+    for (; next < base.run_count; next++)
+        BW_PUSH(change->runs, base.runs[next]);
+    free(deltas.all.at);
+    return !change->failed;
+}

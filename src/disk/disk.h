@@ -1,0 +1,49 @@
+// A store's folder: its format version, its LMDB file, and the lock that writers take in turn.
+// A state is the store as one commit left it, and stays so whatever is committed later.
+#ifndef BW_DISK_DISK_H
+#define BW_DISK_DISK_H
+
+#include "graph/memory.h"
+
+enum { BW_STORE_FORMAT = 1 };
+
+typedef struct BwDisk BwDisk;
+typedef struct BwState BwState;
+
+typedef enum {
+    BW_TO_READ,
+    BW_TO_WRITE,  // waits for another writer, after a note that says so
+    BW_TO_CREATE, // the same, and a missing or empty folder is an empty store until its first
+                  // commit
+} BwAccess;
+
+// NULL after an error; what is refused is left untouched. A process opens a folder only once.
+BwDisk *bw_disk_open(const char *folder, BwAccess access, BwDiag *diag);
+void bw_disk_close(BwDisk *disk); // after its states are freed; takes NULL
+
+// The newest state, or NULL after an error. Any thread may call this, and it reads next to nothing.
+// A state serves one thread at a time.
+BwState *bw_disk_state(BwDisk *disk, BwDiag *diag);
+void bw_state_free(BwState *state);             // takes NULL
+uint64_t bw_state_serial(const BwState *state); // differs after each commit; 0 before the first
+uint64_t bw_state_bytes(const BwState *state);  // on disk
+// Reading a damaged file gives empty results. This reports that as an error, and is then false.
+bool bw_state_check(const BwState *state, BwDiag *diag);
+
+// Beside the graph, a store has numbered tables of three kinds, each kind with numbers of its own.
+// Bytes that they give are valid as long as the state, have a NUL after them, and are not aligned.
+typedef uint8_t BwTable;
+enum { BW_TABLES = 32 }; // of each kind
+
+// Values: a number to bytes. Empty if absent.
+BwStr bw_state_value(BwState *state, BwTable table, uint64_t key);
+// Sets of pairs. Appends those from `first` to `last`, both included, in order.
+void bw_state_pairs(BwState *state, BwTable table, uint64_t first, uint64_t last, BwKeys *pairs);
+// Lists: byte strings numbered densely from 1, which are only ever added to. Number 0 gives an
+// empty item; one beyond the list counts as damage.
+BwStr bw_state_item(BwState *state, BwTable table, uint32_t number);
+uint32_t bw_state_item_count(BwState *state, BwTable table);
+
+BwGraph *bw_state_graph(BwState *state); // borrowed
+
+#endif

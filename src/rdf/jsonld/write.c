@@ -1,0 +1,149 @@
+#include "rdf/write/writer.h"
+
+#include "base/assets.h"
+
+#include <jansson.h>
+
+enum { DEEPEST = 4 };
+
+// The open node objects, outermost first. Values keep the order in which they come, so authors do.
+typedef struct {
+    json_t *node[DEEPEST];
+    size_t depth;
+    json_t *graph; // the name of the graph that node[0] is in
+    BwBuffer scratch;
+    bool any;
+} JsonLd;
+
+static json_t *json_of(BwStr text) {
+    return bw_must(json_stringn_nocheck(text.data, text.size));
+}
+
+// A term of the context, a compact IRI or the IRI itself; valid until the next use of `scratch`.
+static BwStr compact(JsonLd *state, BwStr iri) {
+    const BwPrefix *prefix = bw_prefix_of(iri);
+    if (!prefix)
+        return iri;
+    const BwStr name = bw_str_from(iri, prefix->iri.size);
+    bool is_prefix = false;
+    for (size_t i = 0; i < BW_NAMESPACE_COUNT; i++)
+        is_prefix = is_prefix || bw_str_is(name, BW_PREFIXES[i].prefix);
+    state->scratch.size = 0;
+    if (prefix != &BW_PREFIXES[BW_NS_schema] || is_prefix)
+        bw_put_format(&state->scratch, "%s:", prefix->prefix);
+    bw_put_str(&state->scratch, name);
+    return bw_buffer_str(&state->scratch);
+}
+
+static json_t *id_of(BwRdfWriter *writer, const raptor_term *node) {
+    JsonLd *state = writer->state;
+    const BwStr text = bw_node_text(node);
+    if (node->type == RAPTOR_TERM_TYPE_BLANK) {
+        state->scratch.size = 0;
+        bw_put(&state->scratch, "_:");
+        bw_put_blank_label(&state->scratch, text);
+        return json_of(bw_buffer_str(&state->scratch));
+    }
+    const size_t scheme = strcspn(text.data, ":");
+    for (size_t i = 0;
+         i < BW_NAMESPACE_COUNT && !writer->failed && !bw_starts(text.data + scheme, "://"); i++) {
+        if (bw_str_is_nocase((BwStr){text.data, scheme}, BW_PREFIXES[i].prefix) &&
+            bw_str_starts(text, BW_PREFIXES[i].prefix))
+            writer->failed = !BW_FAIL(writer->diag, bw_in_file(NULL), "inexpressible",
+                                      "in JSON-LD the IRI <%.*s> would be read as a prefixed name; "
+                                      "use turtle or ntriples",
+                                      BW_SHOW(text));
+    }
+    return json_of(text);
+}
+
+static json_t *value_of(BwRdfWriter *writer, const raptor_term *node) {
+    const BwTerm term = bw_term_of_node(node);
+    if (term.kind == BW_STRING)
+        return json_of(term.text);
+    if (term.kind == BW_TAGGED)
+        return json_pack("{s:o,s:o}", "@value", json_of(term.text), "@language", json_of(term.tag));
+    if (term.kind == BW_TYPED)
+        return json_pack("{s:o,s:o}", "@value", json_of(term.text), "@type",
+                         json_of(compact(writer->state, term.tag)));
+    return json_pack("{s:o}", "@id", id_of(writer, node));
+}
+
+static void add_value(json_t *node, const char *key, json_t *value, bool always_array) {
+    json_t *values = json_object_get(node, key);
+    if (json_is_array(values))
+        json_array_append_new(values, value);
+    else if (values)
+        json_object_set_new_nocheck(node, key, json_pack("[O,o]", values, value));
+    else
+        json_object_set_new_nocheck(node, key, always_array ? json_pack("[o]", value) : value);
+}
+
+static int put_indented(const char *text, size_t size, void *context) {
+    bw_put_bytes(context, text, size);
+    if (size == 1 && *text == '\n')
+        bw_put(context, "    ");
+    return 0;
+}
+
+static void write_node(BwRdfWriter *writer) {
+    JsonLd *state = writer->state;
+    json_t *node = state->graph
+                       ? json_pack("{s:o,s:[o]}", "@id", state->graph, "@graph", state->node[0])
+                       : state->node[0];
+    bw_put(&writer->output->buffer, state->any ? ",\n    " : "\n    ");
+    json_dump_callback(node, put_indented, &writer->output->buffer, JSON_INDENT(2));
+    json_decref(node);
+    state->any = true;
+    state->depth = 0;
+}
+
+static void add(BwRdfWriter *writer, const raptor_statement *statement, BwNesting nesting) {
+    JsonLd *state = writer->state;
+    json_t *subject = id_of(writer, statement->subject);
+    json_t *graph = statement->graph ? id_of(writer, statement->graph) : NULL;
+    const bool same_graph = graph ? json_equal(graph, state->graph) : !state->graph;
+    while (state->depth &&
+           !(same_graph &&
+             json_equal(subject, json_object_get(state->node[state->depth - 1], "@id")))) {
+        if (--state->depth == 0)
+            write_node(writer);
+    }
+    if (!state->depth) {
+        state->node[state->depth++] = json_pack("{s:O}", "@id", subject);
+        state->graph = json_incref(graph);
+    }
+    json_decref(subject);
+    json_decref(graph);
+    json_t *node = state->node[state->depth - 1];
+    const BwStr predicate = bw_node_text(statement->predicate);
+    if (statement->object->type == RAPTOR_TERM_TYPE_URI && bw_str_is(predicate, BW_RDF "type")) {
+        add_value(node, "@type", json_of(compact(state, bw_node_text(statement->object))), false);
+        return;
+    }
+    json_t *value = value_of(writer, statement->object);
+    const char *key = compact(state, predicate).data;
+    add_value(node, key, value, bw_is_listed(key, "author editor citation dblp:hasSignature"));
+    if (nesting == BW_NESTED && state->depth < DEEPEST)
+        state->node[state->depth++] = value;
+}
+
+static void end(BwRdfWriter *writer) {
+    JsonLd *state = writer->state;
+    if (state->depth)
+        write_node(writer);
+    bw_put(&writer->output->buffer, "\n  ]\n}\n");
+    free(state->scratch.data);
+    free(state);
+}
+
+void bw_jsonld_begin(BwRdfWriter *writer) {
+    // The file holds one object with the member "@context"; ours goes on where that ends.
+    BwStr context = bw_str_trim(bw_asset("vocab/context.jsonld")->content);
+    context.size--;
+    bw_put_str(&writer->output->buffer, bw_str_trim(context));
+    bw_put(&writer->output->buffer, ",\n  \"@graph\": [");
+    writer->state = bw_alloc(1, sizeof(JsonLd));
+    writer->add = add;
+    writer->end = end;
+}

@@ -1,0 +1,152 @@
+#include "rdf/read/parser.h"
+#include "rdf/read/plain_line.h"
+
+static const char *skip_term(const char *at, const char *end) {
+    if (*at == '<') {
+        const char *close = memchr(at, '>', (size_t)(end - at));
+        return close && memchr(at, ':', (size_t)(close - at)) ? close + 1 : NULL;
+    }
+    if (*at == '_' && end - at > 2 && at[1] == ':') {
+        while (at < end && !bw_is_space(*at) && !bw_is_one_of(*at, "<\",;#"))
+            at++;
+        return at[-1] == '.' ? at - 1 : at;
+    }
+    if (*at != '"')
+        return NULL;
+    for (at++; at < end && *at != '"'; at++)
+        at += *at == '\\';
+    if (at++ >= end)
+        return NULL;
+    if (end - at > 2 && at[0] == '^' && at[1] == '^')
+        return at[2] == '<' ? skip_term(at + 2, end) : NULL;
+    while (at < end && (*at == '@' || *at == '-' || bw_is_alnum(*at)))
+        at++;
+    return at;
+}
+
+// How many terms a line of N-Quads has; 0 for any other line. `statement` may be NULL.
+static size_t count_terms(BwStr line, BwStr *statement) {
+    const char *at = line.data;
+    const char *end = at + line.size;
+    for (size_t terms = 0; at; terms++) {
+        while (at < end && bw_is_space(*at))
+            at++;
+        if (at == end)
+            return 0;
+        if (*at == '.') {
+            const BwStr rest = bw_str_trim(bw_span(at + 1, end));
+            if (statement)
+                *statement = bw_span(line.data, at + 1);
+            return (terms == 3 || terms == 4) && (!rest.size || rest.data[0] == '#') ? terms : 0;
+        }
+        at = skip_term(at, end);
+    }
+    return 0;
+}
+
+bool bw_looks_like_nquads(BwStr text) {
+    size_t good = 0;
+    size_t bad = 0;
+    for (BwStr line; good + bad < 200 && bw_str_split(&text, "\n", &line);) {
+        line = bw_str_trim(line);
+        if (!line.size || line.data[0] == '#')
+            continue;
+        const size_t terms = count_terms(line, NULL);
+        if (terms == 4)
+            return true;
+        if (line.data[0] == '@' || bw_str_starts_nocase(line, "prefix") ||
+            bw_str_starts_nocase(line, "base"))
+            return false;
+        good += terms > 0;
+        bad += !terms;
+    }
+    return good && good >= bad;
+}
+
+// The Turtle parser gets the lines that fail here, so a file that only starts like N-Triples is
+// read whole.
+static bool is_turtle(BwStr line) {
+    line = bw_str_trim(line);
+    return line.size && (line.data[0] == '@' || bw_is_one_of(line.data[line.size - 1], ";,[(") ||
+                         bw_str_find(line, "\"\"\"") || bw_str_starts_nocase(line, "prefix ") ||
+                         bw_str_find(line, "> a ") ||
+                         (line.data[line.size - 1] == '.' && bw_is_one_of(line.data[0], "<_[") &&
+                          !count_terms(line, NULL)));
+}
+
+// The IRI in a statement's `"^^<IRI>`, if it needs neither unescaping nor a complaint.
+static BwStr simple_datatype(BwStr statement) {
+    const char *end = statement.data + statement.size;
+    const char *quote = memrchr(statement.data, '"', statement.size);
+    if (!quote || !bw_str_starts(bw_span(quote, end), "\"^^<"))
+        return BW_STR("");
+    const char *at = quote + 4;
+    while (at < end && (bw_is_alnum(*at) || bw_is_one_of(*at, ":/#.-_~%?=&")))
+        at++;
+    return at < end && *at == '>' ? bw_span(quote + 4, at) : BW_STR("");
+}
+
+// raptor leaks every datatype that it reads in N-Quads, so the datatype goes around it.
+static bool feed_statement(BwParser *parser, BwStr statement) {
+    const BwStr datatype = simple_datatype(statement);
+    if (datatype.size) {
+        if (!bw_parser_feed(parser, bw_span(statement.data, datatype.data - 3), false))
+            return false;
+        statement = bw_span(datatype.data + datatype.size + 1, statement.data + statement.size);
+    }
+    if (!bw_parser_feed(parser, statement, false) || !bw_parser_feed(parser, BW_STR("\n"), false) ||
+        !parser->held.count)
+        return false;
+    raptor_term *object = parser->held.at[0]->object;
+    if (datatype.size && object->type == RAPTOR_TERM_TYPE_LITERAL)
+        object->value.literal.datatype = bw_must(raptor_new_uri_from_counted_string(
+            object->world, (const unsigned char *)datatype.data, datatype.size));
+    return true;
+}
+
+// raptor joins lines while a quote is open, even one in a comment, so it gets only whole
+// statements.
+static bool feed_line(BwParser *parser, BwStr line) {
+    BwStr statement = bw_str_trim(line);
+    if (!statement.size || statement.data[0] == '#')
+        return true;
+    return count_terms(line, &statement) && feed_statement(parser, statement);
+}
+
+void bw_read_nquads(BwRdfReader *reader, BwInput *input) {
+    BwParser parser;
+    bw_parser_open(&parser, reader, "nquads");
+    BwNodes nodes = {.world = reader->world};
+    bool has_graphs = false;
+    parser.holds = true;
+    for (BwStr line; (line = bw_input_line(input)).size; bw_input_consume(input, line.size)) {
+        const BwPlace place = input->place;
+        if (bw_input_drop_long_line(input, line)) {
+            bw_report(reader->diag, BW_SKIPPED, place, "limit",
+                      "skipped this line: it is longer than the limit of 64 MB");
+            line.size = 0;
+            continue;
+        }
+        reader->place.line = input->place.line;
+        if (bw_read_plain_line(&nodes, line, reader->sink, &has_graphs))
+            continue;
+        const bool ok = feed_line(&parser, line);
+        BW_EACH (held_line, parser.held_lines)
+            *held_line = input->place.line;
+        has_graphs = has_graphs || (parser.held.count && parser.held.at[0]->graph);
+        bw_parser_release(&parser, ok);
+        if (ok)
+            continue;
+        if (!has_graphs && is_turtle(line))
+            break;
+        bw_report(reader->diag, BW_SKIPPED, input->place, "rdf-syntax", "skipped this line: %s",
+                  parser.error[0] ? parser.error : "it is not three or four terms and a full stop");
+        bw_parser_close(&parser);
+        bw_parser_open(&parser, reader, "nquads");
+        parser.holds = true;
+    }
+    bw_parser_close(&parser);
+    bw_nodes_free(&nodes);
+    if (input->window.size)
+        bw_read_turtle(reader, input);
+}

@@ -1,0 +1,25 @@
+// One run of a raptor parser.
+#ifndef BW_RDF_READ_PARSER_H
+#define BW_RDF_READ_PARSER_H
+
+#include "rdf/read/reader.h"
+
+typedef struct {
+    BwRdfReader *reader;
+    raptor_parser *raptor;
+    bool holds; // statements wait in `held` until the caller knows that their text was good
+    BW_VEC(raptor_statement *) held;
+    BwIndexes held_lines;
+    uint32_t first_line; // the file's line for raptor's line 1
+    char error[200];     // the first one, or empty
+    uint32_t error_line;
+    size_t unanswered; // bytes that were fed since the last statement
+} BwParser;
+
+void bw_parser_open(BwParser *parser, BwRdfReader *reader, const char *syntax);
+
+bool bw_parser_feed(BwParser *parser, BwStr text, bool last); // false after an error
+void bw_parser_release(BwParser *parser, bool keep);          // passes on or drops what it holds
+void bw_parser_close(BwParser *parser);
+
+#endif

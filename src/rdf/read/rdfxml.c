@@ -1,0 +1,170 @@
+#include "rdf/read/parser.h"
+
+#include "base/limits.h"
+
+#include <libxml/parser.h>
+
+// libxml2 sets no limit to how often one entity is used.
+enum { MOST_ENTITY_BYTES = 1000 };
+
+static void blank_out(const char *start, const char *end) {
+    for (char *at = (char *)start; at < end; at++) {
+        if (*at != '\n')
+            *at = ' ';
+    }
+}
+
+// The `<` of the root element, or with `or_doctype` of a DOCTYPE before it; or NULL.
+static const char *find_root(BwStr text, bool or_doctype) {
+    const char *end = text.data + text.size;
+    bool in_declaration = false;
+    for (const char *at = text.data; at && at < end; at = at ? at + 1 : NULL) {
+        if (in_declaration && (*at == '"' || *at == '\''))
+            at = memchr(at + 1, *at, (size_t)(end - at - 1));
+        else if (*at == '>')
+            in_declaration = false;
+        else if (bw_starts(at, "<!--"))
+            at = bw_str_find(bw_span(at + 4, end), "-->");
+        else if (bw_starts(at, "<?"))
+            at = bw_str_find(bw_span(at + 2, end), "?>");
+        else if (bw_starts(at, "<!") && !(or_doctype && bw_starts(at, "<!DOCTYPE")))
+            in_declaration = true;
+        else if (*at == '<' && at + 4 < end)
+            return at;
+    }
+    return NULL;
+}
+
+static const char *skip_space(const char *at) {
+    return at + strspn(at, " \t\r\n");
+}
+
+static const char *skip_word(const char *at) {
+    return skip_space(at + strcspn(at, " \t\r\n[>\"'"));
+}
+
+static BwStr load_prolog(BwInput *input) {
+    while (!find_root(input->window, false) && input->window.size <= BW_MAX_RECORD_BYTES &&
+           bw_input_grow(input)) {
+    }
+    const char *root = find_root(input->window, false);
+    return root ? bw_span(input->window.data, root) : input->window;
+}
+
+static void blank_encoding_and_dtd(BwStr prolog) {
+    const char *declaration_end = bw_either(bw_str_find(prolog, "?>"), prolog.data + prolog.size);
+    const char *encoding = bw_str_starts(prolog, "<?xml")
+                               ? bw_str_find(bw_span(prolog.data, declaration_end), "encoding")
+                               : NULL;
+    if (encoding)
+        blank_out(encoding, declaration_end);
+    const char *doctype = find_root(prolog, true);
+    const char *external =
+        bw_starts(doctype, "<!DOCTYPE") ? skip_word(skip_space(doctype + 9)) : NULL;
+    if (bw_starts(external, "SYSTEM") || bw_starts(external, "PUBLIC"))
+        blank_out(external, external + strcspn(external, "[>"));
+}
+
+bool bw_prepare_xml(BwInput *input, BwDiag *diag) {
+    // Behind a stray byte order mark, libxml2 would still heed a declared encoding.
+    for (;;) {
+        bw_input_skip_space(input);
+        bw_input_want(input, 3);
+        if (!bw_str_starts(input->window, "\xEF\xBB\xBF"))
+            break;
+        bw_input_consume(input, 3);
+    }
+    blank_encoding_and_dtd(load_prolog(input));
+    // Blanking can move the root, and what is checked must be what libxml2 will see.
+    const BwStr prolog = load_prolog(input);
+    const char *end = prolog.data + prolog.size;
+    // From zero bytes at the start, libxml2 would guess an encoding in which nothing was checked.
+    if (memchr(prolog.data, '\0', BW_MIN(input->window.size, (size_t)4)))
+        return BW_FAIL(
+            diag, input->place, "xml-syntax",
+            "refused the file: it starts with NUL characters, as if it was encoded twice");
+    for (const char *at = prolog.data; (at = bw_str_find(bw_span(at, end), "<!ENTITY")); at++) {
+        const char *name = skip_space(at + 8);
+        if (*name == '%' || !bw_is_one_of(*skip_word(name), "\"'"))
+            return BW_FAIL(diag, bw_input_place(input, at), "xml-entity",
+                           "refused the file: it declares an external or parameter entity, and "
+                           "bibweave reads only the files that it is given");
+        const char *value = skip_word(name);
+        if (!memchr(value + 1, *value, strnlen(value + 1, MOST_ENTITY_BYTES + 1)))
+            return BW_FAIL(
+                diag, bw_input_place(input, at), "limit",
+                "refused the file: this entity does not end within the limit of %d bytes",
+                MOST_ENTITY_BYTES);
+    }
+    return true;
+}
+
+// raptor's time is quadratic in the depth of elements, which it does not tell.
+enum { MOST_DEPTH = 10 * BW_MAX_NESTING };
+
+typedef struct {
+    unsigned depth;
+    char last[2];
+    char closer; // the - or ] that ends the comment or CDATA, if one is open
+} Depth;
+
+// The size of the text up to the first element that lies too deep.
+static size_t shallow_size(Depth *depth, BwStr text) {
+    for (size_t i = 0; i < text.size && depth->depth <= MOST_DEPTH; i++) {
+        const char c = text.data[i];
+        const char *last = depth->last;
+        if (depth->closer) {
+            if (c == '>' && last[0] == depth->closer && last[1] == depth->closer)
+                depth->closer = '\0';
+        } else if (last[0] == '<' && last[1] == '!' && (c == '-' || c == '['))
+            depth->closer = c == '-' ? '-' : ']';
+        else if ((last[1] == '<' && c == '/') || (last[1] == '/' && c == '>'))
+            depth->depth -= depth->depth > 0;
+        else if (last[1] == '<' && c != '!' && c != '?' && ++depth->depth > MOST_DEPTH)
+            return i;
+        depth->last[0] = depth->last[1];
+        depth->last[1] = c;
+    }
+    return text.size;
+}
+
+void bw_read_rdfxml(BwRdfReader *reader, BwInput *input) {
+    if (!bw_prepare_xml(input, reader->diag))
+        return;
+    BwParser parser;
+    bw_parser_open(&parser, reader, "rdfxml");
+    parser.first_line = input->place.line;
+    bool ok = true;
+    Depth depth = {0};
+    const char *excess = NULL;
+    do {
+        const size_t size = shallow_size(&depth, input->window);
+        ok = bw_parser_feed(&parser, (BwStr){input->window.data, size}, false);
+        bw_input_consume(input, size);
+        if (depth.depth > MOST_DEPTH)
+            excess = "its elements are nested deeper than the limit of 2,000";
+        else if (parser.unanswered > BW_MAX_RECORD_BYTES)
+            excess = "a statement is longer than the limit of 64 MB";
+    } while (!excess && bw_input_grow(input));
+    const bool is_whole = ok && bw_parser_feed(&parser, BW_STR(""), true);
+    if (ok && excess)
+        bw_report(reader->diag, BW_SKIPPED, input->place, "limit",
+                  "skipped the rest of the file: %s", excess);
+    else if (!is_whole)
+        bw_report(reader->diag, BW_SKIPPED,
+                  (BwPlace){input->place.file,
+                            parser.error_line ? parser.error_line : input->place.line, 1},
+                  "rdf-syntax", "a part of the file was skipped: %s", parser.error);
+    bw_parser_close(&parser);
+}
+
+static xmlParserInputPtr load_nothing(const char *url, const char *id, xmlParserCtxtPtr context) {
+    (void)url;
+    (void)id;
+    (void)context;
+    return NULL;
+}
+
+void bw_forbid_external_entities(void) {
+    xmlSetExternalEntityLoader(load_nothing);
+}

@@ -1,0 +1,79 @@
+#include "rdf/write/writer.h"
+
+// rdflib 6 reads the N-Triples `\\times` as a backslash, a tab and `imes`; every parser reads this
+// form right.
+static void respell_backslashes(BwBuffer *out, size_t start) {
+    char *literal = bw_duplicate(bw_buffer_text(out) + start);
+    out->size = start;
+    for (const char *at = literal; *at; at += *at == '\\' ? 2 : 1) {
+        if (at[0] == '\\' && at[1] == '\\' && bw_is_one_of(at[2], "tbnrf'"))
+            bw_put(out, "\\u005C");
+        else
+            bw_put_bytes(out, at, *at == '\\' ? 2 : 1);
+    }
+    free(literal);
+}
+
+static void put_node(const BwRdfWriter *writer, const raptor_term *node) {
+    BwBuffer *out = &writer->output->buffer;
+    if (bw_term_id(writer->world, node)) {
+        bw_put_char(out, '<');
+        bw_put_str(out, bw_node_text(node));
+        bw_put_char(out, '>');
+    } else {
+        const size_t start = out->size;
+        bw_put_ntriples_term(out, bw_term_of_node(node));
+        if (node->type == RAPTOR_TERM_TYPE_LITERAL &&
+            memchr(out->data + start, '\\', out->size - start))
+            respell_backslashes(out, start);
+    }
+    bw_put_char(out, ' ');
+}
+
+static void add_line(BwRdfWriter *writer, const raptor_statement *statement, BwNesting nesting) {
+    (void)nesting;
+    put_node(writer, statement->subject);
+    put_node(writer, statement->predicate);
+    put_node(writer, statement->object);
+    if (statement->graph && writer->syntax == BW_NQUADS)
+        put_node(writer, statement->graph);
+    bw_put_str(&writer->output->buffer, BW_STR(".\n"));
+}
+
+static void add_statement(void *context, const raptor_statement *statement, BwNesting nesting) {
+    BwRdfWriter *writer = context;
+    if (statement->graph && writer->syntax != BW_NQUADS && writer->syntax != BW_JSONLD &&
+        !writer->warned_of_graphs) {
+        writer->warned_of_graphs = true;
+        bw_report(writer->diag, BW_WARNING, bw_in_file(NULL), "lossy",
+                  "this syntax has no named graphs, so their triples went into the one graph; "
+                  "nquads and jsonld keep them");
+    }
+    writer->add(writer, statement, nesting);
+    bw_output_drain(writer->output);
+}
+
+BwRdfWriter *bw_rdf_writer_new(BwWorld *world, BwSyntax syntax, BwOutput *output, BwDiag *diag) {
+    BwRdfWriter *writer = bw_alloc(1, sizeof *writer);
+    *writer = (BwRdfWriter){
+        .world = world, .output = output, .diag = diag, .syntax = syntax, .add = add_line};
+    if (syntax == BW_TURTLE)
+        bw_turtle_begin(writer);
+    else if (syntax == BW_JSONLD)
+        bw_jsonld_begin(writer);
+    else if (syntax == BW_RDFXML)
+        bw_rdfxml_begin(writer);
+    return writer;
+}
+
+BwSink bw_rdf_writer_sink(BwRdfWriter *writer) {
+    return (BwSink){add_statement, writer};
+}
+
+bool bw_rdf_writer_finish(BwRdfWriter *writer) {
+    if (writer->end)
+        writer->end(writer);
+    const bool ok = !writer->failed;
+    free(writer);
+    return ok;
+}

@@ -1,0 +1,36 @@
+// RDF out. raptor writes RDF/XML. The other writers are ours and stream, because raptor has no
+// JSON-LD, and its Turtle serializer holds the whole graph and loses blank-node cycles.
+#ifndef BW_RDF_WRITE_WRITER_H
+#define BW_RDF_WRITE_WRITER_H
+
+#include "base/output.h"
+#include "rdf/term.h"
+
+typedef enum { BW_TURTLE, BW_NTRIPLES, BW_NQUADS, BW_RDFXML, BW_JSONLD } BwSyntax;
+
+typedef struct BwRdfWriter BwRdfWriter;
+
+// Statements about one subject that follow each other are grouped.
+BwRdfWriter *bw_rdf_writer_new(BwWorld *world, BwSyntax syntax, BwOutput *output, BwDiag *diag);
+BwSink bw_rdf_writer_sink(BwRdfWriter *writer);
+// Frees it. False if the syntax could not express a statement, which is reported.
+bool bw_rdf_writer_finish(BwRdfWriter *writer);
+
+// What the writers in this folder share.
+struct BwRdfWriter {
+    BwWorld *world;
+    BwOutput *output;
+    BwDiag *diag;
+    BwSyntax syntax;
+    void (*add)(BwRdfWriter *writer, const raptor_statement *statement, BwNesting nesting);
+    void (*end)(BwRdfWriter *writer); // also frees `state`
+    void *state;
+    bool failed;
+    bool warned_of_graphs;
+};
+
+void bw_turtle_begin(BwRdfWriter *writer);
+void bw_jsonld_begin(BwRdfWriter *writer);
+void bw_rdfxml_begin(BwRdfWriter *writer);
+
+#endif
