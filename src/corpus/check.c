@@ -1,6 +1,6 @@
 #include "corpus/check.h"
 
-#include "formats/bib_fields.h"
+#include "formats/bibtex/fields.h"
 #include "record/ids.h"
 
 // Each word is required; a slash parts alternatives. BibTeX's rules hold for its own types, and

@@ -2,7 +2,7 @@
 #ifndef BW_CORPUS_CORPUS_H
 #define BW_CORPUS_CORPUS_H
 
-#include "formats/writing.h"
+#include "formats/common/writing.h"
 #include "graph/storage.h"
 #include "identity/weave.h"
 #include "mapping/map.h"

@@ -1,7 +1,7 @@
-#include "formats/format.h"
+#include "formats/common/format.h"
 
 #include "base/limits.h"
-#include "formats/json_read.h"
+#include "formats/common/json_read.h"
 #include "record/ids.h"
 
 enum { LOOKAHEAD = BW_WINDOW_BYTES(1 << 15, 400) };

@@ -1,4 +1,4 @@
-#include "formats/format.h"
+#include "formats/common/format.h"
 
 // In the order in which they are tried.
 // clang-format off

@@ -1,7 +1,7 @@
 // JSON records: their framing, each format, the markup in values, and our lexer against jansson's.
 #include "fuzz.h"
 
-#include "formats/json_plain.h"
+#include "formats/common/json_plain.h"
 
 static void compare_lexers(BwStr input) {
     BwBuffer text = {0};

@@ -1,8 +1,8 @@
 // Short cuts give the long way's result, and leave a program's own use of jansson alone.
 #include "unit.h"
 
-#include "formats/json_ahead.h"
-#include "formats/json_plain.h"
+#include "formats/common/json_ahead.h"
+#include "formats/common/json_plain.h"
 #include "rdf/term.h"
 #include "text/unicode.h"
 

@@ -1,0 +1,138 @@
+// BibTeX and BibLaTeX. One reader takes both.
+#include "formats/bibtex/fields.h"
+
+#include "base/limits.h"
+#include "record/date.h"
+
+static bool sniff(BwStr text) {
+    return bw_bib_starts_entry(text.data);
+}
+
+static void skip_broken(BwReading *reading, const BwBibEntry *entry) {
+    BwInput *input = reading->input;
+    if (!bw_same(entry->type, "comment"))
+        bw_report(reading->diag, BW_SKIPPED, input->place, "bibtex-syntax",
+                  "skipped the entry '%.60s': %s (line %u)", bw_either(entry->key, entry->type),
+                  entry->error, bw_input_place(input, entry->end).line);
+    bw_arena_clear(&reading->arena);
+    for (;;) {
+        const char *next = bw_bib_next_entry(input->window);
+        const size_t undecided =
+            next || input->ended ? 0 : BW_MIN(input->window.size - 1, (size_t)256);
+        bw_input_consume(input, next ? (size_t)(next - input->window.data)
+                                     : input->window.size - undecided);
+        if (!undecided)
+            return;
+        bw_input_grow(input);
+    }
+}
+
+static void define(BwReading *reading, const BwBibEntry *entry) {
+    BW_EACH (field, entry->fields) {
+        if (field->undefined)
+            bw_report(reading->diag, BW_WARNING, reading->input->place, "undefined-macro",
+                      "the macro '%.60s' is not defined; its name stands in for its text",
+                      field->undefined);
+        if (*field->name) {
+            // BibTeX reads one definition from each @string, so to it later ones leave the months
+            // alone.
+            if (field == entry->fields.at || !bw_month_parse(bw_str(field->name)) ||
+                strlen(field->name) != 3)
+                bw_bib_define(reading->macros, field->name, field->value);
+            continue;
+        }
+        bw_bib_define(reading->macros, "", field->value);
+        if (!reading->preamble.size)
+            reading->preamble_place = reading->input->place;
+        const char *text = bw_clean(&reading->arena, field->value);
+        if (text && reading->preamble.size)
+            bw_put_char(&reading->preamble, ' ');
+        bw_put(&reading->preamble, text);
+    }
+    bw_arena_clear(&reading->arena);
+}
+
+static void take_entry(BwReading *reading) {
+    BwInput *input = reading->input;
+    BwBibEntry entry;
+    BwBibParse result = BW_BIB_SHORT;
+    reading->macros->was_consulted = true;
+    while ((result = bw_bib_parse(&reading->arena, input->window, reading->macros, &entry)) ==
+               BW_BIB_SHORT &&
+           !input->ended) {
+        if (input->window.size > BW_MAX_RECORD_BYTES) {
+            entry.error = "it is longer than the limit of 64 MB";
+            break;
+        }
+        bw_arena_clear(&reading->arena);
+        bw_input_grow(input);
+    }
+    if (bw_blank_no_break_spaces(bw_span(input->window.data, entry.end)))
+        result = bw_bib_parse(&reading->arena, input->window, reading->macros, &entry);
+    const bool is_work = !bw_is_listed(entry.type, "string preamble comment");
+    if (result != BW_BIB_WHOLE) {
+        skip_broken(reading, &entry);
+        return;
+    }
+    const size_t size = (size_t)(entry.end - input->window.data);
+    if (entry.missing_comma)
+        bw_report(reading->diag, BW_WARNING, bw_input_place(input, entry.missing_comma),
+                  "bibtex-syntax", "a comma is missing before this field");
+    if (is_work) {
+        BwRecord record = {.place = input->place,
+                           .origin = bw_str_starts_nocase(bw_str(entry.key), "DBLP:")
+                                         ? BW_FROM_DBLP
+                                         : BW_FROM_BIBTEX};
+        bw_bib_to_record(reading, &entry, input->window.data, &record);
+        bw_reading_add(reading, &record);
+    } else
+        define(reading, &entry);
+    bw_input_consume(input, size);
+}
+
+static void read_entry(BwReading *reading) {
+    reading->macro_allowance += BW_ADDED_PER_ENTRY;
+    reading->macros->commands.allowance = &reading->macro_allowance;
+    take_entry(reading);
+    reading->macros->commands.allowance = NULL;
+}
+
+static void write_entry(BwWriting *writing, bool biblatex) {
+    const BwBibOutputs entry = bw_bib_from_record(writing, biblatex);
+    bw_bib_put_entry(writing->out, writing->key, &entry);
+}
+
+static void write_bibtex(BwWriting *writing) {
+    write_entry(writing, false);
+}
+
+static void write_biblatex(BwWriting *writing) {
+    write_entry(writing, true);
+}
+
+static void write_preamble(BwWriting *writing, const char *tex) {
+    bw_put(writing->out, "@preamble{{");
+    if (bw_tex_is_balanced(bw_str(tex)))
+        bw_put(writing->out, tex);
+    else
+        bw_put_tex(writing->out, tex, true);
+    bw_put(writing->out, " }}\n\n");
+}
+
+const BwFormat BW_BIBTEX = {.name = "bibtex",
+                            .extensions = "bib bibtex",
+                            .media_type = "application/x-bibtex",
+                            .sniff = sniff,
+                            .read = read_entry,
+                            .write = write_bibtex,
+                            .write_preamble = write_preamble,
+                            .extras = "",
+                            .needs_keys = true};
+const BwFormat BW_BIBLATEX = {.name = "biblatex",
+                              .extensions = "biblatex",
+                              .media_type = "application/x-bibtex",
+                              .read = read_entry,
+                              .write = write_biblatex,
+                              .write_preamble = write_preamble,
+                              .extras = "",
+                              .needs_keys = true};

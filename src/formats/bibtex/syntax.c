@@ -1,0 +1,350 @@
+#include "formats/bibtex/syntax.h"
+
+#include "base/limits.h"
+#include "base/pack.h"
+#include "record/date.h"
+#include "record/type.h"
+
+typedef struct {
+    BwArena *arena;
+    const BwBibMacros *macros;
+    BwBibEntry *entry;
+    const char *at;
+    const char *end;
+    char closer;
+    size_t expanded;
+    bool skips_escaped_braces;
+} Parser;
+
+void bw_bib_define(BwBibMacros *macros, const char *name, BwStr value) {
+    bw_pack_str(&macros->log, bw_str(name));
+    bw_pack_str(&macros->log, value);
+    if (!*name) {
+        bw_tex_define(&macros->commands, value);
+        return;
+    }
+    const BwStr copy = {bw_arena_str(&macros->arena, value), value.size};
+    const uint32_t number = bw_intern(&macros->names, bw_str(name));
+    if (number > macros->values.count)
+        BW_APPEND(&macros->arena, macros->values, copy);
+    else
+        macros->values.at[number - 1] = copy;
+}
+
+void bw_bib_replay(BwBibMacros *macros, BwStr log) {
+    while (log.size) {
+        const char *name = bw_unpack_str(&log).data;
+        bw_bib_define(macros, name, bw_unpack_str(&log));
+    }
+}
+
+void bw_bib_macros_free(BwBibMacros *macros) {
+    free(macros->log.data);
+    bw_interner_free(&macros->names);
+    bw_arena_free(&macros->arena);
+    bw_tex_macros_free(&macros->commands);
+    *macros = (BwBibMacros){0};
+}
+
+static const char *skip_type(const char *at) {
+    while (bw_is_alnum(*at) || *at == '_' || *at == '-' || *at == ':')
+        at++;
+    return at;
+}
+
+bool bw_bib_starts_entry(const char *text) {
+    if (*text != '@')
+        return false;
+    const char *type = text + 1 + strspn(text + 1, " \t");
+    const char *after = skip_type(type);
+    after += strspn(after, " \t\r\n");
+    return bw_is_alpha(*type) && (*after == '{' || *after == '(');
+}
+
+const char *bw_bib_find_entry(BwStr line) {
+    for (const char *at = line.data; at < line.data + line.size && *at != '%'; at++) {
+        if ((at == line.data || !bw_is_alnum(at[-1])) && bw_bib_starts_entry(at))
+            return at;
+    }
+    return NULL;
+}
+
+const char *bw_bib_next_entry(BwStr text) {
+    for (const char *at = text.data, *end = at + text.size;
+         at < end && (at = memchr(at + 1, '@', (size_t)(end - at - 1)));) {
+        const char *before = at - 1;
+        while (before > text.data && (*before == ' ' || *before == '\t'))
+            before--;
+        if ((*before == '\n' || *before == '}') && bw_bib_starts_entry(at))
+            return at;
+    }
+    return NULL;
+}
+
+void bw_bib_check_stray(BwStr line, BwPlace place, BwDiag *diag) {
+    const bool has_at = line.data[0] == '@';
+    const char *after = skip_type(line.data + has_at);
+    char type[16] = {0};
+    for (size_t i = 0; i + 1 < sizeof type && line.data + has_at + i < after; i++)
+        type[i] = bw_lower(line.data[has_at + i]);
+    if (!bw_type_named(BW_AS_BIBTEX, type))
+        return;
+    if (has_at)
+        bw_report(diag, BW_SKIPPED, place, "bibtex-syntax", "skipped this entry: no { follows @%s",
+                  type);
+    else if (*after == '{')
+        bw_report(diag, BW_WARNING, place, "bibtex-comment",
+                  "this looks like an entry, but without an @ it is a comment");
+}
+
+const char *bw_bib_safe_name(BwArena *arena, const char *name, const char *forbidden) {
+    char *safe = bw_arena_text(arena, name);
+    for (char *at = safe; *at; at++) {
+        if ((unsigned char)*at <= ' ' || (!bw_is_alnum(*at) && bw_is_one_of(*at, forbidden)))
+            *at = '_';
+    }
+    return safe;
+}
+
+static bool fail(Parser *parser, const char *error) {
+    parser->entry->error = error;
+    return false;
+}
+
+static void skip_blank(Parser *parser) {
+    for (;;) {
+        while (bw_is_space(*parser->at))
+            parser->at++;
+        if (parser->at[0] == '\xC2' && parser->at[1] == '\xA0')
+            parser->at += 2;
+        else if (*parser->at == '%')
+            parser->at += strcspn(parser->at, "\n");
+        else
+            return;
+    }
+}
+
+// A value that runs over the starts of several entries has lost its end; this keeps the search for
+// that end from costing the rest of the file each time.
+static bool read_delimited(Parser *parser, BwStr *value, size_t most_entries) {
+    const char *start = parser->at;
+    const bool quoted = *start == '"';
+    size_t depth = !quoted;
+    size_t entries = 0;
+    for (const char *at = start + 1; (at += strcspn(at, "{}\"@")) < parser->end; at++) {
+        if (parser->skips_escaped_braces && at[-1] == '\\' && *at != '"')
+            continue;
+        if (*at == '@')
+            entries += at[-1] == '\n' && bw_bib_starts_entry(at);
+        else if (*at == '{')
+            depth++;
+        else if (*at == '}' && !depth)
+            return fail(parser, "a quoted value has a } too many, or lacks its closing quote");
+        else if (*at == '}')
+            depth--;
+        if (entries > most_entries)
+            return fail(parser, "a value is not closed");
+        if (!depth && (quoted ? *at == '"' && !(at[-1] == '\\' && (bw_is_alpha(at[1]) ||
+                                                                   at[1] == '{' || at[1] == '\\'))
+                              : *at == '}')) {
+            *value = bw_span(start + 1, at);
+            parser->at = at + 1;
+            return true;
+        }
+    }
+    parser->at = parser->end;
+    return fail(parser, "a value is not closed");
+}
+
+// Sets `*undefined` if the word is a macro that nothing defines.
+static bool read_word(Parser *parser, BwBibField *field, BwStr *value, bool *undefined) {
+    const char *start = parser->at;
+    while (parser->at < parser->end && !bw_is_space(*parser->at) &&
+           !bw_is_one_of(*parser->at, ",#{}\"=%") && *parser->at != parser->closer)
+        parser->at++;
+    *value = bw_span(start, parser->at);
+    if (!value->size)
+        return fail(parser, "a value is missing");
+    if (bw_is_digit(*start))
+        return true;
+    const char *name = bw_arena_lower(parser->arena, *value);
+    const uint32_t number = bw_interner_find(&parser->macros->names, bw_str(name));
+    const int month = bw_month_parse(*value);
+    const bool is_month = month && bw_str_starts_nocase(bw_str(bw_month_name(month)), name);
+    if (is_month && !field->value.data)
+        field->month = month;
+    if (number &&
+        !bw_tex_macros_spend(&parser->macros->commands, parser->macros->values.at[number - 1].size))
+        return fail(parser, "the macros of this file add more than the limit of 64 MB");
+    if (number)
+        *value = parser->macros->values.at[number - 1];
+    else if (is_month)
+        *value = bw_str(bw_month_name(month));
+    else
+        *undefined = true;
+    if (*undefined && !field->undefined)
+        field->undefined = bw_arena_str(parser->arena, *value);
+    return true;
+}
+
+static bool read_value(Parser *parser, BwBibField *field) {
+    BwBuffer joined = {0};
+    BwBuffer expression = {0};
+    bool ok = true;
+    for (bool more = true; more;) {
+        BwStr piece = {0};
+        bool undefined = false;
+        skip_blank(parser);
+        ok = *parser->at == '{' || *parser->at == '"'
+                 ? read_delimited(parser, &piece, 3)
+                 : read_word(parser, field, &piece, &undefined);
+        parser->expanded += piece.size;
+        if (ok && (joined.size + piece.size > BW_MAX_FIELD_BYTES ||
+                   parser->expanded > BW_MAX_RECORD_BYTES))
+            ok = fail(parser,
+                      "a value, with its macros expanded, is longer than the limit of 16 MB");
+        if (!ok)
+            break;
+        skip_blank(parser);
+        more = *parser->at == '#';
+        parser->at += more;
+        if (more || joined.data || undefined) {
+            bw_put_str(&joined, piece);
+            bw_put_format(&expression, undefined ? "%.*s%s" : "{%.*s}%s", (int)piece.size,
+                          piece.data, more ? " # " : "");
+        }
+        field->value = piece;
+    }
+    if (ok && joined.data)
+        field->value = (BwStr){bw_arena_str(parser->arena, bw_buffer_str(&joined)), joined.size};
+    if (ok && field->undefined)
+        field->expression = bw_clean(parser->arena, bw_buffer_str(&expression));
+    free(joined.data);
+    free(expression.data);
+    return ok;
+}
+
+// Scopus writes names with spaces, such as `funding_text 1`.
+static bool read_field(Parser *parser) {
+    if (parser->entry->fields.count == BW_MAX_RECORD_ITEMS)
+        return fail(parser, "it has more fields than the limit of 2,000,000");
+    BwBibField field = {.at = parser->at};
+    parser->at += strcspn(parser->at, "=,{}\"#@\n");
+    const BwStr name = bw_str_trim(bw_span(field.at, parser->at));
+    skip_blank(parser);
+    if (!name.size)
+        return fail(parser, *parser->at == '@' ? "it is not closed before the next entry"
+                                               : "a field name is missing");
+    if (*parser->at != '=')
+        return fail(parser, "an = is missing after a field name");
+    parser->at++;
+    field.name = bw_arena_lower(parser->arena, name);
+    if (!read_value(parser, &field))
+        return false;
+    BW_APPEND(parser->arena, parser->entry->fields, field);
+    return true;
+}
+
+static bool read_fields(Parser *parser) {
+    for (bool separated = true;;) {
+        skip_blank(parser);
+        if (parser->at >= parser->end)
+            return fail(parser, "it is cut short");
+        if (*parser->at == parser->closer)
+            break;
+        if (*parser->at == ',') {
+            parser->at++;
+            separated = true;
+            continue;
+        }
+        const char *start = parser->at;
+        if (!read_field(parser))
+            return false;
+        if (!separated &&
+            (!bw_is_space(start[-1]) || strchr(BW_LAST(parser->entry->fields).name, ' ')))
+            return fail(parser, "text follows a value without a comma");
+        if (!separated)
+            parser->entry->missing_comma = start;
+        separated = false;
+    }
+    parser->at++;
+    return true;
+}
+
+static void read_key(Parser *parser) {
+    skip_blank(parser);
+    const char *start = parser->at;
+    const char *end = start + strcspn(start, parser->closer == ')' ? ",\n" : ",}\n");
+    const char *equals = memchr(start, '=', (size_t)(end - start));
+    if (equals && bw_is_one_of(equals[1], " {\"")) {
+        // There is no key, or no comma after it.
+        const size_t word = strcspn(start, " \t=");
+        if (start[word + strspn(start + word, " \t")] == '=')
+            return;
+        end = start + word;
+    }
+    BwStr key = bw_str_trim(bw_span(start, end));
+    if (parser->closer == ')' && *end != ',' && key.size && key.data[key.size - 1] == ')')
+        end = key.data + --key.size;
+    parser->entry->key = bw_clean(parser->arena, key);
+    parser->at = end;
+}
+
+static bool read_body(Parser *parser) {
+    BwBibEntry *entry = parser->entry;
+    if (bw_same(entry->type, "comment")) {
+        BwStr text;
+        if (parser->closer != '}')
+            return true;
+        parser->at--;
+        return read_delimited(parser, &text, 1000);
+    }
+    if (bw_same(entry->type, "preamble")) {
+        BwBibField field = {.name = "", .at = parser->at};
+        if (!read_value(parser, &field))
+            return false;
+        BW_APPEND(parser->arena, entry->fields, field);
+    } else if (!bw_same(entry->type, "string"))
+        read_key(parser);
+    return read_fields(parser);
+}
+
+// One brace too many closes an entry early, and its other fields would pass for a comment.
+static bool is_closed_early(const char *end) {
+    const char *at = end + strspn(end, " \t\r\n,");
+    const char *name = at;
+    while (bw_is_alpha(*at))
+        at++;
+    return at > name && at[strspn(at, " \t")] == '=' && memchr(end, ',', (size_t)(name - end));
+}
+
+static BwBibParse parse(BwArena *arena, BwStr text, const BwBibMacros *macros,
+                        bool skips_escaped_braces, BwBibEntry *entry) {
+    *entry = (BwBibEntry){0};
+    Parser parser = {
+        arena, macros, entry, text.data + 1, text.data + text.size, '}', 0, skips_escaped_braces};
+    skip_blank(&parser);
+    const char *type = parser.at;
+    parser.at = skip_type(type);
+    entry->type = bw_arena_lower(arena, bw_span(type, parser.at));
+    skip_blank(&parser);
+    if (*parser.at == '(')
+        parser.closer = ')';
+    const bool opens = *parser.at == '(' || *parser.at == '{';
+    parser.at += opens;
+    bool ok = opens ? read_body(&parser) : fail(&parser, "no { follows its type");
+    if (ok && entry->key && is_closed_early(parser.at))
+        ok = fail(&parser, "a } too many closes it before its last fields");
+    entry->end = parser.at;
+    return ok ? BW_BIB_WHOLE : parser.at + 1 >= parser.end ? BW_BIB_SHORT : BW_BIB_BROKEN;
+}
+
+// BibTeX counts \{ and \} as braces. dblp and others write them unpaired all the same.
+BwBibParse bw_bib_parse(BwArena *arena, BwStr text, const BwBibMacros *macros, BwBibEntry *entry) {
+    const BwBibParse result = parse(arena, text, macros, false, entry);
+    BwBibEntry lenient;
+    if (result == BW_BIB_WHOLE || parse(arena, text, macros, true, &lenient) != BW_BIB_WHOLE)
+        return result;
+    *entry = lenient;
+    return BW_BIB_WHOLE;
+}

@@ -1,0 +1,116 @@
+// The table of formats, and what a format's reader and writer are given.
+#ifndef BW_FORMATS_COMMON_FORMAT_H
+#define BW_FORMATS_COMMON_FORMAT_H
+
+#include "formats/bibtex/syntax.h"
+#include "formats/common/json_ahead.h"
+#include "formats/common/json_write.h"
+#include "rdf/read/reader.h"
+#include "record/record.h"
+
+#include <jansson.h>
+
+typedef struct {
+    BwInput *input;
+    BwDiag *diag;
+    BwRecordSink records;
+    BwRdfReader rdf;
+    BwBibMacros *macros; // they last from one file to the next
+    bool is_one_of_many; // so a file that holds nothing is skipped, and fails nothing
+    // The rest belongs to the readers, and starts zeroed.
+    BwArena arena; // of the current record
+    BwBuffer preamble;
+    BwPlace preamble_place;
+    size_t macro_allowance; // the bytes that macros may still add to this file
+    size_t recognised;      // entries and values that some format took for its own
+    BwJsonAhead *ahead;
+    size_t json_in_step; // bytes of JSON records since `ahead` last guessed wrong
+} BwReading;
+
+// Finishes the record, passes it on and clears the arena.
+void bw_reading_add(BwReading *reading, BwRecord *record);
+// These warn of a value that is not of its kind.
+bool bw_reading_set(BwReading *reading, BwRecord *record, BwField field, const char *value);
+const char *bw_reading_orcid(BwReading *reading, const BwRecord *record, const char *text);
+
+typedef enum {
+    BW_LOSS_AFFILIATIONS = BW_LIST_COUNT,
+    BW_LOSS_ORCIDS,
+    BW_LOSS_REFERENCES,
+    BW_LOSS_FUNDING,
+    BW_LOSS_TRANSLATORS,
+    BW_LOSS_COUNT
+} BwLoss;
+
+typedef struct {
+    BwBuffer *out;
+    BwJsonWriter json;
+    BwArena arena; // of the current record
+    const BwRecord *record;
+    const char *key;        // unique in this output
+    const char *parent_key; // of its crossref parent, if that is written too
+    bool translate;         // use the dialect's own field names, whatever the source had
+    uint64_t taken_fields;
+    uint64_t taken_other; // lists, then BwLoss
+    bool used_foreign_names;
+} BwWriting;
+
+// Writers take values through these, which is how the fields that a format drops get known.
+static inline const char *bw_take(BwWriting *writing, BwField field) {
+    writing->taken_fields |= (uint64_t)1 << field;
+    return writing->record->field[field];
+}
+static inline const char *bw_take_plain(BwWriting *writing, BwField field) {
+    return bw_plain(&writing->arena, bw_take(writing, field));
+}
+static inline void bw_holds(BwWriting *writing, unsigned list_or_loss) {
+    writing->taken_other |= (uint64_t)1 << list_or_loss;
+}
+static inline const BwTexts *bw_take_list(BwWriting *writing, BwList list) {
+    bw_holds(writing, list);
+    return &writing->record->list[list];
+}
+const char *bw_take_joined(BwWriting *writing, BwList list, const char *separator);
+const char *bw_take_tagged(BwWriting *writing, BwField field, BwTags tags);
+
+typedef struct {
+    const char *name;
+    const char *extensions; // parted by spaces
+    const char *media_type;
+    // A format of its own syntax. `text` starts at a line's first word. `read` takes at least one
+    // item off the input; a format that is `whole_file` takes all, and is only sniffed before any
+    // other.
+    bool (*sniff)(BwStr text);
+    void (*read)(BwReading *reading);
+    bool whole_file;
+    // A format of JSON records.
+    bool (*claims)(const json_t *object);
+    void (*read_json)(BwReading *reading, const json_t *object, BwRecord *record);
+    // A writer of graphs...
+    bool writes_graph;
+    BwSyntax syntax;
+    // ...or of records, with the text before and after them all.
+    void (*write)(BwWriting *writing);
+    void (*write_preamble)(BwWriting *writing, const char *tex);
+    const char *opening;
+    const char *closing;
+    const char *extras; // the prefix of the extras that it holds; "" for BibTeX's
+    bool needs_keys;
+} BwFormat;
+
+extern const BwFormat *const BW_FORMATS[]; // ends with NULL
+
+const BwFormat *bw_format_named(const char *name);
+const BwFormat *bw_format_of_path(const char *path); // by its extension, .gz aside
+static inline bool bw_format_reads(const BwFormat *format) {
+    return format->read || format->read_json;
+}
+static inline bool bw_format_writes(const BwFormat *format) {
+    return format->write || format->writes_graph;
+}
+
+// Reads all of `reading->input`, which may mix formats and stray text. `only`, if not NULL, is the
+// one format to read. False if the input held text but nothing in it was recognised.
+bool bw_read_formats(BwReading *reading, const BwFormat *only);
+
+#endif

@@ -1,0 +1,368 @@
+#include "formats/common/json_read.h"
+
+#include "base/limits.h"
+
+enum { AHEAD_BYTES = BW_WINDOW_BYTES(1 << 19, 2000) };
+
+typedef struct {
+    BwReading *reading;
+    BwInput *input;
+    const BwFormat *only;
+    BwBuffer unknown; // the keys of the first object that no format claimed
+    size_t unknown_count;
+    BwPlace unknown_place;
+    json_t *context; // of the JSON-LD @graph that is being read
+    bool lost;       // the structure broke, so the envelopes that are open cannot be closed
+} Reader;
+
+static const char *skip_space(const char *at) {
+    return at + strspn(at, " \t\r\n");
+}
+
+bool bw_json_sniff(BwStr text) {
+    if (text.data[0] != '{' && text.data[0] != '[')
+        return false;
+    const char *next = skip_space(text.data + 1);
+    if (text.data[0] == '[' && *next == ']')
+        return !*skip_space(next + 1);
+    if (text.data[0] == '[')
+        return *next == '{' && bw_json_sniff(bw_span(next, text.data + text.size));
+    if (*next != '"')
+        return *next == '}';
+    const char *close = strchr(next + 1, '"');
+    return !close || *skip_space(close + 1) == ':';
+}
+
+typedef enum { SCAN_WHOLE, SCAN_BROKEN, SCAN_SHORT } Scan;
+
+static const char *skip_string(const char *at, const char *end) {
+    for (at++; at < end; at += *at == '\\' && at + 1 < end ? 2 : 1) {
+        at += strcspn(at, "\"\\\n");
+        if (at == end || *at == '"' || *at == '\n')
+            return at;
+    }
+    return end;
+}
+
+// Finds a value's extent without parsing it. A line that opens an object where none can stand ends
+// a broken value, so one cut-off line of JSON Lines costs no other.
+static Scan scan_value(BwStr text, size_t *size) {
+    char open[BW_MAX_NESTING];
+    size_t depth = 0;
+    char previous = '[';
+    const char *end = text.data + text.size;
+    for (const char *at = text.data; at < end; at++) {
+        const char c = *at;
+        *size = (size_t)(at - text.data);
+        if (c == '"') {
+            at = skip_string(at, end);
+            if (at >= end)
+                break;
+        } else if (c == '{' || c == '[') {
+            const bool in_array = !depth || depth > BW_MAX_NESTING || open[depth - 1] == '[';
+            const bool may_stand =
+                previous == ':' || (in_array && (previous == '[' || previous == ','));
+            if (depth && c == '{' && at[-1] == '\n' && !may_stand)
+                return SCAN_BROKEN;
+            if (depth < BW_MAX_NESTING)
+                open[depth] = c;
+            depth++;
+        } else if (!depth && (c == ',' || c == '}' || c == ']'))
+            return SCAN_WHOLE;
+        else if (c == '}' || c == ']')
+            depth--;
+        if (!depth && (c == '"' || c == '}' || c == ']')) {
+            *size = (size_t)(at + 1 - text.data);
+            return SCAN_WHOLE;
+        }
+        if (!bw_is_space(c))
+            previous = c;
+    }
+    *size = text.size;
+    return SCAN_SHORT;
+}
+
+const char *bw_json_excess(BwStr text) {
+    if (text.size > BW_MAX_RECORD_BYTES)
+        return "it is longer than the limit of 64 MB";
+    if (text.size <= BW_MAX_RECORD_ITEMS)
+        return NULL;
+    size_t items = 0;
+    for (const char *at = text.data, *end = at + text.size; at < end; at++) {
+        items += *at == '{' || *at == '[';
+        if (*at == '"' && (at = skip_string(at, end)) >= end)
+            break;
+    }
+    return items > BW_MAX_RECORD_ITEMS ? "it has more objects and lists than the limit of 2,000,000"
+                                       : NULL;
+}
+
+// Consumes a value of any size, or else its line if that leaves a string open. False if the input
+// ends inside it.
+static bool drop_value(BwInput *input) {
+    size_t depth = 0;
+    bool in_string = false;
+    bool is_escaped = false;
+    do {
+        for (size_t i = 0; i < input->window.size; i++) {
+            const char c = input->window.data[i];
+            if (is_escaped || c == '\\')
+                is_escaped = !is_escaped;
+            else if (c == '"')
+                in_string = !in_string;
+            else if (!in_string && (c == '{' || c == '['))
+                depth++;
+            else if (!in_string && (c == '}' || c == ']') && depth)
+                depth--;
+            if (in_string ? c == '\n' : !depth) {
+                bw_input_consume(input, i + 1);
+                return true;
+            }
+        }
+        bw_input_consume(input, input->window.size);
+    } while (bw_input_grow(input));
+    return false;
+}
+
+// scan_value for the value `offset` bytes into the window, which grows as needed.
+static Scan scan_at(BwInput *input, size_t offset, size_t *size) {
+    for (;;) {
+        const Scan scan = scan_value(bw_str_from(input->window, offset), size);
+        if (scan != SCAN_SHORT || input->window.size - offset > BW_MAX_RECORD_BYTES ||
+            !bw_input_grow(input))
+            return scan;
+    }
+}
+
+// The offset of the next character that is neither white space nor `also`.
+static size_t next_offset(BwInput *input, size_t offset, char also) {
+    do {
+        while (bw_is_space(input->window.data[offset]) || input->window.data[offset] == also)
+            offset++;
+    } while (offset == input->window.size && offset <= BW_MAX_RECORD_BYTES && bw_input_grow(input));
+    return offset;
+}
+
+static void read_record(Reader *reader, json_t *object, BwPlace place) {
+    if (reader->context && json_is_object(object)) {
+        json_t *contexts = bw_must(json_array());
+        BW_JSON_EACH (outer, reader->context)
+            json_array_append(contexts, (json_t *)outer);
+        BW_JSON_EACH (own, json_object_get(object, "@context"))
+            json_array_append(contexts, (json_t *)own);
+        json_object_set_new(object, "@context", contexts);
+    }
+    for (const BwFormat *const *row = BW_FORMATS; *row && json_is_object(object); row++) {
+        if (!(*row)->claims || (reader->only ? *row != reader->only : !(*row)->claims(object)))
+            continue;
+        BwRecord record = {.place = place};
+        reader->reading->recognised++;
+        (*row)->read_json(reader->reading, object, &record);
+        return;
+    }
+    if (reader->unknown_count++)
+        return;
+    reader->unknown_place = place;
+    for (void *member = json_object_iter(object); member && reader->unknown.size < 60;
+         member = json_object_iter_next(object, member))
+        bw_put_format(&reader->unknown, "%s%.30s", reader->unknown.size ? ", " : "",
+                      json_object_iter_key(member));
+}
+
+// jansson refuses half a surrogate pair, which services leave where they cut a text.
+static void mend_surrogates(char *at, const char *end) {
+    for (; end - at >= 6; at++) {
+        if (*at != '\\' || *++at != 'u' || bw_lower(at[1]) != 'd' || bw_hex_value(at[2]) < 8)
+            continue;
+        const bool paired = bw_hex_value(at[2]) < 12 && end - at >= 11 &&
+                            bw_str_starts_nocase(bw_span(at + 5, end), "\\ud") &&
+                            bw_hex_value(at[8]) >= 12;
+        if (paired)
+            at += 10;
+        else
+            memcpy(at + 1, (const char[]){'F', 'F', 'F', 'D'}, 4);
+    }
+}
+
+static json_t *parse(const char *text, size_t size, json_error_t *error) {
+    json_t *value = json_loadb(text, size, BW_JSON_FLAGS, error);
+    if (value)
+        return value;
+    mend_surrogates((char *)text, text + size);
+    return json_loadb(text, size, BW_JSON_FLAGS, error);
+}
+
+// Hands on the whole objects that stand in a row at the window's start.
+static void look_ahead(BwJsonAhead *ahead, BwInput *input) {
+    bw_input_want(input, AHEAD_BYTES);
+    const char *at = input->window.data;
+    const char *end = at + BW_MIN(input->window.size, (size_t)AHEAD_BYTES);
+    BW_VEC(BwStr) objects = {0};
+    for (size_t size = 0;
+         at < end && *at == '{' && scan_value(bw_span(at, end), &size) == SCAN_WHOLE;) {
+        BW_PUSH(objects, (BwStr){at, size});
+        at += size + strspn(at + size, ", \t\r\n");
+    }
+    bw_json_ahead_fill(ahead, bw_span(input->window.data, at), objects.at, objects.count);
+    free(objects.at);
+}
+
+// Looking ahead begins once as much has been read as it could waste, and so again after a wrong
+// guess. The value is borrowed.
+static json_t *take_parsed(BwReading *reading, size_t *size) {
+    if (reading->json_in_step < AHEAD_BYTES)
+        return NULL;
+    if (!reading->ahead)
+        reading->ahead = bw_json_ahead_new();
+    if (!reading->ahead)
+        return NULL;
+    if (!bw_json_ahead_left(reading->ahead))
+        look_ahead(reading->ahead, reading->input);
+    json_t *value = NULL;
+    *size = bw_json_ahead_take(reading->ahead, reading->input->window, &value);
+    if (!*size)
+        reading->json_in_step = 0;
+    return value;
+}
+
+static void read_leaf(Reader *reader) {
+    BwInput *input = reader->input;
+    size_t size = 0;
+    // A record under a context is changed, which a borrowed one must not be.
+    json_t *borrowed = reader->context ? NULL : take_parsed(reader->reading, &size);
+    const Scan scan = borrowed ? SCAN_WHOLE : scan_at(input, 0, &size);
+    const char *excess = bw_json_excess((BwStr){input->window.data, size});
+    bool is_endless = scan == SCAN_SHORT && size > BW_MAX_RECORD_BYTES;
+    json_error_t error = {0};
+    json_t *value = borrowed || excess || scan != SCAN_WHOLE
+                        ? borrowed
+                        : parse(input->window.data, size, &error);
+    reader->reading->json_in_step += size;
+    if (value)
+        read_record(reader, value, input->place);
+    else {
+        const BwPlace at = bw_input_place(
+            input,
+            input->window.data +
+                (scan == SCAN_WHOLE ? BW_MIN((size_t)BW_MAX(error.position - 1, 0), size) : size));
+        bw_report(reader->reading->diag, BW_SKIPPED, input->place, "json-syntax",
+                  "skipped this JSON record: %s (line %u, column %u)",
+                  bw_either(excess, scan == SCAN_WHOLE ? error.text : "it is cut short"), at.line,
+                  at.column);
+        reader->reading->recognised++;
+        // In JSON Lines a line that lost its end may have swallowed the good ones after it.
+        const char *next = scan != SCAN_WHOLE && !bw_is_space(input->window.data[1])
+                               ? bw_str_find((BwStr){input->window.data, size}, "\n{\"")
+                               : NULL;
+        if (next)
+            size = (size_t)(next - input->window.data);
+        is_endless = is_endless && !next;
+    }
+    if (!borrowed)
+        json_decref(value);
+    reader->lost = is_endless ? !drop_value(input) : scan == SCAN_SHORT;
+    if (!is_endless)
+        bw_input_consume(input, BW_MAX(size, (size_t)1));
+}
+
+static void read_value(Reader *reader, unsigned depth);
+
+static void report_cut(Reader *reader) {
+    if (!reader->lost)
+        bw_report(reader->reading->diag, BW_SKIPPED, reader->input->place, "json-syntax",
+                  "the JSON breaks off here, before the end of its list");
+    reader->lost = true;
+}
+
+static void read_array(Reader *reader, unsigned depth) {
+    BwInput *input = reader->input;
+    bw_input_consume(input, 1);
+    while (!reader->lost) {
+        do
+            bw_input_consume(input, next_offset(input, 0, ','));
+        while (!input->window.size && !input->ended);
+        if (!input->window.size)
+            report_cut(reader);
+        else if (input->window.data[0] == ']') {
+            bw_input_consume(input, 1);
+            return;
+        } else
+            read_value(reader, depth + 1);
+    }
+}
+
+static bool is_listed_key(BwStr key, const char *words) {
+    char word[24] = {0};
+    return key.size > 2 && key.size < sizeof word &&
+           bw_is_listed(memcpy(word, key.data + 1, key.size - 2), words);
+}
+
+// Moves `*offset` over an object's members to the value that holds the records, if there is one.
+// Without `may_be_record` it moves to the object's end.
+static bool find_payload(Reader *reader, size_t *offset, bool may_be_record) {
+    BwInput *input = reader->input;
+    BwEntry context = {0}; // its offset and size
+    for (size_t size = 0;; *offset += size) {
+        *offset = next_offset(input, *offset, ',');
+        if (*offset > BW_MAX_RECORD_BYTES || input->window.data[*offset] != '"' ||
+            scan_at(input, *offset, &size) != SCAN_WHOLE)
+            return false;
+        const BwStr key = {input->window.data + *offset, size};
+        const bool is_context = is_listed_key(key, "@context");
+        const bool is_payload = is_listed_key(
+            key,
+            context.value ? "@graph" : "message items results result hits hit data references");
+        if (may_be_record && !is_payload &&
+            (context.value ||
+             is_listed_key(key, "DOI doi title type id indexed info bibdata @id @type @graph")))
+            return false;
+        *offset = next_offset(input, *offset + size, ':');
+        if (may_be_record && is_payload && bw_is_one_of(input->window.data[*offset], "[{"))
+            break;
+        if (scan_at(input, *offset, &size) != SCAN_WHOLE || !size)
+            return false;
+        if (is_context && !reader->context)
+            context = (BwEntry){*offset, size};
+    }
+    if (context.value)
+        reader->context =
+            json_loadb(input->window.data + context.key, context.value, JSON_DECODE_ANY, NULL);
+    return !context.value || reader->context;
+}
+
+static void read_value(Reader *reader, unsigned depth) {
+    BwInput *input = reader->input;
+    const json_t *outer_context = reader->context;
+    size_t offset = 1;
+    if (depth < 8 && input->window.data[0] == '[')
+        read_array(reader, depth);
+    else if (depth < 8 && input->window.data[0] == '{' && !outer_context &&
+             find_payload(reader, &offset, true)) {
+        bw_input_consume(input, offset);
+        read_value(reader, depth + 1);
+        json_decref(reader->context);
+        reader->context = NULL;
+        if (reader->lost)
+            return;
+        offset = 0;
+        find_payload(reader, &offset, false);
+        if (input->window.data[offset] == '}')
+            bw_input_consume(input, offset + 1);
+        else
+            report_cut(reader);
+    } else
+        read_leaf(reader);
+}
+
+void bw_json_read(BwReading *reading, const BwFormat *only) {
+    Reader reader = {.reading = reading, .input = reading->input, .only = only};
+    read_value(&reader, 0);
+    if (reader.unknown_count)
+        bw_report(reading->diag, BW_SKIPPED, reader.unknown_place, "unknown-json",
+                  "skipped %zu JSON value%s of no known format; the keys here are: %s",
+                  reader.unknown_count, reader.unknown_count > 1 ? "s" : "",
+                  reader.unknown.size ? bw_buffer_text(&reader.unknown) : "none");
+    else
+        reading->recognised++;
+    free(reader.unknown.data);
+}

@@ -1,0 +1,71 @@
+#include "formats/common/json_read.h"
+
+#include "text/markup.h"
+
+json_t *bw_json_item(const json_t *list, size_t index) {
+    if (json_is_array(list))
+        return json_array_get(list, index);
+    return index || json_is_null(list) ? NULL : (json_t *)list;
+}
+
+json_t *bw_json_at(const json_t *value, const char *path) {
+    while (value && *path) {
+        const char *end = strchrnul(path, '.');
+        value = json_object_getn(bw_json_item(value, 0), path, (size_t)(end - path));
+        path = end + (*end == '.');
+    }
+    return json_is_null(value) ? NULL : (json_t *)value;
+}
+
+static BwStr scalar(BwArena *arena, const json_t *value, const char *path) {
+    value = bw_json_item(bw_json_at(value, path), 0);
+    if (json_is_string(value))
+        return (BwStr){json_string_value(value), json_string_length(value)};
+    if (json_is_integer(value))
+        return bw_str(bw_arena_format(arena, "%" JSON_INTEGER_FORMAT, json_integer_value(value)));
+    if (!json_is_real(value))
+        return BW_STR("");
+    char *number = bw_arena_format(arena, "%.15g", json_real_value(value));
+    if (strchr(number, ','))
+        *strchr(number, ',') = '.';
+    return bw_str(number);
+}
+
+const char *bw_json_text(BwArena *arena, const json_t *value, const char *path) {
+    const BwStr text = scalar(arena, value, path);
+    return text.size ? bw_clean(arena, text) : NULL;
+}
+
+const char *bw_json_rich(BwArena *arena, const json_t *value, const char *path) {
+    const BwStr text = scalar(arena, value, path);
+    return text.size ? bw_from_markup(arena, text) : NULL;
+}
+
+const char *bw_json_plain(BwArena *arena, const json_t *value, const char *path) {
+    return bw_plain(arena, bw_json_rich(arena, value, path));
+}
+
+void bw_json_read_fields(BwReading *reading, const json_t *object, const BwJsonField *fields,
+                         size_t count, BwRecord *record) {
+    for (const BwJsonField *row = fields; row < fields + count; row++) {
+        const bool is_link = row->field == BW_URL || row->field == BW_PDF || row->field == BW_DOI;
+        if (!record->field[row->field])
+            bw_reading_set(
+                reading, record, row->field,
+                (is_link ? bw_json_text : bw_json_rich)(&reading->arena, object, row->path));
+    }
+}
+
+void bw_json_read_list(BwReading *reading, const json_t *list, const char *path, BwList into,
+                       BwRecord *record) {
+    BW_JSON_EACH (item, list) {
+        const char *value =
+            (into == BW_KEYWORDS ? bw_json_plain : bw_json_text)(&reading->arena, item, path);
+        if (!bw_record_add(&reading->arena, record, into, value) &&
+            (into == BW_ISBNS || into == BW_ISSNS))
+            bw_report(reading->diag, BW_WARNING, record->place,
+                      into == BW_ISBNS ? "invalid-isbn" : "invalid-issn",
+                      "'%.60s' is no valid %s, and was left out", value,
+                      into == BW_ISBNS ? "ISBN" : "ISSN");
+    }
+}

@@ -1,0 +1,145 @@
+#include "formats/common/writing.h"
+
+#include "record/date.h"
+#include "text/unicode.h"
+
+#define BIT(number) ((uint64_t)1 << (number))
+
+// What only steers a writer, or repeats another field, is no loss.
+static const uint64_t SILENT_FIELDS = BIT(BW_TYPE) | BIT(BW_ENTRY_TYPE) | BIT(BW_KEY) |
+                                      BIT(BW_DBLP_KEY) | BIT(BW_VENUE) | BIT(BW_DBLP_CLASS) |
+                                      BIT(BW_DBLP_PARENT) | BIT(BW_CROSSREF) | BIT(BW_INHERITED);
+static const uint64_t SILENT_LISTS =
+    BIT(BW_SPELLINGS) | BIT(BW_NODES) | BIT(BW_STREAM_NODES) | BIT(BW_VOLUME_NODES);
+
+const char *bw_take_joined(BwWriting *writing, BwList list, const char *separator) {
+    BwBuffer joined = {0};
+    const BwTexts *items = bw_take_list(writing, list);
+    BW_EACH (item, *items)
+        bw_put_format(&joined, "%s%s", joined.size ? separator : "", *item);
+    return joined.data ? bw_buffer_finish(&joined, &writing->arena) : NULL;
+}
+
+const char *bw_take_tagged(BwWriting *writing, BwField field, BwTags tags) {
+    const char *text = bw_take(writing, field);
+    if (!text || (tags != BW_TAGS_JATS && !bw_has_spans(text)))
+        return text;
+    BwBuffer tagged = {0};
+    bw_put_tagged(&tagged, text, tags);
+    if (bw_buffer_last(&tagged) == ' ')
+        tagged.size--;
+    return bw_buffer_finish(&tagged, &writing->arena);
+}
+
+void bw_record_writer_begin(BwRecordWriter *writer, const BwFormat *format, BwOutput *output,
+                            bool translate) {
+    *writer = (BwRecordWriter){.format = format,
+                               .output = output,
+                               .writing = {.out = &output->buffer,
+                                           .json = {.out = &output->buffer, .depth = 1},
+                                           .translate = translate}};
+    bw_put(&output->buffer, format->opening);
+}
+
+static bool holds_extra(const BwFormat *format, const BwExtra *extra) {
+    const bool is_bibtex = !bw_starts(extra->name, "csl:") && !bw_starts(extra->name, "ris:");
+    if (format->extras && (*format->extras ? bw_starts(extra->name, format->extras) : is_bibtex))
+        return true;
+    // These only hold another spelling of something that was written.
+    return is_bibtex &&
+           (!*extra->value || *extra->name == '#' ||
+            bw_is_listed(extra->name,
+                         "year month day date subtitle booksubtitle keywords isbn issn"));
+}
+
+static void note_losses(BwRecordWriter *writer, const BwRecord *record) {
+    uint64_t fields = 0;
+    uint64_t other = (record->references.count ? BIT(BW_LOSS_REFERENCES) : 0) |
+                     (record->funding.count ? BIT(BW_LOSS_FUNDING) : 0);
+    for (size_t i = 0; i < BW_FIELD_COUNT; i++)
+        fields |= record->field[i] ? BIT(i) : 0;
+    for (size_t i = 0; i < BW_LIST_COUNT; i++)
+        other |= record->list[i].count ? BIT(i) : 0;
+    BW_EACH (name, record->names)
+        other |= (name->affiliations.count ? BIT(BW_LOSS_AFFILIATIONS) : 0) |
+                 (name->part[BW_ORCID] ? BIT(BW_LOSS_ORCIDS) : 0) |
+                 (name->role == BW_TRANSLATOR ? BIT(BW_LOSS_TRANSLATORS) : 0);
+    writer->lost_fields |= fields & ~writer->writing.taken_fields & ~SILENT_FIELDS;
+    writer->lost_other |= other & ~writer->writing.taken_other & ~SILENT_LISTS;
+    BW_EACH (extra, record->extras) {
+        if (!holds_extra(writer->format, extra) && bw_interner_count(&writer->lost_extras) < 30)
+            bw_intern(&writer->lost_extras, bw_str(extra->name));
+    }
+}
+
+void bw_record_writer_add(BwRecordWriter *writer, const BwRecord *record, const char *key,
+                          const char *parent_key) {
+    BwWriting *writing = &writer->writing;
+    writing->record = record;
+    writing->key = key;
+    writing->parent_key = parent_key;
+    writing->taken_fields = writing->taken_other = 0;
+    if (record->kind == BW_PREAMBLE && writer->format->write_preamble)
+        writer->format->write_preamble(writing, record->field[BW_NOTE_TEXT]);
+    else if (record->kind == BW_WORK) {
+        writer->format->write(writing);
+        note_losses(writer, record);
+    }
+    bw_arena_clear(&writing->arena);
+    bw_output_drain(writer->output);
+}
+
+void bw_record_writer_end(BwRecordWriter *writer, BwDiag *diag) {
+    static const char *const LOSSES[] = {"affiliations", "ORCIDs", "references", "funding",
+                                         "translators"};
+    bw_put(&writer->output->buffer, writer->format->closing);
+    BwBuffer lost = {0};
+    for (BwField field = 0; field < BW_FIELD_COUNT; field++) {
+        if (writer->lost_fields & BIT(field))
+            bw_put_format(&lost, ", %s", bw_field_name(field));
+    }
+    for (unsigned i = 0; i < BW_LOSS_COUNT; i++) {
+        if (writer->lost_other & BIT(i))
+            bw_put_format(&lost, ", %s",
+                          i < BW_LIST_COUNT ? bw_list_name((BwList)i) : LOSSES[i - BW_LIST_COUNT]);
+    }
+    BW_EACH (name, writer->lost_extras.strings)
+        bw_put_format(&lost, ", %.30s", *name);
+    if (lost.size)
+        bw_report(diag, BW_NOTE, bw_in_file(NULL), "lossy", "%s cannot hold these fields: %s",
+                  writer->format->name, bw_buffer_text(&lost) + 2);
+    if (writer->writing.used_foreign_names)
+        bw_report(diag, BW_NOTE, bw_in_file(NULL), "dialect",
+                  "BibLaTeX's fields, such as date and journaltitle, were kept; BibTeX's styles "
+                  "ignore them, and --translate rewrites them");
+    free(lost.data);
+    bw_interner_free(&writer->lost_extras);
+    bw_arena_free(&writer->writing.arena);
+}
+
+static void put_first_word(BwBuffer *key, BwArena *arena, const char *text) {
+    BwStr words = bw_str(bw_fold(arena, text));
+    for (BwStr word; bw_str_split(&words, " ", &word);) {
+        if (words.size && bw_is_listed(bw_arena_str(arena, word), "a an the on of in for to and"))
+            continue;
+        for (size_t i = 0; i < BW_MIN(word.size, (size_t)24); i++) {
+            if (bw_is_alnum(word.data[i]))
+                bw_put_char(key, word.data[i]);
+        }
+        return;
+    }
+}
+
+const char *bw_wanted_key(BwArena *arena, const BwFormat *format, const BwRecord *record) {
+    const char *own = record->field[BW_KEY];
+    if (own)
+        return format->extras && !*format->extras ? bw_bib_safe_name(arena, own, ",{}") : own;
+    BwBuffer key = {0};
+    const BwName *first = bw_record_first_creator(record);
+    put_first_word(&key, arena, first ? bw_name_surname(first) : NULL);
+    bw_put(&key, bw_date_year(arena, record->field[BW_DATE]));
+    put_first_word(&key, arena, record->field[BW_TITLE]);
+    if (!key.size)
+        bw_put(&key, "anonymous");
+    return bw_buffer_finish(&key, arena);
+}

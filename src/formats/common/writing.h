@@ -1,0 +1,27 @@
+// Writes records in a format, and says at the end what the format could not hold.
+#ifndef BW_FORMATS_COMMON_WRITING_H
+#define BW_FORMATS_COMMON_WRITING_H
+
+#include "formats/common/format.h"
+
+typedef struct {
+    const BwFormat *format;
+    BwOutput *output;
+    BwWriting writing;
+    uint64_t lost_fields;
+    uint64_t lost_other;
+    BwInterner lost_extras;
+} BwRecordWriter;
+
+void bw_record_writer_begin(BwRecordWriter *writer, const BwFormat *format, BwOutput *output,
+                            bool translate);
+// Takes works and preambles.
+void bw_record_writer_add(BwRecordWriter *writer, const BwRecord *record, const char *key,
+                          const char *parent_key);
+void bw_record_writer_end(BwRecordWriter *writer, BwDiag *diag);
+
+// The key that a record would like: its own in a form that `format` can hold, or one made of its
+// first author, year and title.
+const char *bw_wanted_key(BwArena *arena, const BwFormat *format, const BwRecord *record);
+
+#endif

@@ -1,0 +1,205 @@
+// Crossref's REST API: a work, or what DOI content negotiation makes of one.
+#include "formats/crossref/crossref.h"
+
+#include "formats/common/citeproc.h"
+#include "record/date.h"
+#include "record/ids.h"
+
+static const BwJsonField FIELDS[] = {{"DOI", BW_DOI},
+                                     {"id", BW_KEY},
+                                     {"title", BW_TITLE},
+                                     {"short-title", BW_SHORT_TITLE},
+                                     {"short-container-title", BW_SHORT_CONTAINER},
+                                     {"container-title-short", BW_SHORT_CONTAINER},
+                                     {"volume", BW_VOLUME},
+                                     {"issue", BW_NUMBER},
+                                     {"journal-issue.issue", BW_NUMBER},
+                                     {"page", BW_PAGES},
+                                     {"article-number", BW_ARTICLE_NUMBER},
+                                     {"edition-number", BW_EDITION},
+                                     {"version.version", BW_VERSION},
+                                     {"publisher", BW_PUBLISHER},
+                                     {"publisher-location", BW_ADDRESS},
+                                     {"institution.name", BW_INSTITUTION},
+                                     {"degree", BW_GENRE},
+                                     {"abstract", BW_ABSTRACT},
+                                     {"language", BW_LANGUAGE},
+                                     {"URL", BW_URL},
+                                     {"event.name", BW_EVENT},
+                                     {"event", BW_EVENT},
+                                     {"event.acronym", BW_EVENT_ACRONYM},
+                                     {"event.location", BW_EVENT_PLACE},
+                                     {"is-referenced-by-count", BW_CITED_BY_COUNT}};
+static const BwJsonField DATES[] = {
+    {"published-online", BW_DATE_ONLINE}, {"published-print", BW_DATE_PRINT},
+    {"accepted", BW_DATE_ACCEPTED},       {"created", BW_DATE_REGISTERED},
+    {"event.start", BW_EVENT_START},      {"event.end", BW_EVENT_END}};
+const char *const BW_CROSSREF_REFERENCE_KEYS[BW_REF_PART_COUNT] = {
+    [BW_REF_TITLE] = "article-title",     [BW_REF_AUTHOR] = "author",    [BW_REF_YEAR] = "year",
+    [BW_REF_CONTAINER] = "journal-title", [BW_REF_VOLUME] = "volume",    [BW_REF_NUMBER] = "issue",
+    [BW_REF_PAGE] = "first-page",         [BW_REF_TEXT] = "unstructured"};
+const char *const BW_CROSSREF_RELATIONS[2] = {"is-preprint-of",
+                                              "has-preprint"}; // from BW_PUBLISHED_AS on
+
+static bool claims(const json_t *object) {
+    const char *type = json_string_value(json_object_get(object, "type"));
+    if (json_object_get(object, "reference-count") || json_object_get(object, "member") ||
+        json_is_array(json_object_get(object, "title")))
+        return json_object_get(object, "DOI") || type;
+    const BwType *row = bw_type_named(BW_AS_CROSSREF, type);
+    return (row && !bw_same(row->csl, type)) ||
+           (!type && json_object_get(object, "DOI") && !json_object_get(object, "id"));
+}
+
+static const char *organization_id(BwArena *arena, const json_t *object) {
+    const char *id = bw_doi_iri(arena, bw_doi_parse(arena, bw_json_text(arena, object, "DOI")));
+    BW_JSON_EACH (item, bw_json_at(object, "id")) {
+        const char *type = bw_json_text(arena, item, "id-type");
+        const char *value = bw_json_text(arena, item, "id");
+        if (!id && bw_same(type, "ROR"))
+            id = bw_canonical_iri(arena, value);
+        if (!id && bw_same(type, "DOI"))
+            id = bw_doi_iri(arena, bw_doi_parse(arena, value));
+    }
+    return id;
+}
+
+static void read_names(BwReading *reading, const json_t *object, BwRecord *record) {
+    BwArena *arena = &reading->arena;
+    for (BwRole role = BW_AUTHOR; role < BW_ROLE_COUNT; role++) {
+        BW_JSON_EACH (item, bw_json_at(object, bw_role_name(role))) {
+            BwName name = bw_citeproc_name(arena, item, role, true);
+            name.part[BW_ORCID] =
+                bw_reading_orcid(reading, record, bw_json_text(arena, item, "ORCID"));
+            if (name.part[BW_LITERAL])
+                name.part[BW_AGENT] = organization_id(arena, item);
+            BW_JSON_EACH (place, bw_json_at(item, "affiliation")) {
+                const BwOrganization affiliation = {
+                    bw_json_plain(arena, place, json_is_object(place) ? "name" : ""),
+                    organization_id(arena, place), NULL};
+                if (affiliation.name || affiliation.id)
+                    BW_APPEND(arena, name.affiliations, affiliation);
+            }
+            bw_record_add_name(arena, record, &name);
+        }
+    }
+}
+
+static void read_funding(BwArena *arena, const json_t *object, BwRecord *record) {
+    BW_JSON_EACH (item, bw_json_at(object, "funder")) {
+        const BwOrganization funder = {bw_json_plain(arena, item, "name"),
+                                       organization_id(arena, item), NULL};
+        const size_t before = record->funding.count;
+        BW_JSON_EACH (award, bw_json_at(item, "award")) {
+            const char *number = bw_json_plain(arena, award, "");
+            if (number)
+                BW_APPEND(arena, record->funding, (BwFunding){funder, number});
+        }
+        if (record->funding.count == before && (funder.name || funder.id))
+            BW_APPEND(arena, record->funding, (BwFunding){funder, NULL});
+    }
+}
+
+static void read_reference(BwArena *arena, const json_t *item, size_t index, BwRecord *record) {
+    BwReference reference = {.part[BW_REF_DOI] =
+                                 bw_doi_parse(arena, bw_json_text(arena, item, "DOI"))};
+    const char **part = reference.part;
+    for (size_t i = 0; i < BW_REF_PART_COUNT; i++) {
+        if (BW_CROSSREF_REFERENCE_KEYS[i])
+            part[i] = bw_json_plain(arena, item, BW_CROSSREF_REFERENCE_KEYS[i]);
+    }
+    const char *volume = bw_either(bw_json_plain(arena, item, "volume-title"),
+                                   bw_json_plain(arena, item, "series-title"));
+    // Beside an unstructured text, a volume title is as often the venue as the title.
+    const BwReferencePart volume_part =
+        part[BW_REF_TITLE] || part[BW_REF_TEXT] ? BW_REF_CONTAINER : BW_REF_TITLE;
+    part[volume_part] = bw_either(part[volume_part], volume);
+    part[BW_REF_YEAR] = bw_date_year(arena, bw_date_normalize(arena, part[BW_REF_YEAR]));
+    // Such a reference could be taken for another; its key keeps it apart.
+    const bool tells_little =
+        !part[BW_REF_DOI] && !part[BW_REF_TITLE] && !part[BW_REF_TEXT] &&
+        !(part[BW_REF_AUTHOR] && part[BW_REF_YEAR] && part[BW_REF_CONTAINER] && part[BW_REF_PAGE]);
+    const char *key = tells_little ? bw_json_text(arena, item, "key") : NULL;
+    if (key && strchr(key, '#'))
+        part[BW_REF_KEY] = key;
+    else if (tells_little)
+        part[BW_REF_KEY] = bw_arena_format(arena, "%s#%s", bw_either(record->field[BW_DOI], ""),
+                                           key ? key : bw_arena_format(arena, "%zu", index + 1));
+    BW_APPEND(arena, record->references, reference);
+}
+
+static void read_containers(BwArena *arena, const json_t *object, BwRecord *record) {
+    const json_t *titles = bw_json_at(object, "container-title");
+    const char *first = bw_json_rich(arena, bw_json_item(titles, 0), "");
+    const char *second = bw_json_rich(arena, bw_json_item(titles, 1), "");
+    const BwShape shape = bw_record_shape(record);
+    const bool has_series = shape == BW_IS_BOOK || (shape == BW_IN_BOOK && bw_json_item(titles, 1));
+    bw_record_set(arena, record, BW_SERIES, has_series ? first : NULL);
+    bw_record_set(arena, record, BW_CONTAINER,
+                  shape == BW_IS_BOOK ? NULL
+                  : has_series        ? second
+                                      : first);
+}
+
+static void read_links(BwReading *reading, const json_t *object, BwRecord *record) {
+    BwArena *arena = &reading->arena;
+    bw_record_add(arena, record, BW_OTHER_URLS,
+                  bw_json_text(arena, object, "resource.primary.URL"));
+    BW_JSON_EACH (link, bw_json_at(object, "link")) {
+        // A similarity-checking link is for plagiarism services, and closed to readers.
+        if (bw_same(bw_json_text(arena, link, "content-type"), "application/pdf") &&
+            !bw_same(bw_json_text(arena, link, "intended-application"), "similarity-checking"))
+            bw_record_set(arena, record, BW_PDF, bw_json_text(arena, link, "URL"));
+    }
+    for (size_t i = 0; i < BW_COUNT(BW_CROSSREF_RELATIONS); i++) {
+        BW_JSON_EACH (related,
+                      json_object_get(bw_json_at(object, "relation"), BW_CROSSREF_RELATIONS[i]))
+            bw_record_add(
+                arena, record, (BwList)(BW_PUBLISHED_AS + i),
+                bw_doi_iri(arena, bw_doi_parse(arena, bw_json_text(arena, related, "id"))));
+    }
+    bw_json_read_list(reading, bw_json_at(object, "license"), "URL", BW_LICENSES, record);
+}
+
+static void read_json(BwReading *reading, const json_t *object, BwRecord *record) {
+    static const char *const ISSUED[] = {"issued",           "published", "published-print",
+                                         "published-online", "posted",    "approved"};
+    BwArena *arena = &reading->arena;
+    const char *type = bw_json_text(arena, object, "type");
+    const BwType *row = bw_type_named(BW_AS_CROSSREF, type);
+    record->origin = BW_FROM_CROSSREF;
+    record->field[BW_TYPE] = (row ? row : bw_type(type))->csl;
+    // Our writer names there the types that Crossref lacks.
+    const char *subtype = bw_json_text(arena, object, "subtype");
+    if (json_object_get(object, "id") && bw_same(bw_type(subtype)->csl, subtype))
+        record->field[BW_TYPE] = subtype;
+    if (bw_same(type, "proceedings"))
+        record->field[BW_ENTRY_TYPE] = type;
+    bw_json_read_fields(reading, object, FIELDS, BW_COUNT(FIELDS), record);
+    bw_record_add_subtitle(arena, record, BW_TITLE, bw_json_rich(arena, object, "subtitle"));
+    read_containers(arena, object, record);
+    for (size_t i = 0; i < BW_COUNT(ISSUED); i++)
+        bw_citeproc_read_issued(arena, bw_json_at(object, ISSUED[i]), record);
+    for (size_t i = 0; i < BW_COUNT(DATES); i++)
+        record->field[DATES[i].field] =
+            bw_citeproc_date(arena, bw_json_at(object, DATES[i].path), 0);
+    bw_json_read_list(reading, bw_json_at(object, "ISSN"), "", BW_ISSNS, record);
+    bw_json_read_list(reading, bw_json_at(object, "ISBN"), "", BW_ISBNS, record);
+    bw_json_read_list(reading, bw_json_at(object, "subject"), "", BW_KEYWORDS, record);
+    read_links(reading, object, record);
+    read_names(reading, object, record);
+    read_funding(arena, object, record);
+    BW_JSON_EACH (reference, bw_json_at(object, "reference"))
+        read_reference(arena, reference, reference_index, record);
+    bw_reading_add(reading, record);
+}
+
+const BwFormat BW_CROSSREF_JSON = {
+    .name = "crossref",
+    .media_type = "application/json",
+    .claims = claims,
+    .read_json = read_json,
+    .write = bw_crossref_write,
+    .opening = "{\"status\": \"ok\", \"message-type\": \"work-list\", \"message\": {\"items\": [",
+    .closing = "\n]}}\n",
+    .needs_keys = true};

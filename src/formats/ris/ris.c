@@ -1,0 +1,229 @@
+// The lines of RIS, and of Web of Science's plain text, which has no dashes and its own tags.
+#include "formats/ris/ris.h"
+
+#include "base/limits.h"
+
+#define COMMON_TAGS                                                                                \
+    "TY ER AU TI PY T1 T2 T3 A1 A2 A3 A4 AB AD AN BT CY DA DB DO ED EP ET ID IS JA JF JO J1 J2 "   \
+    "KW L1 L2 LA M1 M3 N1 N2 PB SN SP ST UR VL Y1 Y2"
+#define ITEM_A_LINE "AU A1 A2 A3 A4 ED KW UR L1 L2 SN"
+
+// Web of Science's tags, each followed by RIS's. Those that RIS would misread become user tags.
+static const char WOS_TAGS[][2][3] = {
+    {"PT", "TY"}, {"AF", "AU"}, {"AU", "A1"}, {"BE", "ED"}, {"SO", "T2"}, {"SE", "T3"},
+    {"JI", "J2"}, {"DE", "KW"}, {"ID", "KW"}, {"BP", "SP"}, {"AR", "C7"}, {"DI", "DO"},
+    {"PU", "PB"}, {"PI", "CY"}, {"BN", "SN"}, {"EI", "SN"}, {"UT", "AN"}, {"C1", "AD"},
+    {"DA", "Y2"}, {"CY", "U6"}, {"SP", "U7"}, {"CT", "U8"}, {"C3", "AD"}};
+
+typedef struct {
+    char tag[3]; // empty for a line without one
+    BwStr value;
+} Line;
+
+typedef struct {
+    BwArena *arena;
+    bool is_wos;
+    bool is_loose; // its first line is oddly spelled, so the others may be
+    bool has_type;
+    bool has_title;
+    BwRisLines lines;
+    char tag[3]; // of the value that is being gathered
+    BwBuffer value;
+    size_t before_gap; // its size at its first empty line, or SIZE_MAX
+    size_t size;       // of the record so far
+} Scan;
+
+static bool is_too_large(const Scan *scan) {
+    return scan->size >= BW_MAX_RECORD_BYTES || scan->lines.count >= BW_MAX_RECORD_ITEMS;
+}
+
+static bool has_tag(const Line *line, const char *tag) {
+    return !strcmp(line->tag, tag);
+}
+
+// The less a line looks like "XX  - ", the more it takes to tell it from continued text.
+static Line split_ris(BwStr raw, bool is_loose) {
+    bw_blank_no_break_spaces(raw);
+    const BwStr text = bw_str_trim(raw);
+    const Line untagged = {"", text};
+    if (text.size < 2 || !bw_is_alpha(text.data[0]) || !bw_is_alnum(text.data[1]))
+        return untagged;
+    size_t dash = 2;
+    while (dash < text.size && bw_is_space(text.data[dash]))
+        dash++;
+    Line line = {{bw_upper(text.data[0]), bw_upper(text.data[1])}, BW_STR("")};
+    if (dash == text.size)
+        return has_tag(&line, "ER") && text.data == raw.data ? line : untagged;
+    const BwStr rest = bw_str_from(text, dash);
+    const size_t end = *rest.data == '-' ? 1 : bw_str_starts(rest, "–") ? 3 : 0;
+    if (!end)
+        return untagged;
+    line.value = bw_str_trim(bw_str_from(rest, end));
+    const int signs = (end == rest.size || bw_is_space(rest.data[end])) + is_loose +
+                      bw_str_starts(raw, line.tag) + bw_is_listed(line.tag, COMMON_TAGS);
+    return dash > 3 || text.data[2] == '\t' || signs >= 3 ? line : untagged;
+}
+
+static Line split_wos(BwStr raw) {
+    bw_blank_no_break_spaces(raw);
+    const BwStr text = bw_str_trim(raw);
+    if (text.size < 2 || !bw_is_upper(raw.data[0]) || !bw_is_alnum(raw.data[1]) ||
+        (text.size > 2 && !bw_is_space(raw.data[2])))
+        return (Line){"", text};
+    Line line = {{raw.data[0], raw.data[1]}, bw_str_trim(bw_str_from(text, 2))};
+    for (size_t i = 0; i < BW_COUNT(WOS_TAGS); i++) {
+        if (has_tag(&line, WOS_TAGS[i][0])) {
+            memcpy(line.tag, WOS_TAGS[i][1], sizeof line.tag);
+            break;
+        }
+    }
+    return line;
+}
+
+static BwStr first_line(BwStr text) {
+    const char *end = memchr(text.data, '\n', text.size);
+    return end ? bw_span(text.data, end + 1) : text;
+}
+
+static bool starts_wos(BwStr text) {
+    const BwStr line = bw_str_starts(text, "PT ") ? bw_str_trim(first_line(text)) : BW_STR("");
+    return line.size == 4 && bw_is_upper(line.data[3]);
+}
+
+static bool sniff(BwStr text) {
+    if (starts_wos(text))
+        return true;
+    if (text.size < 4 || !bw_is_one_of(text.data[2], " \t-\xC2"))
+        return false;
+    const BwStr first = first_line(text);
+    const Line line = split_ris(first, true);
+    if (!*line.tag || has_tag(&line, "ER"))
+        return false;
+    const BwStr next = bw_str_trim(bw_str_from(text, first.size));
+    return has_tag(&line, "TY") ||
+           (bw_is_listed(line.tag, COMMON_TAGS) && *split_ris(first_line(next), false).tag);
+}
+
+static void end_value(Scan *scan) {
+    BwRisLine line = {.value = bw_clean(scan->arena, bw_buffer_str(&scan->value))};
+    memcpy(line.tag, scan->tag, sizeof line.tag);
+    if (line.value)
+        BW_APPEND(scan->arena, scan->lines, line);
+    scan->value.size = 0;
+    scan->before_gap = SIZE_MAX;
+}
+
+static void add_line(Scan *scan, const Line *line) {
+    const bool is_list = scan->is_wos ? bw_is_listed(scan->tag, "AU A1 ED CA CR AD")
+                                      : bw_is_listed(scan->tag, ITEM_A_LINE);
+    if (*line->tag) {
+        end_value(scan);
+        memcpy(scan->tag, line->tag, sizeof scan->tag);
+        scan->has_type |= has_tag(line, "TY");
+        scan->has_title |= bw_is_listed(line->tag, "TI T1");
+    } else if (!line->value.size)
+        scan->before_gap = BW_MIN(scan->before_gap, scan->value.size);
+    else if (is_list && scan->before_gap == SIZE_MAX)
+        end_value(scan);
+    bw_put_char(&scan->value, ' ');
+    bw_put_str(&scan->value, line->value);
+}
+
+// False if the next record or the end of the input came before an ER.
+static bool scan_record(Scan *scan, BwInput *input) {
+    for (BwStr raw; (raw = bw_input_line(input)).size;) {
+        if (bw_input_drop_long_line(input, raw)) {
+            scan->size += raw.size;
+            *scan->tag = '\0';
+            continue;
+        }
+        const Line line = scan->is_wos ? split_wos(raw) : split_ris(raw, scan->is_loose);
+        if (has_tag(&line, "TY") && (scan->has_type ? !bw_same(scan->tag, "TY") : scan->has_title))
+            return false;
+        scan->size += raw.size;
+        if (is_too_large(scan))
+            *scan->tag = '\0';
+        else if (!has_tag(&line, "ER"))
+            add_line(scan, &line);
+        // Files that were joined may have the next TY on the line of an ER.
+        const bool is_joined = has_tag(&line, "ER") && sniff(line.value);
+        bw_input_consume(input, is_joined ? (size_t)(line.value.data - raw.data) : raw.size);
+        if (has_tag(&line, "ER"))
+            return true;
+    }
+    return false;
+}
+
+// Rewrites what a change of tag cannot: PT's letters, AU beside AF, PD, and lists in one value.
+static void adapt_wos(BwArena *arena, BwRisLines *lines) {
+    const char *year = NULL;
+    const char *type = NULL;
+    bool has_full_names = false;
+    BW_EACH (line, *lines) {
+        has_full_names |= bw_same(line->tag, "AU");
+        year = bw_same(line->tag, "PY") ? line->value : year;
+        type = bw_same(line->tag, "DT") ? line->value : type;
+    }
+    BwRisLines adapted = {0};
+    BW_EACH (line, *lines) {
+        if (bw_same(line->tag, "TY"))
+            line->value = bw_same(line->value, "J")          ? "JOUR"
+                          : bw_same(line->value, "P")        ? "PAT"
+                          : bw_same(line->value, "C")        ? "CPAPER"
+                          : bw_starts(type, "Proceedings")   ? "CPAPER"
+                          : bw_ends(type, "Chapter")         ? "CHAP"
+                          : bw_is_listed(line->value, "B S") ? "BOOK"
+                                                             : "GEN";
+        if (bw_same(line->tag, "PD") && year)
+            BW_APPEND(arena, adapted,
+                      (BwRisLine){"DA", bw_arena_format(arena, "%s %s", line->value, year)});
+        else if (bw_same(line->tag, "KW")) {
+            BwStr rest = bw_str(line->value);
+            for (BwStr word; bw_str_split(&rest, ";", &word);)
+                BW_APPEND(arena, adapted,
+                          (BwRisLine){"KW", bw_arena_str(arena, bw_str_trim(word))});
+        } else if (!has_full_names || !bw_same(line->tag, "A1"))
+            BW_APPEND(arena, adapted, *line);
+    }
+    *lines = adapted;
+}
+
+static void read_record(BwReading *reading) {
+    BwInput *input = reading->input;
+    BwRecord record = {.origin = BW_FROM_RIS, .place = input->place};
+    Scan scan = {.arena = &reading->arena,
+                 .is_wos = starts_wos(input->window),
+                 .is_loose = !bw_str_starts(input->window, "TY  - ") || input->place.column > 1};
+    const bool has_end = scan_record(&scan, input);
+    if (is_too_large(&scan)) {
+        bw_report(reading->diag, BW_SKIPPED, record.place, "limit",
+                  "skipped this record: it is longer than the limit of 64 MB or 2,000,000 values");
+        free(scan.value.data);
+        bw_arena_clear(scan.arena);
+        return;
+    }
+    if (!has_end) {
+        bw_report(reading->diag, BW_WARNING, record.place, "ris-no-end",
+                  "this record has no ER line, and may have been cut short");
+        // What follows an empty line is then text between records.
+        scan.value.size = BW_MIN(scan.value.size, scan.before_gap);
+    }
+    end_value(&scan);
+    free(scan.value.data);
+    if (!scan.has_type)
+        bw_report(reading->diag, BW_WARNING, record.place, "ris-no-type",
+                  "this record has no TY line, so its type is unknown");
+    if (scan.is_wos)
+        adapt_wos(scan.arena, &scan.lines);
+    bw_ris_to_record(reading, &scan.lines, &record);
+    bw_reading_add(reading, &record);
+}
+
+const BwFormat BW_RIS = {.name = "ris",
+                         .extensions = "ris",
+                         .media_type = "application/x-research-info-systems",
+                         .sniff = sniff,
+                         .read = read_record,
+                         .write = bw_ris_write,
+                         .extras = "ris:",
+                         .needs_keys = true};
