@@ -1,6 +1,6 @@
 #include "corpus/aliases.h"
 
-#include "mapping/map.h"
+#include "mapping/to_rdf/map.h"
 #include "record/ids.h"
 
 typedef void (*Visit)(void *context, const char *node, const char *target);

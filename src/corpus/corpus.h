@@ -5,7 +5,7 @@
 #include "formats/common/writing.h"
 #include "graph/storage.h"
 #include "identity/weave.h"
-#include "mapping/map.h"
+#include "mapping/to_rdf/map.h"
 
 typedef struct {
     const BwFormat *from; // NULL: told from the content

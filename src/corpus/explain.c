@@ -2,7 +2,7 @@
 
 #include "base/escape.h"
 #include "base/minted.h"
-#include "identity/match.h"
+#include "identity/works/match.h"
 
 typedef struct {
     BwCorpus *corpus;

@@ -6,7 +6,7 @@
 #include "corpus/check.h"
 #include "corpus/loose.h"
 #include "corpus/store.h"
-#include "mapping/lift.h"
+#include "mapping/from_rdf/lift.h"
 #include "text/encoding.h"
 
 typedef enum { TO_WEAVE, TO_CHECK, AS_NAMED_GRAPH } Purpose;

@@ -2,7 +2,7 @@
 // that two entities want.
 #include "corpus/store_update.h"
 
-#include "identity/resolve.h"
+#include "identity/entities/resolve.h"
 
 typedef struct {
     BwUpdate *update;

@@ -2,8 +2,8 @@
 // a path that two works want.
 #include "corpus/store_update.h"
 
-#include "identity/match.h"
-#include "identity/mint.h"
+#include "identity/common/mint.h"
+#include "identity/works/match.h"
 
 typedef struct {
     BwUpdate *update;

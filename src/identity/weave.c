@@ -1,10 +1,10 @@
 #include "identity/weave.h"
 
-#include "identity/match.h"
-#include "identity/mention.h"
-#include "identity/merge.h"
-#include "identity/mint.h"
-#include "identity/resolve.h"
+#include "identity/common/mint.h"
+#include "identity/entities/mention.h"
+#include "identity/entities/resolve.h"
+#include "identity/works/match.h"
+#include "identity/works/merge.h"
 
 // Lists each set's records together, sets in order of first appearance.
 static void group_members(BwWeave *weave, uint32_t *sets, size_t count) {

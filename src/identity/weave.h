@@ -4,7 +4,7 @@
 #ifndef BW_IDENTITY_WEAVE_H
 #define BW_IDENTITY_WEAVE_H
 
-#include "identity/rules.h"
+#include "identity/common/rules.h"
 #include "record/entity.h"
 #include "record/record.h"
 

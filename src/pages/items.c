@@ -2,7 +2,7 @@
 #include "pages/model.h"
 
 #include "base/minted.h"
-#include "identity/mint.h"
+#include "identity/common/mint.h"
 #include "text/unicode.h"
 
 // A link is an item's index, a relation, and another item's index, from the highest bit down.

@@ -4,7 +4,7 @@
 #define BW_PAGES_MODEL_H
 
 #include "base/assets.h"
-#include "identity/likeness.h"
+#include "identity/common/likeness.h"
 #include "pages/pages.h"
 #include "pages/template.h"
 

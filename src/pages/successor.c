@@ -7,7 +7,7 @@
 //     there
 //
 // Sites keep these, so their meaning never changes.
-#include "identity/mint.h"
+#include "identity/common/mint.h"
 #include "pages/model.h"
 #include "record/ids.h"
 #include "text/unicode.h"

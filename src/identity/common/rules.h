@@ -1,0 +1,61 @@
+// The user's identity decisions: lines of `same A B...`, `different A B...` and `name A "Name"`.
+#ifndef BW_IDENTITY_COMMON_RULES_H
+#define BW_IDENTITY_COMMON_RULES_H
+
+#include "base/diag.h"
+#include "base/table.h"
+
+typedef enum { BW_RULE_SAME, BW_RULE_DIFFERENT, BW_RULE_NAME } BwRuleKind;
+
+// One word of a rule that picks out works or entities.
+typedef struct {
+    BwRuleKind kind;
+    uint32_t rule;
+    const char *text;
+    const char *name; // of a name rule
+    BwPlace place;
+    uint32_t next_alike; // another selector with this hash, as index + 1
+    bool matched;
+} BwSelector;
+
+// Zeroed means none.
+typedef struct {
+    BwArena arena;
+    BW_VEC(BwSelector) selectors;
+    BwMap by_hash; // to index + 1
+} BwRules;
+
+// Adds the rules of a text. False, after an error was reported, if a line is no rule.
+bool bw_rules_parse(BwRules *rules, BwStr text, const char *file, BwDiag *diag);
+void bw_rules_report_unmatched(const BwRules *rules, BwDiag *diag);
+void bw_rules_free(BwRules *rules);
+
+// What a key, DOI, IRI or name is compared by, whichever way it is spelled.
+uint64_t bw_selector_hash(BwArena *arena, const char *text);
+// Appends an entry (selector index, item) for each selector that `text` answers to. Takes NULLs.
+void bw_rules_select(BwRules *rules, BwArena *arena, const char *text, uint32_t item,
+                     BwEntries *selected);
+// What all the selectors of one rule share.
+static inline uint64_t bw_rule_key(const BwRules *rules, size_t selector) {
+    return bw_mix(rules->selectors.at[selector].rule + 1);
+}
+void bw_put_selector(BwBuffer *out, const char *text); // quoted if need be
+
+// Keeps apart the sets that a `different` rule parts. Zeroed means no barriers.
+typedef struct {
+    const BwRules *rules;
+    BwMap of_set; // a set's leader to index + 1
+    BW_VEC(BwIndexes) selectors;
+    BwArena arena;
+} BwBarriers;
+
+void bw_barriers_init(BwBarriers *barriers, const BwRules *rules, const BwEntries *selected);
+bool bw_barriers_part(const BwBarriers *barriers, uint32_t leader, uint32_t other_leader);
+void bw_barriers_join(BwBarriers *barriers, uint32_t leader, uint32_t former_leader);
+void bw_barriers_free(BwBarriers *barriers);
+// Calls `join` for the items that each `same` rule names.
+void bw_rules_apply_same(const BwRules *rules, const BwEntries *selected,
+                         void (*join)(void *context, uint32_t a, uint32_t b, const BwSelector *why),
+                         void *context);
+
+#endif

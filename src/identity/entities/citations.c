@@ -1,0 +1,427 @@
+// Finds the work that a reference means from its title, year and first author, which may all be
+// inside one unstructured text. Titles are indexed by their first words and their year.
+#include "identity/entities/resolve.h"
+
+#include "base/worker.h"
+#include "text/unicode.h"
+
+enum { KEY_WORDS = 3, MOST_CANDIDATES = 48, MOST_YEARS = 4, LONGEST_TEXT = 2000 };
+// How many mentions are read before any is joined, and how many are worth a second thread.
+enum { ROUND = 16384, FEWEST_TO_SHARE = 2048 };
+
+typedef struct {
+    uint32_t mention;
+    const char *title; // folded
+    size_t main_size;
+    const char *author; // folded
+    int year;
+    bool is_own;
+    bool is_preprint;
+} Target;
+
+typedef struct {
+    BwResolver *resolver;
+    BwArena arena;
+    BW_VEC(Target) targets;
+    BwEntries index;
+    BwMap first_with;
+    uint8_t *heads; // a bit for each title's first one, two and three words; spares most probes
+    size_t head_mask;
+} Titles;
+
+// A reference as folded words, with the offsets at which punctuation stood.
+typedef struct {
+    BwBuffer words;
+    bool stops[LONGEST_TEXT + 1];
+    int years[MOST_YEARS];
+    size_t year_count;
+} Text;
+
+typedef struct {
+    uint32_t reference;
+    uint32_t target;
+    size_t fit;
+} Match;
+
+// Reading references changes nothing that they share, so each of two threads reads half.
+typedef struct Half Half;
+struct Half {
+    const Titles *titles;
+    void (*read)(Half *half, uint32_t index, const BwEntity *mention);
+    const uint32_t *mentions;
+    size_t count;
+    BwArena arena;
+    BwArena scratch;
+    BW_VEC(Target) targets;
+    BW_VEC(Match) matches;
+    Text text;
+};
+
+static size_t words_size(const char *text, size_t words) {
+    size_t size = 0;
+    for (; text[size] && (text[size] != ' ' || --words); size++) {
+    }
+    return size;
+}
+
+static bool has_word(const char *words, BwStr word) {
+    BwStr rest = bw_str(words);
+    for (BwStr other; bw_str_split(&rest, " ", &other);) {
+        if (bw_str_equal(word, other))
+            return true;
+    }
+    return false;
+}
+
+static bool names_author(const char *text, const char *author) {
+    BwStr rest = bw_str(author);
+    for (BwStr word; bw_str_split(&rest, " ", &word);) {
+        if (word.size > 1 && !bw_str_is(word, "et") && !bw_str_is(word, "al") &&
+            has_word(text, word))
+            return true;
+    }
+    return false;
+}
+
+static void add_piece(Text *text, const char *piece) {
+    const size_t start = text->words.size;
+    bw_put_folded(&text->words, piece);
+    if (text->words.size == start || text->words.size >= LONGEST_TEXT) {
+        text->words.size = start;
+        return;
+    }
+    text->stops[start] = true;
+    bw_put_char(&text->words, ' ');
+}
+
+static void add_part(BwArena *arena, Text *text, const char *part) {
+    char *copy = bw_arena_text(arena, part);
+    for (char *at = copy; at && (at = strchr(at, '\xE2')); at++) {
+        if (bw_starts(at, "“") || bw_starts(at, "”"))
+            memset(at, '"', strlen("“"));
+    }
+    for (char *piece = copy; piece;) {
+        char *stop = strpbrk(piece, ".,:;?!\"()[]");
+        if (stop)
+            *stop++ = '\0';
+        add_piece(text, piece);
+        piece = stop;
+    }
+    text->stops[text->words.size] = true;
+}
+
+static void read_text(BwArena *arena, const BwEntity *mention, Text *text) {
+    static const BwEntityPart PARTS[] = {BW_ENTITY_AUTHOR, BW_ENTITY_YEAR, BW_ENTITY_NAME,
+                                         BW_ENTITY_TEXT, BW_ENTITY_CONTAINER};
+    *text = (Text){.words = {text->words.data, 0, text->words.capacity}};
+    for (size_t i = 0; i < BW_COUNT(PARTS); i++)
+        add_part(arena, text, mention->part[PARTS[i]]);
+    const char *word = bw_buffer_text(&text->words);
+    for (; text->year_count < MOST_YEARS && (word = strpbrk(word, "12"));
+         word = strchr(word, ' ')) {
+        const bool starts_word = word == text->words.data || word[-1] == ' ';
+        const long year =
+            starts_word && strspn(word, "0123456789") == 4 && (word[4] == ' ' || word[5] == ' ')
+                ? strtol(word, NULL, 10)
+                : 0;
+        if (year >= 1500 && year < 2200 &&
+            !(text->year_count && text->years[text->year_count - 1] == year))
+            text->years[text->year_count++] = (int)year;
+    }
+}
+
+// In a text without fields, the title is the first sentence after the authors that has some length.
+static const char *guess_title(BwArena *arena, const char *text) {
+    BwStr rest = bw_str(text);
+    bool past_authors = false;
+    for (BwStr piece; bw_str_split(&rest, ".\"", &piece);) {
+        // An initial is no title.
+        if (past_authors && piece.size < 3)
+            continue;
+        const char *folded = bw_fold(arena, bw_arena_str(arena, piece));
+        const size_t size = strlen(folded);
+        const bool lists_names =
+            bw_str_starts(bw_str_trim(piece), ",") ||
+            memchr(piece.data, ',', piece.size) != memrchr(piece.data, ',', piece.size) ||
+            bw_str_find(piece, ", and ") || bw_str_find(piece, " et al") ||
+            bw_str_find(piece, " & ");
+        if (past_authors && !lists_names && words_size(folded, 4) < size)
+            return bw_starts(folded, "in ") || strstr(folded, "proceedings") ||
+                           strstr(folded, "conference") || strstr(folded, "journal") ||
+                           strstr(folded, "transactions") || strstr(folded, "http")
+                       ? ""
+                       : folded;
+        past_authors = past_authors || size > 2;
+    }
+    return "";
+}
+
+// False if a reference could not find it.
+static bool describe_target(BwArena *arena, BwArena *scratch, const BwEntity *mention, Text *text,
+                            Target *target) {
+    const char *name = mention->part[BW_ENTITY_NAME];
+    if (!name && !mention->part[BW_ENTITY_TEXT])
+        return false;
+    *target = (Target){.title = bw_fold(arena, name),
+                       .author = bw_fold(arena, mention->part[BW_ENTITY_AUTHOR]),
+                       .year = (int)strtol(bw_either(mention->part[BW_ENTITY_YEAR], "0"), NULL, 10),
+                       .is_own = bw_entity_is_own(mention),
+                       .is_preprint = bw_entity_is_own(mention) && !mention->weight};
+    if (!name && mention->part[BW_ENTITY_TEXT]) {
+        target->title = bw_arena_text(arena, guess_title(scratch, mention->part[BW_ENTITY_TEXT]));
+        if (!*target->title)
+            return false;
+        read_text(scratch, mention, text);
+        target->year = text->years[0];
+        if (!*target->author)
+            target->author = bw_arena_copy(arena, bw_buffer_text(&text->words),
+                                           words_size(bw_buffer_text(&text->words), 2));
+    }
+    if (name && strchr(name, ':'))
+        target->main_size =
+            strlen(bw_fold(scratch, bw_arena_copy(scratch, name, strcspn(name, ":"))));
+    return *target->title && *target->author && target->year;
+}
+
+static BwStr head_of(const char *title, size_t words) {
+    return (BwStr){title, words_size(title, words)};
+}
+
+static void index_heads(Titles *titles) {
+    titles->head_mask = 63;
+    while (titles->head_mask < 32 * titles->targets.count)
+        titles->head_mask = titles->head_mask * 2 + 1;
+    titles->heads = bw_arena_alloc(&titles->arena, titles->head_mask / 8 + 1, 1);
+    BW_EACH (target, titles->targets) {
+        for (size_t words = 1; words <= KEY_WORDS; words++) {
+            const size_t bit = bw_hash(head_of(target->title, words), 0) & titles->head_mask;
+            titles->heads[bit / 8] |= (uint8_t)(1U << bit % 8);
+        }
+    }
+}
+
+static bool may_be_head(const Titles *titles, BwStr head) {
+    const size_t bit = bw_hash(head, 0) & titles->head_mask;
+    return titles->heads[bit / 8] >> bit % 8 & 1;
+}
+
+static void read_target(Half *half, uint32_t index, const BwEntity *mention) {
+    Target target;
+    if (!describe_target(&half->arena, &half->scratch, mention, &half->text, &target))
+        return;
+    target.mention = index;
+    BW_PUSH(half->targets, target);
+}
+
+static void add_target(Titles *titles, const Target *target, BwMap *seen) {
+    if (!bw_map_first_visit(seen, bw_hash_text(target->title, bw_sets_find(titles->resolver->sets,
+                                                                           target->mention))))
+        return;
+    BW_PUSH(titles->index,
+            (BwEntry){bw_hash(head_of(target->title, KEY_WORDS), (uint64_t)target->year),
+                      titles->targets.count});
+    BW_APPEND(&titles->arena, titles->targets, *target);
+}
+
+// How well a target fits the title that starts at `start`; 0 if it does not.
+static size_t fit(const Target *target, Text *text, size_t start, bool exact_year) {
+    const char *words = bw_buffer_text(&text->words);
+    size_t size = strlen(target->title);
+    if (strncmp(words + start, target->title, size) != 0 && target->main_size >= 20)
+        size = target->main_size;
+    if (strncmp(words + start, target->title, size) != 0 || words[start + size] != ' ' ||
+        !text->stops[start + size + 1])
+        return 0;
+    text->words.data[start - 1] = '\0';
+    const bool has_author = names_author(words, target->author);
+    text->words.data[start - 1] = ' ';
+    const bool cites_preprint =
+        strstr(words, "arxiv") || strstr(words, " corr ") || strstr(words, "preprint");
+    return has_author ? size * 8 + (target->is_own ? 4 : 0) +
+                            (target->is_preprint == cites_preprint ? 2 : 0) + exact_year
+                      : 0;
+}
+
+static void probe(Half *half, uint32_t mention, size_t start, uint64_t key, bool exact_year) {
+    const Titles *titles = half->titles;
+    const size_t first = bw_map_get(&titles->first_with, key);
+    for (size_t i = first; first && i <= titles->index.count && i < first + MOST_CANDIDATES &&
+                           titles->index.at[i - 1].key == key;
+         i++) {
+        const Target *target = &titles->targets.at[titles->index.at[i - 1].value];
+        const size_t score =
+            target->mention == mention ? 0 : fit(target, &half->text, start, exact_year);
+        if (score)
+            BW_PUSH(half->matches, (Match){mention, target->mention, score});
+    }
+}
+
+static bool seeks_a_title(const BwEntity *mention) {
+    return mention->kind == BW_CITED &&
+           (mention->part[BW_ENTITY_NAME] || mention->part[BW_ENTITY_TEXT]);
+}
+
+static bool may_start_title(const Text *text, size_t start) {
+    const char *words = text->words.data;
+    // Spaces are many and hard to predict, so they are tested last.
+    return (text->stops[start] || (start > 1 && bw_is_digit(words[start - 2]))) &&
+           words[start - 1] == ' ';
+}
+
+// A title is filed under its key and a reference under the key's complement, so that each seeks
+// only the other kind.
+static void add_title_keys(BwMentionKeys *keys, BwStr head, int year, uint64_t side) {
+    BW_PUSH(keys->filed, bw_hash(head, (uint64_t)year) ^ side);
+    for (int near = year - 1; near <= year + 1; near++)
+        BW_PUSH(keys->sought, bw_hash(head, (uint64_t)near) ^ ~side);
+}
+
+void bw_add_citation_keys(BwMentionKeys *keys, const BwEntity *mention) {
+    Text text;
+    Target target;
+    text.words = keys->words;
+    if (describe_target(&keys->scratch, &keys->scratch, mention, &text, &target))
+        add_title_keys(keys, head_of(target.title, KEY_WORDS), target.year, 0);
+    text.words.size = 0;
+    if (seeks_a_title(mention))
+        read_text(&keys->scratch, mention, &text);
+    for (size_t start = 1; start < text.words.size; start++) {
+        for (size_t i = 0; may_start_title(&text, start) && i < KEY_WORDS * text.year_count; i++)
+            add_title_keys(keys, head_of(text.words.data + start, i % KEY_WORDS + 1),
+                           text.years[i / KEY_WORDS], UINT64_MAX);
+    }
+    keys->words = text.words;
+}
+
+static void find_matches(Half *half, uint32_t index, const BwEntity *mention) {
+    Text *text = &half->text;
+    if (!seeks_a_title(mention))
+        return;
+    read_text(&half->scratch, mention, text);
+    const char *words = bw_buffer_text(&text->words);
+    for (size_t start = 1, size = text->year_count ? text->words.size : 0; start < size; start++) {
+        if (!may_start_title(text, start))
+            continue;
+        for (size_t count = 1; count <= KEY_WORDS; count++) {
+            const BwStr head = head_of(words + start, count);
+            if (!may_be_head(half->titles, head))
+                break;
+            for (size_t year = 0; year < text->year_count * 3; year++)
+                probe(half, index, start,
+                      bw_hash(head, (uint64_t)text->years[year / 3] + year % 3 - 1), year % 3 == 1);
+        }
+    }
+}
+
+static bool is_own_work(BwResolver *resolver, uint32_t mention) {
+    return resolver->claims[bw_sets_find(resolver->sets, mention)].own;
+}
+
+// The matches are those of one reference.
+static void join_best(BwResolver *resolver, const Match *matches, const Match *end) {
+    const uint32_t reference = matches->reference;
+    if (is_own_work(resolver, reference))
+        return;
+    Match best = {0};
+    bool is_tied = false;
+    for (const Match *match = matches; match < end; match++) {
+        if (bw_sets_find(resolver->sets, match->target) ==
+                bw_sets_find(resolver->sets, reference) ||
+            !bw_resolver_can_join(resolver, reference, match->target))
+            continue;
+        if (match->fit > best.fit) {
+            best = *match;
+            is_tied = false;
+        } else if (match->fit == best.fit &&
+                   !bw_resolver_can_join(resolver, best.target, match->target))
+            is_tied = true;
+    }
+    if (best.fit && !is_tied)
+        bw_resolver_join(resolver, reference, best.target);
+}
+
+static void join_matches(BwResolver *resolver, Half *half) {
+    const Match *matches = half->matches.at;
+    for (size_t start = 0, end = 0; start < half->matches.count; start = end) {
+        while (end < half->matches.count && matches[end].reference == matches[start].reference)
+            end++;
+        join_best(resolver, matches + start, matches + end);
+    }
+    half->matches.count = 0;
+}
+
+// Only a relay's first batch stands for the half.
+static void read_half(void *context, size_t batch) {
+    Half *half = context;
+    const BwResolver *resolver = half->titles->resolver;
+    for (size_t i = 0; !batch && i < half->count; i++) {
+        if (i + BW_READ_AHEAD < half->count)
+            bw_resolver_expect(resolver, half->mentions[i + BW_READ_AHEAD]);
+        BwEntity mention;
+        bw_resolver_get(resolver, half->mentions[i], &mention);
+        half->read(half, half->mentions[i], &mention);
+        bw_arena_clear(&half->scratch);
+    }
+}
+
+static void read_in_halves(Half halves[2], const uint32_t *mentions, size_t count,
+                           void (*read)(Half *, uint32_t, const BwEntity *)) {
+    halves[0].read = halves[1].read = read;
+    halves[0].mentions = mentions;
+    halves[0].count = count / 2;
+    halves[1].mentions = mentions + count / 2;
+    halves[1].count = count - count / 2;
+    BwRelay *relay = bw_relay_new(read_half, &halves[1]);
+    if (count >= FEWEST_TO_SHARE)
+        bw_relay_pass(relay);
+    read_half(&halves[0], 0);
+    bw_relay_finish(relay);
+}
+
+static void index_titles(Titles *titles, Half halves[2], const BwIndexes *mentions) {
+    BwMap seen = {0};
+    for (size_t start = 0; start < mentions->count; start += ROUND) {
+        read_in_halves(halves, mentions->at + start, BW_MIN(mentions->count - start, (size_t)ROUND),
+                       read_target);
+        for (Half *half = halves; half < halves + 2; half++) {
+            BW_EACH (target, half->targets)
+                add_target(titles, target, &seen);
+            half->targets.count = 0;
+        }
+    }
+    bw_map_free(&seen);
+    index_heads(titles);
+    bw_sort_entries(&titles->index);
+    for (size_t i = titles->index.count; i > 0; i--)
+        *bw_map_at(&titles->first_with, titles->index.at[i - 1].key) = i;
+}
+
+void bw_resolve_citations(BwResolver *resolver, const BwIndexes *mentions) {
+    Titles titles = {.resolver = resolver};
+    Half *halves = bw_alloc(2, sizeof *halves);
+    halves[0].titles = halves[1].titles = &titles;
+    index_titles(&titles, halves, mentions);
+    BwIndexes open = {0};
+    for (size_t i = 0; titles.targets.count && i < mentions->count; i++) {
+        if (!is_own_work(resolver, mentions->at[i]))
+            BW_PUSH(open, mentions->at[i]);
+        if (!open.count || (open.count < ROUND && i + 1 < mentions->count))
+            continue;
+        read_in_halves(halves, open.at, open.count, find_matches);
+        join_matches(resolver, &halves[0]);
+        join_matches(resolver, &halves[1]);
+        open.count = 0;
+    }
+    for (Half *half = halves; half < halves + 2; half++) {
+        bw_arena_free(&half->arena);
+        bw_arena_free(&half->scratch);
+        free(half->targets.at);
+        free(half->matches.at);
+        free(half->text.words.data);
+    }
+    bw_map_free(&titles.first_with);
+    bw_arena_free(&titles.arena);
+    free(titles.index.at);
+    free(open.at);
+    free(halves);
+}

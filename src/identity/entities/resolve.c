@@ -1,0 +1,333 @@
+#include "identity/entities/resolve.h"
+
+#include "record/ids.h"
+#include "text/unicode.h"
+
+// More entities than this under one key are noise, and are not all compared.
+enum { MOST_RIVALS = 16 };
+
+void bw_resolver_get(const BwResolver *resolver, uint32_t mention, BwEntity *entity) {
+    bw_entity_unpack(bw_interned(resolver->packed[mention]), entity);
+}
+
+static bool differ(uint64_t a, uint64_t b) {
+    return a && b && a != b;
+}
+
+static bool claims_agree(const BwClaims *a, const BwClaims *b) {
+    return !differ(a->own, b->own) && !differ(a->dblp, b->dblp) && !differ(a->single, b->single) &&
+           !differ(a->homonym, b->homonym);
+}
+
+static void add_claims(BwClaims *into, BwClaims from) {
+    *into = (BwClaims){into->own ? into->own : from.own, into->dblp ? into->dblp : from.dblp,
+                       into->single ? into->single : from.single,
+                       into->homonym ? into->homonym : from.homonym,
+                       into->identified || from.identified};
+}
+
+bool bw_resolver_can_join(BwResolver *resolver, uint32_t a, uint32_t b) {
+    a = bw_sets_find(resolver->sets, a);
+    b = bw_sets_find(resolver->sets, b);
+    return claims_agree(&resolver->claims[a], &resolver->claims[b]) &&
+           !bw_barriers_part(&resolver->barriers, a, b);
+}
+
+static void join(BwResolver *resolver, uint32_t a, uint32_t b) {
+    a = bw_sets_find(resolver->sets, a);
+    b = bw_sets_find(resolver->sets, b);
+    add_claims(&resolver->claims[BW_MIN(a, b)], resolver->claims[BW_MAX(a, b)]);
+    if (a != b)
+        bw_barriers_join(&resolver->barriers, BW_MIN(a, b), BW_MAX(a, b));
+    bw_sets_join(resolver->sets, a, b);
+}
+
+bool bw_resolver_join(BwResolver *resolver, uint32_t a, uint32_t b) {
+    const bool can = bw_resolver_can_join(resolver, a, b);
+    if (can)
+        join(resolver, a, b);
+    return can;
+}
+
+// Mentions of different classes never meet.
+static uint64_t class_of(BwEntityKind kind) {
+    return kind == BW_PERSON ? 1 : kind <= BW_GROUP ? 2 : kind <= BW_BOOK_SERIES ? 3 : 4;
+}
+
+const char *bw_mention_name_key(BwArena *arena, const BwEntity *mention) {
+    const char *const *part = mention->part;
+    const char *name = bw_fold(arena, part[BW_ENTITY_NAME]);
+    if (mention->kind >= BW_JOURNAL && mention->kind <= BW_BOOK && bw_starts(name, "the "))
+        name += 4;
+    if (mention->kind == BW_BOOK || mention->kind == BW_OWN_BOOK)
+        return *name ? bw_arena_format(arena, "%s %s", name, bw_either(part[BW_ENTITY_YEAR], ""))
+                     : name;
+    if (mention->kind < BW_CITED)
+        return *name || !part[BW_ENTITY_NAME] ? name : part[BW_ENTITY_NAME];
+    if (part[BW_ENTITY_KEY])
+        return bw_fold(arena, part[BW_ENTITY_KEY]);
+    const char *what = *name ? name : bw_either(part[BW_ENTITY_TEXT], part[BW_ENTITY_PAGE]);
+    return what ? bw_fold(arena,
+                          bw_arena_format(arena, "%s %s %s", bw_either(part[BW_ENTITY_AUTHOR], ""),
+                                          bw_either(part[BW_ENTITY_YEAR], ""), what))
+                : "";
+}
+
+static void add_keys(BwEntries *keys, const char *words, uint64_t seed, uint32_t mention) {
+    BwStr rest = bw_str(words);
+    for (BwStr word; bw_str_split(&rest, " ", &word);)
+        BW_PUSH(*keys, (BwEntry){bw_hash(word, seed), mention});
+}
+
+static BwClaims claims_of(const BwEntity *mention) {
+    const char *const *part = mention->part;
+    BwClaims claims = {.identified = part[BW_ENTITY_IRI] || part[BW_ENTITY_DBLP] ||
+                                     part[BW_ENTITY_IDS] || part[BW_ENTITY_HOMONYM]};
+    if (part[BW_ENTITY_IRI])
+        claims.own = bw_hash_text(part[BW_ENTITY_IRI], 0);
+    if (part[BW_ENTITY_DBLP])
+        claims.dblp = bw_hash_text(part[BW_ENTITY_DBLP], 0);
+    if (part[BW_ENTITY_HOMONYM])
+        claims.homonym = (uint16_t)(strtoul(part[BW_ENTITY_HOMONYM], NULL, 10) + 1);
+    if (bw_starts(part[BW_ENTITY_IDS], "https:"))
+        claims.single = bw_hash((BwStr){part[BW_ENTITY_IDS], strcspn(part[BW_ENTITY_IDS], " ")}, 0);
+    return claims;
+}
+
+// Joins each mention of a key's run to the first set there that it agrees with.
+static void join_run(BwResolver *resolver, const BwEntry *run, size_t count,
+                     bool (*takes)(BwResolver *, uint32_t)) {
+    uint32_t rivals[MOST_RIVALS];
+    size_t rival_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t mention = (uint32_t)run[i].value;
+        if (takes && !takes(resolver, mention))
+            continue;
+        size_t rival = 0;
+        while (rival < rival_count && !bw_resolver_join(resolver, rivals[rival], mention))
+            rival++;
+        if (rival == rival_count && rival_count < MOST_RIVALS)
+            rivals[rival_count++] = mention;
+    }
+}
+
+static bool all_agree(BwResolver *resolver, const BwEntry *run, size_t count) {
+    BwClaims all = {0};
+    for (size_t i = 0; i < count; i++) {
+        const BwClaims *claims =
+            &resolver->claims[bw_sets_find(resolver->sets, (uint32_t)run[i].value)];
+        if (!claims_agree(&all, claims))
+            return false;
+        add_claims(&all, *claims);
+    }
+    return true;
+}
+
+static bool is_not_own(BwResolver *resolver, uint32_t mention) {
+    return !resolver->claims[bw_sets_find(resolver->sets, mention)].own;
+}
+
+static bool is_unidentified(BwResolver *resolver, uint32_t mention) {
+    return !resolver->claims[bw_sets_find(resolver->sets, mention)].identified;
+}
+
+// Where a key's mentions cannot all be one entity, it only joins those that `in_doubt` takes.
+static void join_by_keys(BwResolver *resolver, BwEntries *keys,
+                         bool (*in_doubt)(BwResolver *, uint32_t)) {
+    bw_sort_entries(keys);
+    for (size_t start = 0, end = 0; start < keys->count; start = end) {
+        end = bw_entries_run_end(keys, start);
+        if (end > start + 1)
+            join_run(resolver, keys->at + start, end - start,
+                     all_agree(resolver, keys->at + start, end - start) ? NULL : in_doubt);
+    }
+    free(keys->at);
+}
+
+// Mentions of one dblp IRI are one entity whatever else they say.
+static void join_by_dblp(BwResolver *resolver) {
+    BwMap first = {0};
+    for (uint32_t i = 0; i < resolver->count; i++) {
+        const BwClaims claims = resolver->claims[i];
+        uint64_t *other = claims.dblp ? bw_map_at(&first, claims.dblp) : NULL;
+        if (!other || (claims.own && claims.own != claims.dblp))
+            continue;
+        if (*other)
+            join(resolver, (uint32_t)*other - 1, i);
+        else
+            *other = i + 1;
+    }
+    bw_map_free(&first);
+}
+
+static void order_mentions(BwResolver *resolver) {
+    BwEntries order = {0};
+    for (uint32_t number = 1; number <= resolver->count; number++)
+        BW_PUSH(order,
+                (BwEntry){bw_hash(bw_interner_get(&resolver->weave->mentions, number), 0), number});
+    bw_sort_entries(&order);
+    for (size_t i = 0; i < order.count; i++) {
+        resolver->number[i] = (uint32_t)order.at[i].value;
+        resolver->packed[i] = resolver->weave->mentions.strings.at[resolver->number[i] - 1];
+    }
+    free(order.at);
+}
+
+static void select_by_rules(BwRules *rules, BwArena *arena, const BwEntity *mention, uint32_t index,
+                            BwEntries *selected) {
+    const char *const *part = mention->part;
+    if (!rules || !rules->selectors.count || bw_entity_is_own(mention))
+        return;
+    BwTexts names = {0};
+    BW_APPEND(arena, names,
+              part[BW_ENTITY_HOMONYM]
+                  ? bw_arena_format(arena, "%s %s", part[BW_ENTITY_NAME], part[BW_ENTITY_HOMONYM])
+                  : part[BW_ENTITY_NAME]);
+    BW_APPEND(arena, names, part[BW_ENTITY_DBLP]);
+    BW_APPEND(arena, names, bw_entity_path(arena, arena, mention, 0));
+    if (part[BW_ENTITY_GIVEN])
+        BW_APPEND(arena, names,
+                  bw_arena_format(arena, "%s, %s", part[BW_ENTITY_FAMILY], part[BW_ENTITY_GIVEN]));
+    BwStr ids = bw_str(part[BW_ENTITY_IDS]);
+    for (BwStr id; bw_str_split(&ids, " ", &id);)
+        BW_APPEND(arena, names, bw_arena_str(arena, id));
+    BW_EACH (name, names)
+        bw_rules_select(rules, arena, *name, index, selected);
+}
+
+static void join_by_rule(void *context, uint32_t a, uint32_t b, const BwSelector *why) {
+    BwResolver *resolver = context;
+    BwEntity first;
+    BwEntity second;
+    bw_resolver_get(resolver, a, &first);
+    bw_resolver_get(resolver, b, &second);
+    (void)why;
+    // A group that one source took for a person is the one case of two classes that a rule may
+    // join.
+    if (class_of(first.kind) == class_of(second.kind) ||
+        first.kind + second.kind == BW_PERSON + BW_GROUP)
+        join(resolver, a, b);
+}
+
+typedef struct {
+    BwEntries ids;
+    BwEntries names;
+    BwEntries people;
+    BwIndexes works;
+    bool has_citations;
+} Keys;
+
+static void add_id_keys(BwEntries *keys, const BwEntity *mention, uint32_t index) {
+    add_keys(keys, mention->part[BW_ENTITY_IDS], class_of(mention->kind), index);
+    add_keys(keys, mention->part[BW_ENTITY_NODES], class_of(mention->kind), index);
+}
+
+static void add_name_keys(BwEntries *keys, BwArena *arena, BwBuffer *words, const BwEntity *mention,
+                          uint32_t index) {
+    if (mention->kind == BW_PERSON) {
+        const uint64_t block = bw_person_block(mention, words);
+        if (block)
+            BW_PUSH(*keys, (BwEntry){block, index});
+        return;
+    }
+    const char *name = bw_mention_name_key(arena, mention);
+    const char *short_name = mention->part[BW_ENTITY_SHORT_NAME];
+    if (*name)
+        BW_PUSH(*keys, (BwEntry){bw_hash_text(name, class_of(mention->kind)), index});
+    if (bw_str(short_name).size > 6)
+        BW_PUSH(*keys, (BwEntry){bw_hash_text(bw_fold(arena, short_name), class_of(mention->kind)),
+                                 index});
+}
+
+void bw_mention_keys(BwMentionKeys *keys, const BwEntity *mention, BwRules *rules) {
+    keys->filed.count = keys->sought.count = keys->found.count = 0;
+    keys->crowd = keys->full_name = 0;
+    select_by_rules(rules, &keys->scratch, mention, 0, &keys->found);
+    BW_EACH (entry, keys->found)
+        entry->key = bw_rule_key(rules, entry->key);
+    if (mention->part[BW_ENTITY_DBLP])
+        BW_PUSH(keys->found, (BwEntry){bw_hash_text(mention->part[BW_ENTITY_DBLP], 0), 0});
+    add_id_keys(&keys->found, mention, 0);
+    if (mention->kind == BW_PERSON)
+        bw_add_person_keys(keys, mention);
+    else
+        add_name_keys(&keys->found, &keys->scratch, &keys->words, mention, 0);
+    BW_EACH (entry, keys->found) {
+        BW_PUSH(keys->filed, entry->key);
+        BW_PUSH(keys->sought, entry->key);
+    }
+    if (mention->kind >= BW_CITED)
+        bw_add_citation_keys(keys, mention);
+    bw_arena_clear(&keys->scratch);
+}
+
+void bw_mention_keys_free(BwMentionKeys *keys) {
+    free(keys->filed.at);
+    free(keys->sought.at);
+    free(keys->found.at);
+    free(keys->words.data);
+    bw_arena_free(&keys->scratch);
+}
+
+static void collect_keys(BwResolver *resolver, Keys *keys) {
+    BwBuffer words = {0};
+    for (uint32_t i = 0; i < resolver->count; i++) {
+        BwEntity mention;
+        if (i + BW_READ_AHEAD < resolver->count)
+            bw_resolver_expect(resolver, i + BW_READ_AHEAD);
+        bw_resolver_get(resolver, i, &mention);
+        resolver->claims[i] = claims_of(&mention);
+        add_id_keys(&keys->ids, &mention, i);
+        add_name_keys(mention.kind == BW_PERSON ? &keys->people : &keys->names, &resolver->scratch,
+                      &words, &mention, i);
+        select_by_rules(resolver->options->rules, &resolver->scratch, &mention, i,
+                        &resolver->selected);
+        if (mention.kind >= BW_CITED)
+            BW_PUSH(keys->works, i);
+        keys->has_citations =
+            keys->has_citations || (mention.kind == BW_CITED &&
+                                    (mention.part[BW_ENTITY_NAME] || mention.part[BW_ENTITY_TEXT]));
+        bw_arena_clear(&resolver->scratch);
+    }
+    free(words.data);
+}
+
+void bw_resolve_mentions(BwWeave *weave, const BwWeaveOptions *options) {
+    const size_t count = bw_interner_count(&weave->mentions);
+    BwResolver resolver = {.weave = weave,
+                           .options = options,
+                           .count = count,
+                           .number = bw_alloc(count, sizeof(uint32_t)),
+                           .packed = bw_alloc(count, sizeof(const char *)),
+                           .sets = bw_sets_new(count),
+                           .claims = bw_alloc(count, sizeof(BwClaims))};
+    order_mentions(&resolver);
+    Keys keys = {0};
+    collect_keys(&resolver, &keys);
+    bw_barriers_init(&resolver.barriers, options->rules, &resolver.selected);
+    join_by_dblp(&resolver);
+    bw_rules_apply_same(options->rules, &resolver.selected, join_by_rule, &resolver);
+    join_by_keys(&resolver, &keys.ids, is_not_own);
+    join_by_keys(&resolver, &keys.names, is_unidentified);
+    bw_sort_entries(&keys.people);
+    for (size_t start = 0, end = 0; start < keys.people.count; start = end) {
+        end = bw_entries_run_end(&keys.people, start);
+        for (size_t i = start + BW_READ_AHEAD; i < BW_MIN(end + BW_READ_AHEAD, keys.people.count);
+             i++)
+            bw_resolver_expect(&resolver, keys.people.at[i].value);
+        if (end > start + 1)
+            bw_resolve_people(&resolver, keys.people.at + start, end - start);
+    }
+    if (keys.has_citations)
+        bw_resolve_citations(&resolver, &keys.works);
+    bw_describe_entities(&resolver);
+    bw_barriers_free(&resolver.barriers);
+    free(resolver.selected.at);
+    free(keys.people.at);
+    free(keys.works.at);
+    bw_arena_free(&resolver.scratch);
+    free(resolver.number);
+    free((void *)resolver.packed);
+    free(resolver.sets);
+    free(resolver.claims);
+}

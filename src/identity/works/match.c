@@ -1,0 +1,257 @@
+#include "identity/works/match.h"
+
+#include "identity/common/mint.h"
+#include "record/ids.h"
+
+// More works than this under one identifier are told apart by their exact titles alone.
+enum { MOST_RIVALS = 16 };
+
+const BwProfile *bw_matcher_profile(BwMatcher *matcher, uint32_t item) {
+    BwMatchItem *held = &matcher->items.at[item];
+    if (!held->profile) {
+        BwRecord record;
+        bw_record_unpack(&matcher->scratch, matcher->records[held->record].packed, &record);
+        BwProfile *profile = bw_arena_alloc(&matcher->arena, 1, sizeof *profile);
+        *profile = bw_profile_of(&matcher->arena, &record);
+        held->profile = profile;
+        bw_arena_clear(&matcher->scratch);
+    }
+    return held->profile;
+}
+
+static BwMatchItem *leader_of(BwMatcher *matcher, uint32_t item) {
+    return &matcher->items.at[bw_sets_find(matcher->sets, item)];
+}
+
+static bool differ(uint64_t a, uint64_t b) {
+    return a && b && a != b;
+}
+
+static bool are_parted(BwMatcher *matcher, uint32_t a, uint32_t b) {
+    return bw_barriers_part(&matcher->barriers, bw_sets_find(matcher->sets, a),
+                            bw_sets_find(matcher->sets, b));
+}
+
+const char *bw_matcher_conflict(BwMatcher *matcher, uint32_t a, uint32_t b) {
+    const BwMatchItem *first = leader_of(matcher, a);
+    const BwMatchItem *second = leader_of(matcher, b);
+    if (are_parted(matcher, a, b))
+        return "a rule parts them";
+    if (differ(first->dblp, second->dblp))
+        return "the dblp keys differ";
+    return differ(first->doi, second->doi)       ? "the DOIs differ"
+           : differ(first->arxiv, second->arxiv) ? "the arXiv ids differ"
+                                                 : NULL;
+}
+
+BwRecordPair bw_matcher_pair(const BwMatcher *matcher, uint32_t a, uint32_t b, const char *why) {
+    return (BwRecordPair){matcher->items.at[a].record, matcher->items.at[b].record, why};
+}
+
+void bw_matcher_join(BwMatcher *matcher, uint32_t a, uint32_t b, const char *why) {
+    BwMatchItem *kept = leader_of(matcher, a);
+    BwMatchItem *other = leader_of(matcher, b);
+    if (kept == other)
+        return;
+    if (other < kept) {
+        kept = other;
+        other = leader_of(matcher, a);
+    }
+    BW_PUSH(matcher->weave->reasons, bw_matcher_pair(matcher, a, b, why));
+    bw_barriers_join(&matcher->barriers, (uint32_t)(kept - matcher->items.at),
+                     (uint32_t)(other - matcher->items.at));
+    bw_sets_join(matcher->sets, a, b);
+    const uint32_t next = kept->next;
+    kept->next = other->next;
+    other->next = next;
+    kept->dblp = kept->dblp ? kept->dblp : other->dblp;
+    kept->doi = kept->doi ? kept->doi : other->doi;
+    kept->arxiv = kept->arxiv ? kept->arxiv : other->arxiv;
+}
+
+void bw_matcher_link_versions(BwMatcher *matcher, uint32_t a, uint32_t b) {
+    const bool is_first = matcher->items.at[a].is_preprint;
+    BW_PUSH(matcher->weave->versions,
+            bw_matcher_pair(matcher, is_first ? a : b, is_first ? b : a, NULL));
+}
+
+void bw_record_selectors(BwArena *arena, const BwRecord *record, BwTexts *selectors) {
+    const char *const own[] = {record->field[BW_KEY], record->field[BW_DOI],
+                               bw_iri_under(arena, BW_DBLP_RECORDS, record->field[BW_DBLP_KEY]),
+                               bw_work_path(arena, arena, record)};
+    for (size_t i = 0; i < BW_COUNT(own); i++) {
+        if (own[i])
+            BW_APPEND(arena, *selectors, own[i]);
+    }
+    BW_EACH (key, record->list[BW_OTHER_KEYS])
+        BW_APPEND(arena, *selectors, *key);
+}
+
+// Records with the same bytes are joined in `sets` at once, and only one of them becomes an item.
+static void collect_items(BwMatcher *matcher, uint32_t *sets, size_t count) {
+    BwEntries order = {0};
+    for (size_t i = 0; i < count; i++)
+        BW_PUSH(order, (BwEntry){bw_hash(matcher->records[i].packed, 0), i});
+    bw_sort_entries(&order);
+    BW_EACH (entry, order) {
+        const uint32_t index = (uint32_t)entry->value;
+        BwRecord record;
+        bw_record_unpack_fields(matcher->records[index].packed, &record);
+        if (matcher->options->no_merge && record.kind == BW_WORK)
+            continue;
+        if (entry > order.at && entry->key == entry[-1].key) {
+            bw_sets_join(sets, index, (uint32_t)entry[-1].value);
+            BW_PUSH(matcher->weave->reasons,
+                    (BwRecordPair){(uint32_t)entry[-1].value, index, "they are the same record"});
+        } else if (record.kind == BW_WORK) {
+            BwMatchKeys keys = {.hash = entry->key};
+            bw_keys_set_identifiers(&keys, &matcher->scratch, &record);
+            BW_PUSH(matcher->keys, keys);
+            BW_PUSH(matcher->items,
+                    (BwMatchItem){index, (uint32_t)matcher->items.count,
+                                  keys.identifiers[BW_BY_DBLP], keys.identifiers[BW_BY_DOI],
+                                  keys.identifiers[BW_BY_ARXIV], keys.is_preprint, false, NULL});
+            bw_arena_clear(&matcher->scratch);
+        }
+    }
+    free(order.at);
+}
+
+static void join_by_rule(void *context, uint32_t a, uint32_t b, const BwSelector *why) {
+    BwMatcher *matcher = context;
+    if (are_parted(matcher, a, b))
+        bw_report(matcher->options->diag, BW_WARNING, why->place, "rules",
+                  "this rule contradicts a 'different' rule, which wins");
+    else
+        bw_matcher_join(matcher, a, b,
+                        bw_arena_format(&matcher->weave->arena, "the rule at %s:%u",
+                                        why->place.file, why->place.line));
+}
+
+void bw_rules_select_record(BwRules *rules, BwArena *scratch, BwStr packed, uint32_t item,
+                            BwEntries *selected) {
+    if (!rules || !rules->selectors.count)
+        return;
+    BwRecord record;
+    BwTexts selectors = {0};
+    bw_record_unpack(scratch, packed, &record);
+    if (record.kind == BW_WORK)
+        bw_record_selectors(scratch, &record, &selectors);
+    BW_EACH (text, selectors)
+        bw_rules_select(rules, scratch, *text, item, selected);
+    bw_arena_clear(scratch);
+}
+
+static void apply_rules(BwMatcher *matcher) {
+    BwRules *rules = matcher->options->rules;
+    BwEntries selected = {0};
+    for (uint32_t i = 0; i < matcher->items.count; i++)
+        bw_rules_select_record(rules, &matcher->scratch,
+                               matcher->records[matcher->items.at[i].record].packed, i, &selected);
+    bw_barriers_init(&matcher->barriers, rules, &selected);
+    bw_rules_apply_same(rules, &selected, join_by_rule, matcher);
+    free(selected.at);
+}
+
+static bool try_join(BwMatcher *matcher, BwIdentifier by, uint32_t a, uint32_t b) {
+    static const char *const REASONS[] = {"they have the same dblp key", "they have the same DOI",
+                                          "they have the same arXiv id"};
+    if (leader_of(matcher, a) == leader_of(matcher, b))
+        return true;
+    if (by == BW_BY_ARXIV && matcher->items.at[a].is_preprint != matcher->items.at[b].is_preprint) {
+        bw_matcher_link_versions(matcher, a, b);
+        return false;
+    }
+    if (are_parted(matcher, a, b) ||
+        differ(leader_of(matcher, a)->dblp, leader_of(matcher, b)->dblp))
+        return false;
+    if (by == BW_BY_ARXIV &&
+        (bw_matcher_conflict(matcher, a, b) ||
+         (!matcher->items.at[a].is_preprint &&
+          bw_objection(bw_matcher_profile(matcher, a), bw_matcher_profile(matcher, b)))))
+        return false;
+    if (by == BW_BY_DOI &&
+        bw_titles_plainly_differ(bw_matcher_profile(matcher, a), bw_matcher_profile(matcher, b)))
+        return false;
+    bw_matcher_join(matcher, a, b, REASONS[by]);
+    return true;
+}
+
+static void warn_of_shared_doi(BwMatcher *matcher, uint32_t item, uint32_t rival) {
+    const BwSourceRecord *source = &matcher->records[matcher->items.at[item].record];
+    const BwPlace other = matcher->records[matcher->items.at[rival].record].place;
+    BwRecord record;
+    bw_record_unpack_fields(source->packed, &record);
+    if (!are_parted(matcher, item, rival))
+        bw_report(matcher->options->diag, BW_WARNING, source->place, "shared-doi",
+                  "the DOI %.100s is also that of %s, at %.200s:%u; the two stay apart",
+                  record.field[BW_DOI],
+                  differ(leader_of(matcher, item)->dblp, leader_of(matcher, rival)->dblp)
+                      ? "another dblp record"
+                      : "a different title",
+                  other.file, other.line);
+}
+
+static void join_run(BwMatcher *matcher, BwIdentifier by, const BwEntry *run, size_t count) {
+    uint32_t rivals[MOST_RIVALS];
+    size_t rival_count = 0;
+    BwMap by_title = {0};
+    // Records without a title come last, so that they never tie two titles together.
+    for (size_t i = 0; i < 2 * count; i++) {
+        const uint32_t item = (uint32_t)run[i % count].value;
+        const char *title = bw_matcher_profile(matcher, item)->title;
+        if (!*title != (i >= count))
+            continue;
+        uint64_t *namesake = bw_map_at(&by_title, bw_hash_text(title, 0));
+        bool joined = *namesake && try_join(matcher, by, (uint32_t)*namesake - 1, item);
+        for (size_t rival = 0;
+             !joined && rival < rival_count && (*title || rival_count == 1 || by != BW_BY_DOI);
+             rival++)
+            joined = try_join(matcher, by, rivals[rival], item);
+        if (!*namesake)
+            *namesake = item + 1;
+        if (!joined && rival_count && by == BW_BY_DOI)
+            warn_of_shared_doi(matcher, item, rivals[0]);
+        if (!joined && rival_count < MOST_RIVALS)
+            rivals[rival_count++] = item;
+    }
+    bw_map_free(&by_title);
+}
+
+static void join_by_identifiers(BwMatcher *matcher) {
+    for (BwIdentifier by = BW_BY_DBLP; by < BW_IDENTIFIER_COUNT; by++) {
+        BwEntries keys = {0};
+        for (size_t i = 0; i < matcher->keys.count; i++) {
+            if (matcher->keys.at[i].identifiers[by])
+                BW_PUSH(keys, (BwEntry){matcher->keys.at[i].identifiers[by], i});
+        }
+        bw_sort_entries(&keys);
+        for (size_t start = 0, end = 0; start < keys.count; start = end) {
+            end = bw_entries_run_end(&keys, start);
+            if (end > start + 1)
+                join_run(matcher, by, keys.at + start, end - start);
+        }
+        free(keys.at);
+    }
+}
+
+uint32_t *bw_match_works(BwWeave *weave, const BwSourceRecord *records, size_t count,
+                         const BwWeaveOptions *options) {
+    uint32_t *sets = bw_sets_new(count);
+    BwMatcher matcher = {.weave = weave, .records = records, .options = options};
+    collect_items(&matcher, sets, count);
+    matcher.sets = bw_sets_new(matcher.items.count);
+    apply_rules(&matcher);
+    join_by_identifiers(&matcher);
+    if (matcher.items.count > 1)
+        bw_match_alike(&matcher);
+    for (uint32_t i = 0; i < matcher.items.count; i++)
+        bw_sets_join(sets, matcher.items.at[i].record, leader_of(&matcher, i)->record);
+    bw_barriers_free(&matcher.barriers);
+    bw_arena_free(&matcher.arena);
+    bw_arena_free(&matcher.scratch);
+    free(matcher.items.at);
+    free(matcher.keys.at);
+    free(matcher.sets);
+    return sets;
+}

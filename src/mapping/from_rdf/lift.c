@@ -1,0 +1,275 @@
+#include "mapping/from_rdf/lift.h"
+
+#include "base/minted.h"
+#include "record/date.h"
+#include "record/ids.h"
+
+// The name of a term in one namespace, or NULL.
+static const char *local_name(const BwLifter *lifter, BwNode node, BwNamespace space) {
+    const BwTerm term = bw_triples_term(lifter->triples, node);
+    return term.kind == BW_IRI && bw_str_starts(term.text, BW_PREFIXES[space].iri.data)
+               ? term.text.data + BW_PREFIXES[space].iri.size
+               : NULL;
+}
+
+static bool is_dblp_class(BwNode node) {
+    return node >= BW_dblp_Publication && node <= BW_dblp_Withdrawn;
+}
+
+static bool is_ours(const BwLifter *lifter, BwNode node) {
+    return bw_lift_peek(lifter, node, BW_bw_citationKey) ||
+           bw_lift_peek(lifter, node, BW_bw_entryType) ||
+           (bw_lift_peek(lifter, node, BW_dblp_bibtexType) &&
+            (bw_lift_peek(lifter, node, BW_schema_name) ||
+             !bw_lift_peek(lifter, node, BW_dblp_title) ||
+             !bw_starts(bw_triples_term(lifter->triples, node).text.data, BW_DBLP_RECORDS)));
+}
+
+// `is_work` starts as 1 for the nodes that are only cited or contain something.
+static bool describes_work(const BwLifter *lifter, BwNode node) {
+    if (bw_lift_peek(lifter, node, BW_dblp_title) || is_ours(lifter, node))
+        return true;
+    if (lifter->is_work[node] || (!bw_lift_peek(lifter, node, BW_schema_name) &&
+                                  !bw_lift_peek(lifter, node, BW_schema_headline)))
+        return false;
+    BW_EACH_VALUE(triple, lifter, node, BW_rdf_type) {
+        const char *type = local_name(lifter, triple->object, BW_NS_schema);
+        if (is_dblp_class(triple->object) ||
+            (bw_type_named(BW_AS_SCHEMA, type) &&
+             !bw_is_listed(type, "WebPage PublicationIssue Message")))
+            return true;
+    }
+    return false;
+}
+
+static void read_types(BwLifter *lifter) {
+    static const char *const ENTRIES[] = {NULL,   "article",     "inproceedings", "incollection",
+                                          "book", "proceedings", "misc",          "incollection",
+                                          "data", "misc"}; // from dblp:Publication on
+    const char **field = lifter->record.field;
+    const char *entry =
+        local_name(lifter, bw_lift_peek(lifter, lifter->node, BW_dblp_bibtexType), BW_NS_bibtex);
+    bw_lift_use(lifter, lifter->node, BW_dblp_bibtexType, 0);
+    if (entry && !field[BW_ENTRY_TYPE])
+        field[BW_ENTRY_TYPE] = bw_arena_lower(&lifter->arena, bw_str(entry));
+    const BwType *type = NULL;
+    BW_EACH_VALUE(triple, lifter, lifter->node, BW_rdf_type) {
+        const BwType *named =
+            bw_type_named(BW_AS_SCHEMA, local_name(lifter, triple->object, BW_NS_schema));
+        if (named && (!type || bw_same(type->csl, "document")))
+            type = named;
+        triple->used =
+            is_dblp_class(triple->object) || (named && lifter->record.origin == BW_FROM_GRAPH);
+        if (!is_dblp_class(triple->object) || triple->object == BW_dblp_Publication)
+            continue;
+        field[BW_DBLP_CLASS] = BW_TERM_INFO[triple->object].name;
+        if (!field[BW_ENTRY_TYPE] ||
+            (triple->object == BW_dblp_Data && lifter->record.origin == BW_FROM_DBLP))
+            field[BW_ENTRY_TYPE] = ENTRIES[triple->object - BW_dblp_Publication];
+    }
+    if (!field[BW_TYPE])
+        field[BW_TYPE] =
+            field[BW_ENTRY_TYPE] || !type ? bw_type_of_entry(field[BW_ENTRY_TYPE]) : type->csl;
+}
+
+static void read_rows(BwLifter *lifter) {
+    BwArena *arena = &lifter->arena;
+    BwRecord *record = &lifter->record;
+    for (const BwMappingRow *row = BW_FIELD_ROWS; row < BW_FIELD_ROWS + BW_FIELD_ROW_COUNT; row++) {
+        const char *value = bw_lift_take(lifter, lifter->node, row->predicate);
+        if (row->slot == BW_DATE)
+            bw_record_set_date(arena, record, value);
+        else
+            bw_record_set(arena, record, (BwField)row->slot, value);
+    }
+    for (const BwMappingRow *row = BW_LIST_ROWS; row < BW_LIST_ROWS + BW_LIST_ROW_COUNT; row++) {
+        BW_EACH_VALUE(triple, lifter, lifter->node, row->predicate) {
+            const BwTerm term = bw_triples_term(lifter->triples, triple->object);
+            const char *value = row->form == BW_AS_LINK && term.kind == BW_IRI
+                                    ? term.text.data
+                                    : bw_lift_text(lifter, triple->object);
+            if (row->slot == BW_KEYWORDS && record->origin == BW_FROM_WEB)
+                bw_record_add_split(arena, record, BW_KEYWORDS, value, ",");
+            else if (!value || !bw_record_add(arena, record, (BwList)row->slot, value))
+                continue;
+            if (row->slot == BW_PUBLISHED_AS || row->slot == BW_PREPRINTS)
+                bw_lift_use(lifter, triple->object, BW_rdf_type, BW_schema_CreativeWork);
+            triple->used = true;
+        }
+    }
+    const char *first_page = bw_lift_take(lifter, lifter->node, BW_schema_pageStart);
+    bw_record_set(
+        arena, record, BW_PAGES,
+        bw_pages_join(arena, first_page, bw_lift_take(lifter, lifter->node, BW_schema_pageEnd)));
+    if (record->origin == BW_FROM_WEB && !record->field[BW_ABSTRACT])
+        bw_record_set(
+            arena, record, BW_ABSTRACT,
+            bw_lift_text(lifter, bw_lift_peek(lifter, lifter->node, BW_schema_description)));
+}
+
+static void read_title_and_year(BwLifter *lifter) {
+    BwRecord *record = &lifter->record;
+    bw_record_set_dblp_title(&lifter->arena, record,
+                             bw_lift_take(lifter, lifter->node, BW_dblp_title));
+    const char *year = bw_lift_take(lifter, lifter->node, BW_dblp_yearOfPublication);
+    const char *month = bw_lift_take(lifter, lifter->node, BW_dblp_monthOfPublication);
+    if (year)
+        bw_record_set(&lifter->arena, record, BW_DATE,
+                      bw_date_text(&lifter->arena, bw_date_make(strtol(year, NULL, 10),
+                                                                bw_month_parse(bw_str(month)), 0)));
+}
+
+static void read_identifier_nodes(BwLifter *lifter) {
+    BW_EACH_VALUE(triple, lifter, lifter->node, BW_datacite_hasIdentifier) {
+        const char *scheme = local_name(
+            lifter, bw_lift_peek(lifter, triple->object, BW_datacite_usesIdentifierScheme),
+            BW_NS_datacite);
+        const char *value =
+            bw_lift_text(lifter, bw_lift_peek(lifter, triple->object, BW_litre_hasLiteralValue));
+        const BwField field = bw_same(scheme, "doi") ? BW_DOI : BW_DBLP_KEY;
+        if (!value || !bw_is_listed(scheme, "doi dblp-record"))
+            continue;
+        bw_record_set(&lifter->arena, &lifter->record, field, value);
+        if (!bw_same(lifter->record.field[field],
+                     field == BW_DOI ? bw_doi_parse(&lifter->arena, value) : value))
+            continue;
+        triple->used = true;
+        BW_EACH (part, bw_triples_about(lifter->triples, triple->object))
+            part->used = true;
+    }
+}
+
+static void read_identifiers(BwLifter *lifter, const char *name) {
+    static const BwTermId PREDICATES[] = {BW_dblp_doi, BW_schema_identifier, BW_owl_sameAs};
+    BwArena *arena = &lifter->arena;
+    BwRecord *record = &lifter->record;
+    record->field[BW_DBLP_KEY] = bw_starts(name, BW_DBLP_RECORDS) ? name + strlen(BW_DBLP_RECORDS)
+                                                                  : bw_dblp_key_parse(arena, name);
+    record->field[BW_DOI] = bw_doi_of_link(arena, name);
+    for (size_t i = 0; i < BW_COUNT(PREDICATES); i++) {
+        BW_EACH_VALUE(triple, lifter, lifter->node, PREDICATES[i]) {
+            const BwNode value = bw_lift_peek(lifter, triple->object, BW_schema_value);
+            const char *text =
+                bw_triples_term(lifter->triples, value ? value : triple->object).text.data;
+            const char *doi =
+                bw_starts(text, "http") ? bw_doi_of_link(arena, text) : bw_doi_parse(arena, text);
+            record->field[BW_DOI] = bw_either(record->field[BW_DOI], doi);
+            // dblp's http://dx.doi.org/ form is a second dblp:doi in some of its files, and stays.
+            if (doi && !value && bw_same(doi, record->field[BW_DOI]) &&
+                (PREDICATES[i] != BW_dblp_doi || bw_starts(text, BW_DOIS)))
+                triple->used = true;
+        }
+    }
+    read_identifier_nodes(lifter);
+    BW_EACH (link, record->list[BW_SAME_AS]) {
+        if (record->origin != BW_FROM_WEB && lifter->has_dblp_view)
+            break;
+        record->field[BW_DOI] = bw_either(record->field[BW_DOI], bw_doi_of_link(arena, *link));
+        record->field[BW_DBLP_KEY] =
+            bw_either(record->field[BW_DBLP_KEY], bw_dblp_key_parse(arena, *link));
+    }
+    if (record->origin == BW_FROM_DBLP && record->field[BW_DBLP_KEY])
+        bw_record_set(arena, record, BW_KEY,
+                      bw_arena_format(arena, "DBLP:%s", record->field[BW_DBLP_KEY]));
+    bw_record_add(arena, record, BW_NODES, name);
+    if (!bw_starts(name, "_:") && !bw_starts(name, "file:") && !bw_minted_path(bw_str(name)))
+        bw_record_add(arena, record, BW_SAME_AS, name);
+}
+
+// Markup counts only while it still fits the value: an edit of the plain text wins.
+static void read_markup(BwLifter *lifter, BwStr markup) {
+    BwStr name = {0};
+    bw_str_split(&markup, ":", &name);
+    for (BwField field = BW_TITLE; field <= BW_ABSTRACT; field++) {
+        if (!bw_str_is(name, bw_field_name(field)))
+            continue;
+        const char *rich = bw_rich_from_graph(&lifter->arena, markup);
+        const char *plain = bw_plain(&lifter->arena, rich);
+        const char **value = &lifter->record.field[field];
+        if (plain && (!*value || bw_same(plain, *value) ||
+                      (field == BW_TITLE && bw_ends(plain, ".") && bw_starts(plain, *value) &&
+                       strlen(plain) == strlen(*value) + 1)))
+            *value = rich;
+    }
+}
+
+static void read_source_details(BwLifter *lifter) {
+    BW_EACH_VALUE(triple, lifter, lifter->node, BW_bw_markup) {
+        triple->used = true;
+        read_markup(lifter, bw_triples_term(lifter->triples, triple->object).text);
+    }
+    BW_EACH_VALUE(triple, lifter, lifter->node, BW_bw_field) {
+        triple->used = true;
+        bw_record_add_extra(&lifter->arena, &lifter->record,
+                            bw_lift_take(lifter, triple->object, BW_bw_fieldName),
+                            bw_either(bw_lift_take(lifter, triple->object, BW_bw_fieldValue), ""));
+        bw_lift_use(lifter, triple->object, BW_bw_fieldValue, 0);
+    }
+}
+
+static void lift_work(BwLifter *lifter, const char *name) {
+    const BwNode node = lifter->node;
+    lifter->has_dblp_view =
+        bw_lift_peek(lifter, node, BW_dblp_title) || bw_lift_peek(lifter, node, BW_dblp_bibtexType);
+    lifter->record.origin = is_ours(lifter, node)   ? BW_FROM_GRAPH
+                            : lifter->has_dblp_view ? BW_FROM_DBLP
+                                                    : BW_FROM_WEB;
+    read_rows(lifter);
+    read_types(lifter);
+    read_title_and_year(lifter);
+    read_identifiers(lifter, name);
+    bw_lift_venue(lifter);
+    bw_lift_byline(lifter);
+    bw_lift_references(lifter);
+    read_source_details(lifter);
+}
+
+static bool lift_node(BwLifter *lifter) {
+    const BwNode node = lifter->node;
+    const BwNode preamble = bw_lift_peek(lifter, node, BW_bw_preamble);
+    if (lifter->is_work[node])
+        lift_work(lifter, bw_triples_name(lifter->triples, &lifter->arena, node));
+    else if (bw_lift_has(lifter, node, BW_rdf_type, BW_dblp_Person) &&
+             bw_starts(bw_triples_term(lifter->triples, node).text.data, BW_DBLP_PEOPLE))
+        bw_lift_authority(lifter);
+    else if (preamble && bw_lift_text(lifter, preamble))
+        lifter->record =
+            (BwRecord){.kind = BW_PREAMBLE,
+                       .origin = BW_FROM_BIBTEX,
+                       .field[BW_NOTE_TEXT] = bw_lift_take(lifter, node, BW_bw_preamble),
+                       .place = lifter->record.place};
+    else
+        return false;
+    return true;
+}
+
+void bw_lift(BwTriples *triples, const char *file, BwRecordSink sink) {
+    if (!triples->triples.count)
+        return;
+    bw_triples_index(triples);
+    const size_t count = bw_interner_count(&triples->terms);
+    BwLifter lifter = {.triples = triples, .is_work = bw_alloc(count + 1, 1)};
+    BwEntries subjects = {0};
+    BW_EACH (triple, triples->triples) {
+        if (triple->predicate == BW_schema_citation || triple->predicate == BW_schema_isPartOf ||
+            triple->predicate == BW_dblp_publishedAsPartOf)
+            lifter.is_work[triple->object] = 1;
+        if (triple == triples->triples.at || triple->subject != triple[-1].subject)
+            BW_PUSH(subjects, (BwEntry){triple->line, triple->subject});
+    }
+    for (BwNode node = 1; node <= count; node++)
+        lifter.is_work[node] = describes_work(&lifter, node);
+    bw_sort_entries(&subjects);
+    BW_EACH (subject, subjects) {
+        lifter.node = (BwNode)subject->value;
+        lifter.record = (BwRecord){.place = {file, (uint32_t)subject->key, 1}};
+        if (lift_node(&lifter)) {
+            bw_record_finish(&lifter.arena, &lifter.record);
+            sink.add(sink.context, &lifter.record);
+        }
+        bw_arena_clear(&lifter.arena);
+    }
+    bw_arena_free(&lifter.arena);
+    free(lifter.is_work);
+    free(subjects.at);
+}
