@@ -1,4 +1,4 @@
-# Writes BW_CODE_STAMP (src/corpus/store_layout.h) to OUTPUT: a hash of the files that LIST names.
+# Writes BW_CODE_STAMP (src/store/layout.h) to OUTPUT: a hash of the files that LIST names.
 file(READ "${LIST}" paths)
 string(STRIP "${paths}" paths)
 

@@ -3,7 +3,7 @@
 #define BW_API_HANDLE_H
 
 #include "api/bibweave.h"
-#include "corpus/store.h"
+#include "store/store.h"
 
 #include <locale.h>
 

@@ -4,7 +4,7 @@
 #include "api/rows.h"
 #include "base/escape.h"
 #include "base/files.h"
-#include "corpus/answer.h"
+#include "ops/answer.h"
 #include "rdf/iri.h"
 #include "sparql/built_in.h"
 

@@ -1,7 +1,7 @@
 #include "cli/cli.h"
 
-#include "corpus/check.h"
-#include "corpus/explain.h"
+#include "ops/check.h"
+#include "ops/explain.h"
 
 #include <stdio.h>
 

@@ -2,9 +2,9 @@
 #ifndef BW_CLI_CLI_H
 #define BW_CLI_CLI_H
 
-#include "corpus/http.h"
-#include "corpus/store.h"
+#include "remote/http.h"
 #include "sparql/query.h"
+#include "store/store.h"
 
 typedef enum { BW_EXIT_DONE, BW_EXIT_FAILED, BW_EXIT_USAGE, BW_EXIT_SKIPPED } BwExit;
 

@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 
-#include "corpus/convert.h"
+#include "ops/convert.h"
 
 BwExit bw_run_convert(BwCli *cli) {
     const BwFormat *to = NULL;

@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 
-#include "corpus/explain.h"
+#include "ops/explain.h"
 
 BwExit bw_run_explain(BwCli *cli) {
     const char *about = bw_option(cli, BW_OPT_ABOUT);

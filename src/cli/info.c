@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 
-#include "corpus/store.h"
+#include "store/store.h"
 
 BwExit bw_run_info(BwCli *cli) {
     if (!bw_option(cli, BW_OPT_STORE) || cli->inputs.count)

@@ -1,7 +1,7 @@
 // load and unload.
 #include "cli/cli.h"
 
-#include "corpus/store.h"
+#include "store/store.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 #include "cli/cli.h"
 
 #include "base/files.h"
-#include "corpus/answer.h"
+#include "ops/answer.h"
 #include "site/site.h"
 
 #include <stdio.h>

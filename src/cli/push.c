@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 
-#include "corpus/push.h"
+#include "remote/push.h"
 
 #include <stdio.h>
 

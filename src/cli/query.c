@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "base/limits.h"
-#include "corpus/answer.h"
-#include "corpus/remote.h"
+#include "ops/answer.h"
+#include "remote/query.h"
 #include "text/encoding.h"
 
 #include <unistd.h>

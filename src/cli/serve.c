@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 
-#include "corpus/answer.h"
+#include "ops/answer.h"
 #include "server/server.h"
 
 #include <malloc.h>

@@ -1,9 +1,9 @@
 #include "corpus/corpus.h"
 
-#include "corpus/loose.h"
-#include "corpus/store.h"
+#include "corpus/passthrough.h"
 #include "rdf/threaded_sink.h"
 #include "record/ids.h"
+#include "store/store.h"
 
 bool bw_options_set_base(BwCorpusOptions *options, BwArena *arena, const char *url) {
     if (!bw_same(url, bw_url_iri(arena, url)) || strpbrk(url, "#?"))

@@ -3,10 +3,10 @@
 #include "base/files.h"
 #include "base/limits.h"
 #include "base/pack.h"
-#include "corpus/check.h"
-#include "corpus/loose.h"
-#include "corpus/store.h"
+#include "corpus/passthrough.h"
 #include "mapping/from_rdf/lift.h"
+#include "ops/check.h"
+#include "store/store.h"
 #include "text/encoding.h"
 
 typedef enum { TO_WEAVE, TO_CHECK, AS_NAMED_GRAPH } Purpose;

@@ -1,7 +1,7 @@
 #include "server/endpoint.h"
 
 #include "base/escape.h"
-#include "corpus/answer.h"
+#include "ops/answer.h"
 #include "server/negotiate.h"
 
 #define W3C "http://www.w3.org/ns/formats/"

@@ -3,7 +3,7 @@
 #define BW_SERVER_EXCHANGE_H
 
 #include "base/limits.h"
-#include "server/shelf.h"
+#include "server/pool.h"
 #include "server/stream.h"
 #include "sparql/query.h"
 

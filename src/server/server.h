@@ -2,8 +2,8 @@
 #ifndef BW_SERVER_SERVER_H
 #define BW_SERVER_SERVER_H
 
-#include "corpus/store.h"
 #include "pages/pages.h"
+#include "store/store.h"
 
 typedef struct {
     int socket;

@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 
-#include "corpus/store.h"
 #include "site/write.h"
+#include "store/store.h"
 
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 #include "fuzz.h"
 
-#include "corpus/check.h"
+#include "ops/check.h"
 
 #include <libxml/parser.h>
 #include <stdio.h>

@@ -1,9 +1,9 @@
 // A query: parsed, planned, and run for a bounded number of steps. Or a remote store's results.
 #include "fuzz.h"
 
-#include "corpus/answer.h"
-#include "corpus/remote.h"
-#include "corpus/remote_results.h"
+#include "ops/answer.h"
+#include "remote/query.h"
+#include "remote/results.h"
 #include "sparql/rasqal/unsupported.h"
 
 static const char GRAPH[] =

@@ -1,6 +1,6 @@
 // The shared library, through its header. The core only makes a store for it.
 #include "api/bibweave.h"
-#include "corpus/store.h"
+#include "store/store.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,0 +1,130 @@
+#include "ops/answer.h"
+
+#include "base/minted.h"
+#include "store/store.h"
+
+bool bw_corpus_read_for_query(BwCorpus *corpus, const BwTexts *inputs, const BwTexts *named) {
+    if (!inputs->count && !named->count && bw_corpus_take_stored_graph(corpus))
+        return true;
+    corpus->statement_sink = bw_model_sink(bw_corpus_model(corpus));
+    return bw_corpus_read_with_named(corpus, inputs, named);
+}
+
+typedef struct {
+    const char *base;
+    BwInterner iris; // of the first column, under the default base
+    BwIndexes rows;  // each row's number there, or 0
+    BwBuffer scratch;
+} Selector;
+
+static void ignore_head(void *context, const BwStr *variables, size_t count) {
+    (void)context;
+    (void)variables;
+    (void)count;
+}
+
+static bool select_work(void *context, const BwTerm *terms, size_t count) {
+    Selector *selector = context;
+    const BwStr iri = count && terms[0].kind == BW_IRI ? terms[0].text : BW_STR("");
+    const char *path = bw_minted_path_under(iri, selector->base);
+    selector->scratch.size = 0;
+    bw_put(&selector->scratch, path ? BW_DEFAULT_BASE : "");
+    bw_put_str(&selector->scratch, path ? bw_span(path, iri.data + iri.size) : iri);
+    BW_PUSH(selector->rows,
+            iri.size ? bw_intern(&selector->iris, bw_buffer_str(&selector->scratch)) : 0);
+    return true;
+}
+
+// Gives how many rows name no work.
+static size_t find_works(BwCorpus *corpus, const Selector *selector, BwIndexes *selection) {
+    if (corpus->is_stored)
+        bw_store_read_weave(corpus, &selector->iris);
+    const BwWeave *weave = bw_corpus_works(corpus);
+    uint32_t *work_of = bw_alloc(bw_interner_count(&selector->iris) + 1, sizeof *work_of);
+    for (uint32_t i = 0; i < weave->works.count; i++)
+        work_of[bw_interner_find(&selector->iris, bw_str(weave->works.at[i].iri))] = i + 1;
+    work_of[0] = 0;
+    for (size_t number = 1; number <= bw_interner_count(&selector->iris); number++) {
+        if (work_of[number])
+            BW_PUSH(*selection, work_of[number] - 1);
+    }
+    size_t others = 0;
+    BW_EACH (row, selector->rows)
+        others += !work_of[*row];
+    free(work_of);
+    return others;
+}
+
+static bool write_works(BwCorpus *corpus, BwQuery *query, BwGraph *graph, const BwFormat *format,
+                        BwOutput *output) {
+    Selector selector = {.base = bw_either(corpus->options.base, BW_DEFAULT_BASE)};
+    BwIndexes selection = {0};
+    bool ok = bw_query_run(
+        query, graph, &(BwAnswer){.head = ignore_head, .row = select_work, .context = &selector},
+        corpus->diag);
+    const size_t others = ok ? find_works(corpus, &selector, &selection) : 0;
+    if (others)
+        bw_report(
+            corpus->diag, selection.count ? BW_WARNING : BW_ERROR, bw_in_file(NULL), "not-a-work",
+            "-t %s writes the works in the first column, but %zu row%s no work of the corpus there",
+            format->name, others, others == 1 ? " has" : "s have");
+    ok = ok && (selection.count || !others);
+    if (ok)
+        bw_corpus_write_records(corpus, &selection, format, output);
+    bw_interner_free(&selector.iris);
+    free(selector.rows.at);
+    free(selector.scratch.data);
+    free(selection.at);
+    return ok;
+}
+
+bool bw_answer_on_graph(BwWorld *world, BwGraph *graph, BwQuery *query, const BwFormat *format,
+                        BwResultFormat results, BwOutput *output, BwDiag *diag) {
+    if (format) {
+        BwRdfWriter *writer = bw_rdf_writer_new(world, format->syntax, output, diag);
+        const bool ok =
+            bw_query_run(query, graph, &(BwAnswer){.triples = bw_rdf_writer_sink(writer)}, diag);
+        return bw_rdf_writer_finish(writer) && ok;
+    }
+    BwResultWriter *writer = bw_result_writer_new(results, output);
+    const BwAnswer answer = bw_result_writer_answer(writer);
+    const bool ok = bw_query_run(query, graph, &answer, diag);
+    bw_result_writer_finish(writer, ok);
+    return ok;
+}
+
+bool bw_answer_query(BwCorpus *corpus, BwQuery *query, const BwFormat *format,
+                     BwResultFormat results, BwOutput *output) {
+    BwGraph *graph = bw_corpus_graph(corpus);
+    if (format && !format->writes_graph)
+        return write_works(corpus, query, graph, format, output);
+    return bw_answer_on_graph(corpus->world, graph, query, format, results, output, corpus->diag);
+}
+
+static bool ignore_row(void *context, const BwTerm *terms, size_t count) {
+    (void)context;
+    (void)terms;
+    (void)count;
+    return true;
+}
+
+static void ignore_boolean(void *context, bool value) {
+    (void)context;
+    (void)value;
+}
+
+static void ignore_triple(void *context, const raptor_statement *statement, BwNesting nesting) {
+    (void)context;
+    (void)statement;
+    (void)nesting;
+}
+
+bool bw_answer_with_plan(BwCorpus *corpus, BwQuery *query, BwBuffer *plan, BwOutput *output) {
+    const BwAnswer dropped = {.head = ignore_head,
+                              .row = ignore_row,
+                              .boolean = ignore_boolean,
+                              .triples.add = ignore_triple};
+    const bool ok = bw_query_run(query, bw_corpus_graph(corpus), &dropped, corpus->diag);
+    bw_put_str(&output->buffer, bw_buffer_str(plan));
+    return ok;
+}

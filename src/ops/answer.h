@@ -1,0 +1,23 @@
+// The query operation: runs a prepared query on a corpus and writes what it gives.
+#ifndef BW_OPS_ANSWER_H
+#define BW_OPS_ANSWER_H
+
+#include "corpus/corpus.h"
+#include "sparql/query.h"
+
+// Reads inputs so that raw statements go straight into the corpus's model.
+bool bw_corpus_read_for_query(BwCorpus *corpus, const BwTexts *inputs, const BwTexts *named);
+
+// `format` is a graph format for CONSTRUCT and DESCRIBE. For SELECT it is NULL, which means
+// `results`, or a record format, which gets the works in the first column.
+bool bw_answer_query(BwCorpus *corpus, BwQuery *query, const BwFormat *format,
+                     BwResultFormat results, BwOutput *output);
+
+// The same for a graph format or `results`, on any graph.
+bool bw_answer_on_graph(BwWorld *world, BwGraph *graph, BwQuery *query, const BwFormat *format,
+                        BwResultFormat results, BwOutput *output, BwDiag *diag);
+
+// Runs the query and drops what it gives. Writes `plan`, the explanation buffer of its source.
+bool bw_answer_with_plan(BwCorpus *corpus, BwQuery *query, BwBuffer *plan, BwOutput *output);
+
+#endif

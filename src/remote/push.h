@@ -1,0 +1,38 @@
+// The push operation: a corpus to a remote store, by the SPARQL Graph Store Protocol.
+#ifndef BW_REMOTE_PUSH_H
+#define BW_REMOTE_PUSH_H
+
+#include "corpus/corpus.h"
+#include "remote/bundles.h"
+#include "remote/http.h"
+
+enum { BW_DEFAULT_BATCH_TRIPLES = 20000 };
+
+typedef struct {
+    bool replace;
+    size_t batch_triples; // a larger bundle goes alone, and whole
+    size_t first_batch;   // from 1; those before it are passed over
+    BwProgress progress;
+} BwPushOptions;
+
+typedef struct {
+    size_t batches;
+    size_t triples;
+} BwPushCount;
+
+// The batches in their order. At most one is unknown.
+typedef struct {
+    BwPushCount passed_over;
+    BwPushCount arrived;
+    BwPushCount unknown;
+    BwPushCount missing;
+    bool can_repeat_unknown;
+} BwPushOutcome;
+
+// Reads a fresh corpus into empty bundles, which the caller frees. Named graphs are an error.
+bool bw_push_gather(BwCorpus *corpus, const BwTexts *inputs, BwBundles *bundles);
+// The same bundles and size give the same batches. It stops at the first that fails.
+bool bw_push(const BwBundles *bundles, const BwEndpoint *endpoint, const BwPushOptions *options,
+             BwPushOutcome *outcome, BwDiag *diag);
+
+#endif

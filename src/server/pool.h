@@ -1,0 +1,38 @@
+// What requests borrow: a world of their own, the graph, and its pages.
+#ifndef BW_SERVER_POOL_H
+#define BW_SERVER_POOL_H
+
+#include "server/server.h"
+
+typedef struct BwShelf BwShelf;
+typedef struct BwEdition BwEdition;
+
+// Starts zeroed but for `diag`, and serves one thread at a time.
+typedef struct {
+    BwDiag *diag;
+    BwWorld *world;
+    BwGraph *graph;
+    const BwPages *pages;
+    uint64_t serial; // of the store's state that `graph` shows
+    BwCorpus view;   // holds that state
+    BwEdition *edition;
+} BwLease;
+
+BwShelf *bw_shelf_new(const BwServerOptions *options); // NULL after an error
+void bw_shelf_tidy(BwShelf *shelf);
+void bw_shelf_free(BwShelf *shelf); // after every lease has ended
+
+// Each also leases a world. False after an error.
+void bw_lease_world(BwShelf *shelf, BwLease *lease);
+bool bw_lease_graph(BwShelf *shelf, BwLease *lease);
+// The graph too. After a load, this waits while the pages are made anew.
+bool bw_lease_pages(BwShelf *shelf, BwLease *lease);
+// Pages that are good for templates and assets only. It never waits.
+void bw_lease_frame(BwShelf *shelf, BwLease *lease);
+void bw_lease_end(BwShelf *shelf, BwLease *lease); // it may be used again
+
+static inline BwRenderer bw_lease_renderer(const BwLease *lease) {
+    return (BwRenderer){lease->pages, lease->world, lease->graph, lease->diag};
+}
+
+#endif

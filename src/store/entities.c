@@ -1,0 +1,227 @@
+// Resolves again the mentions that a change can reach: through a key that they share, or a path
+// that two entities want.
+#include "store/update.h"
+
+#include "identity/entities/resolve.h"
+
+typedef struct {
+    BwUpdate *update;
+    BwClosure reached; // mentions
+    size_t followed;
+    BwMap seen_keys;
+    BwMentionKeys keys;
+    BwKeys sought; // keys that are still to be looked up
+    BwKeys found;
+    BwKeys former; // the entities of the removed and the reached mentions
+} Reach;
+
+static BwStr mention_of(const BwUpdate *update, uint64_t number) {
+    return bw_change_item(update->after, BW_STORED_MENTIONS, (uint32_t)number);
+}
+
+static void find_keys(Reach *reach, uint64_t number) {
+    BwEntity mention;
+    bw_entity_unpack(mention_of(reach->update, number), &mention);
+    bw_mention_keys(&reach->keys, &mention, &reach->update->corpus->rules);
+}
+
+static void file_keys(Reach *reach, const BwKeys *mentions, bool is_added) {
+    BW_EACH (mention, *mentions) {
+        find_keys(reach, *mention);
+        BW_EACH (key, reach->keys.filed)
+            bw_update_file(reach->update, BW_MENTIONS_BY_KEY,
+                           bw_pair(bw_short_key(*key), (uint32_t)*mention), is_added);
+    }
+}
+
+static void follow_key(Reach *reach, BwPairTable table, uint64_t key) {
+    if (!key || !bw_map_first_visit(&reach->seen_keys, key + table))
+        return;
+    bw_store_lookup(reach->update->after, table, bw_short_key(key), &reach->found);
+    BW_EACH (other, reach->found)
+        bw_closure_add(&reach->reached, *other);
+}
+
+// Gives the entity that it was part of, or 0.
+static uint32_t former_entity(Reach *reach, uint64_t mention, BwEntity *entity,
+                              uint64_t *wanted_path) {
+    BwChange *before = reach->update->before;
+    const uint32_t number =
+        reach->update->is_rebuild
+            ? 0
+            : bw_store_lookup_one(before, BW_ENTITY_OF, (uint32_t)mention, &reach->found);
+    *wanted_path = number ? bw_store_entity(before, number, entity) : 0;
+    return number;
+}
+
+// A few lasting members with different full names stand in for the rest of a crowd.
+static void follow_crowd(Reach *reach, uint64_t crowd) {
+    if (!crowd || !bw_map_first_visit(&reach->seen_keys, ~crowd))
+        return;
+    const BwKeys *added = &reach->update->mentions.added;
+    uint64_t members[BW_CROWD_NAMES];
+    size_t count = 0;
+    BwMap names = {.value_of_zero = 1};
+    bw_store_lookup(reach->update->after, BW_MENTIONS_BY_KEY, bw_short_key(crowd), &reach->found);
+    for (size_t i = 0; i < reach->found.count && count < BW_CROWD_NAMES; i++) {
+        find_keys(reach, reach->found.at[i]);
+        if (reach->keys.crowd == crowd && !bw_keys_contain(added, reach->found.at[i]) &&
+            bw_map_first_visit(&names, reach->keys.full_name))
+            members[count++] = reach->found.at[i];
+    }
+    bw_map_free(&names);
+    if (count < BW_CROWD_NAMES)
+        follow_key(reach, BW_MENTIONS_BY_KEY, crowd);
+    for (size_t i = 0; i < count; i++)
+        bw_closure_add(&reach->reached, members[i]);
+}
+
+static void follow_mention(Reach *reach, uint64_t mention) {
+    find_keys(reach, mention);
+    BW_EACH (key, reach->keys.sought)
+        BW_PUSH(reach->sought, *key);
+    follow_crowd(reach, reach->keys.crowd);
+    BwEntity entity;
+    uint64_t path = 0;
+    const uint32_t number = former_entity(reach, mention, &entity, &path);
+    if (number)
+        BW_PUSH(reach->former, number);
+    follow_key(reach, BW_MENTIONS_BY_PATH, path);
+}
+
+// In waves, each sorted, so that the store is read in its own order.
+static void follow_all(Reach *reach) {
+    BwKeys wave = {0};
+    do {
+        for (wave.count = 0; reach->followed < reach->reached.items.count;)
+            BW_PUSH(wave, reach->reached.items.at[reach->followed++]);
+        bw_sort_keys(wave.at, wave.count);
+        for (size_t i = 0; i < wave.count; i++) {
+            if (i + BW_READ_AHEAD < wave.count)
+                __builtin_prefetch(mention_of(reach->update, wave.at[i + BW_READ_AHEAD]).data);
+            follow_mention(reach, wave.at[i]);
+        }
+        bw_keys_sort_unique(&reach->sought);
+        BW_EACH (key, reach->sought)
+            follow_key(reach, BW_MENTIONS_BY_KEY, *key);
+        reach->sought.count = 0;
+    } while (reach->followed < reach->reached.items.count);
+    free(wave.at);
+}
+
+static void file_member(BwUpdate *update, uint64_t mention, uint32_t entity, uint64_t wanted_path,
+                        bool is_added) {
+    bw_update_file(update, BW_ENTITY_OF, bw_pair((uint32_t)mention, entity), is_added);
+    if (wanted_path)
+        bw_update_file(update, BW_MENTIONS_BY_PATH,
+                       bw_pair(bw_short_key(wanted_path), (uint32_t)mention), is_added);
+}
+
+static void resolve_reached(Reach *reach, BwWeave *weave) {
+    const BwKeys *mentions = &reach->reached.items;
+    for (size_t i = bw_interner_count(&weave->mentions); i < mentions->count; i++)
+        bw_intern(&weave->mentions, mention_of(reach->update, mentions->at[i]));
+    const BwInterner kept = weave->mentions;
+    weave->mentions = (BwInterner){0};
+    bw_weave_free(weave);
+    weave->mentions = kept;
+    bw_resolve_mentions(weave, &(BwWeaveOptions){.rules = &reach->update->corpus->rules,
+                                                 .diag = reach->update->corpus->diag});
+}
+
+// Which path an entity wants is known only once it is resolved, so this goes on until nothing is
+// added.
+static void reach_affected(Reach *reach, BwWeave *weave) {
+    BwUpdate *update = reach->update;
+    BW_EACH (mention, update->mentions.removed) {
+        BwEntity entity;
+        uint64_t path = 0;
+        const uint32_t number = former_entity(reach, *mention, &entity, &path);
+        file_member(update, *mention, number, path, false);
+    }
+    BW_EACH (mention, update->mentions.removed)
+        follow_mention(reach, *mention);
+    BW_EACH (mention, update->mentions.added)
+        bw_closure_add(&reach->reached, *mention);
+    do {
+        follow_all(reach);
+        resolve_reached(reach, weave);
+        BW_EACH (path, weave->wanted_paths)
+            follow_key(reach, BW_MENTIONS_BY_PATH, *path);
+    } while (reach->followed < reach->reached.items.count);
+}
+
+// Whether bw_apply_links does the same with either. A mention without a name takes its entity's.
+static bool link_alike(const BwEntity *a, const BwEntity *b, BwStr packed_mention) {
+    BwEntity mention;
+    bw_entity_unpack(packed_mention, &mention);
+    const bool has_name = mention.kind != BW_PERSON || mention.part[BW_ENTITY_GIVEN] ||
+                          mention.part[BW_ENTITY_FAMILY];
+    return bw_same(a->part[BW_ENTITY_IRI], b->part[BW_ENTITY_IRI]) &&
+           bw_entity_is_own(a) == bw_entity_is_own(b) &&
+           (has_name || (bw_same(a->part[BW_ENTITY_NAME], b->part[BW_ENTITY_NAME]) &&
+                         bw_same(a->part[BW_ENTITY_HOMONYM], b->part[BW_ENTITY_HOMONYM])));
+}
+
+static void file_members(Reach *reach, const BwWeave *weave, const BwKeys *numbers) {
+    BwUpdate *update = reach->update;
+    for (size_t i = 0; i < weave->entity_of.count; i++) {
+        const uint64_t mention = reach->reached.items.at[i];
+        const uint32_t index = weave->entity_of.at[i];
+        BwEntity old;
+        uint64_t old_path = 0;
+        const uint32_t old_number = former_entity(reach, mention, &old, &old_path);
+        if (old_number == numbers->at[index])
+            continue;
+        file_member(update, mention, (uint32_t)numbers->at[index], weave->wanted_paths.at[index],
+                    true);
+        if (!old_number)
+            continue;
+        file_member(update, mention, old_number, old_path, false);
+        if (link_alike(&old, &weave->entities.at[index], mention_of(update, mention)))
+            continue;
+        bw_store_lookup(update->before, BW_MENTION_USES, (uint32_t)mention, &reach->found);
+        BW_EACH (work, reach->found)
+            BW_PUSH(update->relinked, *work);
+    }
+}
+
+static uint64_t count_people(BwChange *view, const BwKeys *entities) {
+    uint64_t count = 0;
+    BW_EACH (number, *entities) {
+        BwEntity entity;
+        bw_store_entity(view, (uint32_t)*number, &entity);
+        count += entity.kind == BW_PERSON;
+    }
+    return count;
+}
+
+void bw_update_entities(BwUpdate *update) {
+    Reach reach = {.update = update};
+    BwWeave weave = {0};
+    file_keys(&reach, &update->mentions.removed, false);
+    file_keys(&reach, &update->mentions.added, true);
+    if (update->is_rebuild) {
+        BW_EACH (mention, update->mentions.added)
+            BW_PUSH(reach.reached.items, *mention);
+        resolve_reached(&reach, &weave);
+    } else
+        reach_affected(&reach, &weave);
+    BwKeys numbers = {0};
+    BwBuffer scratch = {0};
+    for (size_t i = 0; i < weave.entities.count; i++)
+        BW_PUSH(numbers, bw_store_intern_entity(update->after, &weave.entities.at[i],
+                                                weave.wanted_paths.at[i], &scratch));
+    if (numbers.count)
+        file_members(&reach, &weave, &numbers);
+    update->entities = bw_turnover_between(reach.former, numbers);
+    update->head.counts.people += count_people(update->after, &update->entities.added) -
+                                  count_people(update->after, &update->entities.removed);
+    free(scratch.data);
+    bw_weave_free(&weave);
+    bw_closure_free(&reach.reached);
+    bw_map_free(&reach.seen_keys);
+    bw_mention_keys_free(&reach.keys);
+    free(reach.found.at);
+    free(reach.sought.at);
+}

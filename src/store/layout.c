@@ -1,0 +1,178 @@
+#include "store/layout.h"
+
+void bw_store_lookup(BwChange *view, BwPairTable table, uint32_t first, BwKeys *found) {
+    found->count = 0;
+    bw_change_pairs(view, (BwTable)table, bw_pair(first, 0), bw_pair(first, UINT32_MAX), found);
+    BW_EACH (pair, *found)
+        *pair = bw_second(*pair);
+}
+
+uint32_t bw_store_lookup_one(BwChange *view, BwPairTable table, uint32_t first, BwKeys *scratch) {
+    bw_store_lookup(view, table, first, scratch);
+    return scratch->count ? (uint32_t)scratch->at[0] : 0;
+}
+
+static void pack_numbers(BwBuffer *out, const uint64_t *numbers, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        bw_pack_number(out, numbers[i]);
+}
+
+static uint32_t unpack_id(BwStr *in) {
+    return (uint32_t)bw_unpack_number(in);
+}
+
+static void set_and_free(BwChange *change, BwValueTable table, uint64_t key, BwBuffer *value) {
+    bw_change_set(change, (BwTable)table, key, bw_buffer_str(value));
+    free(value->data);
+}
+
+BwStoreHead bw_store_head(BwChange *view) {
+    BwStr in = bw_change_value(view, BW_STORED_HEAD, 0);
+    BwStoreHead head = {0};
+    uint64_t *const numbers[] = {&head.counts.sources, &head.counts.records, &head.counts.works,
+                                 &head.counts.people,  &head.garbage,        &head.last_source};
+    for (size_t i = 0; i < BW_COUNT(numbers); i++)
+        *numbers[i] = bw_unpack_number(&in);
+    head.vocabulary = (BwVocabulary)(bw_unpack_number(&in) % (BW_VOCAB_SCHEMA + 1));
+    head.stamp = bw_unpack_str(&in).data;
+    head.rule_files = bw_unpack_str(&in);
+    return head;
+}
+
+void bw_store_set_head(BwChange *change, const BwStoreHead *head) {
+    BwBuffer out = {0};
+    const uint64_t numbers[] = {head->counts.sources, head->counts.records, head->counts.works,
+                                head->counts.people,  head->garbage,        head->last_source,
+                                head->vocabulary};
+    pack_numbers(&out, numbers, BW_COUNT(numbers));
+    bw_pack_str(&out, bw_str(head->stamp));
+    bw_pack_str(&out, head->rule_files);
+    set_and_free(change, BW_STORED_HEAD, 0, &out);
+}
+
+BwStoredSources bw_store_sources(BwChange *view, BwArena *arena) {
+    BwStr in = bw_change_value(view, BW_STORED_SOURCES, 0);
+    BwStoredSources sources = {0};
+    while (in.size) {
+        BwStoredSource source = {.id = unpack_id(&in)};
+        source.content = bw_unpack_number(&in);
+        source.context = bw_unpack_number(&in);
+        source.records = bw_unpack_number(&in);
+        source.uses_macros = bw_unpack_number(&in);
+        source.has_text = bw_unpack_number(&in);
+        const char *texts[3];
+        bw_unpack_texts(&in, texts, BW_COUNT(texts));
+        source.name = bw_either(texts[0], "");
+        source.from = texts[1];
+        source.encoding = texts[2];
+        source.macros = bw_unpack_str(&in);
+        BW_APPEND(arena, sources, source);
+    }
+    return sources;
+}
+
+void bw_store_set_sources(BwChange *change, const BwStoredSources *sources) {
+    BwBuffer out = {0};
+    BW_EACH (source, *sources) {
+        if (source->fate == BW_SOURCE_GONE)
+            continue;
+        const uint64_t numbers[] = {source->id,      source->content,     source->context,
+                                    source->records, source->uses_macros, source->has_text};
+        pack_numbers(&out, numbers, BW_COUNT(numbers));
+        bw_pack_texts(&out, (const char *[]){source->name, source->from, source->encoding}, 3);
+        bw_pack_str(&out, source->macros);
+    }
+    set_and_free(change, BW_STORED_SOURCES, 0, &out);
+}
+
+void bw_store_open_source(BwChange *view, BwArena *arena, BwStoredSource *source,
+                          BwKeys *statements) {
+    if (source->is_open)
+        return;
+    source->is_open = true;
+    BwStr in = bw_change_value(view, BW_STORED_BODY, source->id);
+    source->entries.count = bw_unpack_count(&in);
+    source->entries.at = bw_arena_alloc(arena, source->entries.count, sizeof *source->entries.at);
+    BW_EACH (entry, source->entries) {
+        entry->as_read = unpack_id(&in);
+        entry->resolved = unpack_id(&in);
+        entry->place.file = source->name;
+        entry->place.line = unpack_id(&in);
+        entry->place.column = unpack_id(&in);
+        entry->packed = bw_change_item(view, BW_STORED_RECORDS, entry->as_read);
+    }
+    while (in.size) {
+        const uint32_t number = unpack_id(&in);
+        BW_APPEND(arena, source->statements, bw_change_item(view, BW_STORED_STATEMENTS, number));
+        if (statements)
+            BW_PUSH(*statements, number);
+    }
+}
+
+void bw_store_set_body(BwChange *change, const BwStoredSource *source, const BwKeys *statements) {
+    BwBuffer out = {0};
+    bw_pack_number(&out, source->entries.count);
+    BW_EACH (entry, source->entries)
+        pack_numbers(
+            &out,
+            (uint64_t[]){entry->as_read, entry->resolved, entry->place.line, entry->place.column},
+            4);
+    pack_numbers(&out, statements->at, statements->count);
+    set_and_free(change, BW_STORED_BODY, source->id, &out);
+}
+
+static BwIndexes unpack_ids(BwStr *in, BwArena *arena) {
+    BwIndexes ids = {.count = bw_unpack_count(in)};
+    ids.at = bw_arena_alloc(arena, ids.count, sizeof *ids.at);
+    BW_EACH (id, ids)
+        *id = unpack_id(in);
+    return ids;
+}
+
+static void pack_ids(BwBuffer *out, BwIndexes ids) {
+    bw_pack_number(out, ids.count);
+    BW_EACH (id, ids)
+        bw_pack_number(out, *id);
+}
+
+void bw_store_work(BwChange *view, uint32_t number, BwArena *arena, BwStoredWork *work) {
+    BwStr in = bw_change_item(view, BW_STORED_WORKS, number);
+    const char *names[2];
+    *work = (BwStoredWork){.work.kind = (BwRecordKind)bw_unpack_number(&in)};
+    work->work.own_mention = unpack_id(&in);
+    bw_unpack_texts(&in, names, BW_COUNT(names));
+    work->work.iri = names[0];
+    work->work.path = names[1];
+    work->members = unpack_ids(&in, arena);
+    work->links = unpack_ids(&in, arena);
+    work->work.packed = in.size || !work->members.count
+                            ? in
+                            : bw_change_item(view, BW_STORED_RECORDS, work->members.at[0]);
+}
+
+uint32_t bw_store_intern_work(BwChange *change, const BwStoredWork *work, BwBuffer *scratch) {
+    scratch->size = 0;
+    pack_numbers(scratch, (uint64_t[]){work->work.kind, work->work.own_mention}, 2);
+    bw_pack_texts(scratch, (const char *[]){work->work.iri, work->work.path}, 2);
+    pack_ids(scratch, work->members);
+    pack_ids(scratch, work->links);
+    if (!bw_str_equal(work->work.packed,
+                      bw_change_item(change, BW_STORED_RECORDS, work->members.at[0])))
+        bw_put_str(scratch, work->work.packed);
+    return bw_change_intern(change, BW_STORED_WORKS, bw_buffer_str(scratch));
+}
+
+uint64_t bw_store_entity(BwChange *view, uint32_t number, BwEntity *entity) {
+    BwStr in = bw_change_item(view, BW_STORED_ENTITIES, number);
+    const uint64_t wanted_path = bw_unpack_number(&in);
+    bw_entity_unpack(in, entity);
+    return wanted_path;
+}
+
+uint32_t bw_store_intern_entity(BwChange *change, const BwEntity *entity, uint64_t wanted_path,
+                                BwBuffer *scratch) {
+    scratch->size = 0;
+    bw_pack_number(scratch, wanted_path);
+    bw_entity_pack(scratch, entity);
+    return bw_change_intern(change, BW_STORED_ENTITIES, bw_buffer_str(scratch));
+}

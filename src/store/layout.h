@@ -1,0 +1,133 @@
+// What a store holds beside its graph. The numbers and the packed forms here are part of its
+// format.
+#ifndef BW_STORE_LAYOUT_H
+#define BW_STORE_LAYOUT_H
+
+#include "base/pack.h"
+#include "disk/change.h"
+#include "store/store.h"
+
+typedef enum {
+    BW_STORED_HEAD,    // under 0
+    BW_STORED_SOURCES, // under 0: all their headers, in order
+    BW_STORED_BODY,    // of each source: its entries and statements
+    BW_STORED_TEXT,    // of a source that earlier macros can change: its file, in gzip
+    BW_STORED_EDITORS, // how many works name each editor of a volume
+} BwValueTable;
+
+typedef enum {
+    BW_STORED_RECORDS,
+    BW_STORED_KEYS, // the BwMatchKeys of the record with the same number
+    BW_STORED_STATEMENTS,
+    BW_STORED_WORKS,
+    BW_STORED_MENTIONS,
+    BW_STORED_ENTITIES,
+} BwListTable;
+
+// An item of a list is alive while some pair names it. A key is 32 bits of a hash, so whoever looks
+// one up may get more than was filed under it.
+typedef enum {
+    BW_HOLDS,             // a citation key, and a source with it
+    BW_WANTS,             // a crossref, and a source with it
+    BW_RECORD_SOURCES,    // a record, and a source
+    BW_STATEMENT_SOURCES, // a statement, and a source
+    BW_STATEMENTS_AT,     // a subject or object, and a statement
+    BW_RECORDS_BY_KEY,    // an identifier or a rule, and a record
+    BW_RECORDS_BY_BLOCK,  // a blocking key, and a record
+    BW_WORK_OF,           // a record, and its work
+    BW_WORKS_BY_NAME,     // an IRI or a wanted path, and a work
+    BW_WORKS_BY_ALIAS,    // a source's node, and a work that gives it an alias
+    BW_MENTION_USES,      // a mention, and a work
+    BW_MENTIONS_BY_KEY,   // one of bw_mention_keys, and a mention
+    BW_MENTIONS_BY_PATH,  // the path that its entity wants, and a mention
+    BW_ENTITY_OF,         // a mention, and its entity
+} BwPairTable;
+
+// Differs between builds that might read, weave or map differently.
+extern const char BW_CODE_STAMP[];
+
+typedef struct {
+    BwStoreCounts counts;
+    const char *stamp; // of the build that wove the graph
+    BwVocabulary vocabulary;
+    BwStr rule_files; // as BwCorpus has them
+    uint64_t garbage; // works, mentions and statements that have died since the file was new
+    uint64_t last_source;
+} BwStoreHead;
+
+typedef struct {
+    BwStr packed; // as it was read
+    BwPlace place;
+    uint32_t as_read;  // its number in the store
+    uint32_t resolved; // that of it with what it inherits
+} BwSourceEntry;
+
+typedef enum { BW_SOURCE_KEPT, BW_SOURCE_READ, BW_SOURCE_GONE } BwSourceFate;
+
+typedef struct {
+    uint32_t id;
+    const char *name;
+    const char *from; // the options that it was read with
+    const char *encoding;
+    uint64_t content; // a hash of its bytes, those options and the code stamp
+    uint64_t context; // a hash of the macros before it
+    uint64_t records;
+    BwStr macros; // those that it defines
+    bool uses_macros;
+    bool has_text;
+    // The body, once it is open.
+    bool is_open;
+    BW_VEC(BwSourceEntry) entries;
+    BW_VEC(BwStr) statements;
+    // The rest is not stored.
+    BwSourceFate fate;
+    bool is_reported; // its crossrefs
+    BwStr text;       // newly read
+    const char *path; // as the command names it
+} BwStoredSource;
+
+typedef BW_VEC(BwStoredSource) BwStoredSources;
+
+typedef struct {
+    BwWork work; // its indexes are unused
+    BwIndexes members;
+    BwIndexes links;
+} BwStoredWork;
+
+struct BwStore {
+    const char *folder;
+    BwState *state;
+    BwChange *view; // an empty change: the state as it is
+    BwStoreHead head;
+    bool has_other_settings; // the corpus does
+    BwGraph *rebased;
+};
+
+static inline uint32_t bw_short_key(uint64_t hash) {
+    return (uint32_t)(hash >> 32);
+}
+// Under which BW_WORKS_BY_NAME has the preambles.
+enum { BW_PREAMBLE_KEY = 0 };
+
+// Replaces the content of `found` by the second halves of the pairs that start with `first`.
+void bw_store_lookup(BwChange *view, BwPairTable table, uint32_t first, BwKeys *found);
+uint32_t bw_store_lookup_one(BwChange *view, BwPairTable table, uint32_t first, BwKeys *scratch);
+
+BwStoreHead bw_store_head(BwChange *view);
+void bw_store_set_head(BwChange *change, const BwStoreHead *head);
+BwStoredSources bw_store_sources(BwChange *view, BwArena *arena);
+void bw_store_set_sources(BwChange *change,
+                          const BwStoredSources *sources); // but those that are gone
+// Reads its body, unless it is open. `statements`, if not NULL, gets their numbers.
+void bw_store_open_source(BwChange *view, BwArena *arena, BwStoredSource *source,
+                          BwKeys *statements);
+void bw_store_set_body(BwChange *change, const BwStoredSource *source, const BwKeys *statements);
+
+void bw_store_work(BwChange *view, uint32_t number, BwArena *arena, BwStoredWork *work);
+uint32_t bw_store_intern_work(BwChange *change, const BwStoredWork *work, BwBuffer *scratch);
+uint64_t bw_store_entity(BwChange *view, uint32_t number,
+                         BwEntity *entity); // gives its wanted path
+uint32_t bw_store_intern_entity(BwChange *change, const BwEntity *entity, uint64_t wanted_path,
+                                BwBuffer *scratch);
+
+#endif

@@ -1,0 +1,184 @@
+// A store as the input of a corpus.
+#include "store/layout.h"
+
+#include "graph/rebased.h"
+
+static uint64_t rules_hash(BwStr files) {
+    uint64_t hash = 0;
+    while (files.size) {
+        bw_unpack_str(&files);
+        const BwStr text = bw_unpack_str(&files);
+        hash = text.size ? bw_hash(text, hash) : hash;
+    }
+    return hash;
+}
+
+bool bw_corpus_use_store(BwCorpus *corpus, BwDisk *disk, const char *folder) {
+    BwState *state = bw_disk_state(disk, corpus->diag);
+    if (!state)
+        return false;
+    BwStore *store = corpus->store = bw_alloc(1, sizeof *store);
+    *store = (BwStore){.folder = folder, .state = state, .view = bw_change_new(state)};
+    store->head = bw_store_head(store->view);
+    if (!corpus->options.has_vocabulary)
+        corpus->options.vocabulary = store->head.vocabulary;
+    BwStr files = corpus->rule_files.size ? BW_STR("") : store->head.rule_files;
+    bool ok = true;
+    while (files.size) {
+        const char *name = bw_unpack_str(&files).data;
+        ok = bw_corpus_add_rules(corpus, bw_unpack_str(&files), name) && ok;
+    }
+    store->has_other_settings =
+        corpus->options.no_merge || corpus->options.vocabulary != store->head.vocabulary ||
+        rules_hash(bw_buffer_str(&corpus->rule_files)) != rules_hash(store->head.rule_files);
+    return bw_store_is_sound(corpus) && ok;
+}
+
+bool bw_corpus_take_stored_graph(BwCorpus *corpus) {
+    return corpus->is_stored = corpus->store && !corpus->store->has_other_settings;
+}
+
+uint64_t bw_corpus_store_serial(const BwCorpus *corpus) {
+    return bw_state_serial(corpus->store->state);
+}
+
+bool bw_store_is_sound(BwCorpus *corpus) {
+    return !corpus->store || bw_state_check(corpus->store->state, corpus->diag);
+}
+
+void bw_store_free(BwStore *store) {
+    if (!store)
+        return;
+    bw_rebased_graph_free(store->rebased);
+    bw_change_free(store->view);
+    bw_state_free(store->state);
+    free(store);
+}
+
+BwGraph *bw_store_graph(BwCorpus *corpus) {
+    BwStore *store = corpus->store;
+    if (corpus->options.base && !store->rebased)
+        store->rebased = bw_rebased_graph_new(bw_state_graph(store->state), corpus->options.base);
+    return store->rebased ? store->rebased : bw_state_graph(store->state);
+}
+
+void bw_store_read_records(BwCorpus *corpus) {
+    const BwStoredSources sources = bw_store_sources(corpus->store->view, &corpus->arena);
+    BwArena scratch = {0};
+    BW_EACH (source, sources) {
+        bw_store_open_source(corpus->store->view, &scratch, source, NULL);
+        BW_EACH (entry, source->entries)
+            BW_PUSH(corpus->records, (BwSourceRecord){entry->packed, entry->place});
+        BW_EACH (statement, source->statements)
+            bw_intern(&corpus->loose, *statement);
+        bw_bib_replay(&corpus->macros, source->macros);
+        corpus->works_read += source->records;
+        bw_arena_clear(&scratch);
+    }
+    bw_arena_free(&scratch);
+}
+
+typedef struct {
+    BwChange *view;
+    BwWeave *weave;
+    BwMap works;
+    BwMap entities; // a number in the store to the index + 1 in the weave
+    BwKeys found;
+    BwArena scratch;
+} Filler;
+
+// In this weave, each entity has one mention.
+static uint32_t link_to(Filler *filler, uint32_t mention) {
+    if (!mention)
+        return 0;
+    const uint32_t number =
+        bw_store_lookup_one(filler->view, BW_ENTITY_OF, mention, &filler->found);
+    uint64_t *link = bw_map_at(&filler->entities, number);
+    if (!*link) {
+        BwEntity entity;
+        bw_store_entity(filler->view, number, &entity);
+        BW_PUSH(filler->weave->entity_of, (uint32_t)filler->weave->entities.count);
+        BW_PUSH(filler->weave->entities, entity);
+        *link = filler->weave->entities.count;
+    }
+    return (uint32_t)*link;
+}
+
+static void add_work(Filler *filler, uint64_t number) {
+    if (!number || !bw_map_first_visit(&filler->works, number))
+        return;
+    BwStoredWork stored;
+    bw_store_work(filler->view, (uint32_t)number, &filler->scratch, &stored);
+    stored.work.first_link = (uint32_t)filler->weave->links.count;
+    stored.work.link_count = (uint32_t)stored.links.count;
+    BW_EACH (mention, stored.links)
+        BW_PUSH(filler->weave->links, link_to(filler, *mention));
+    stored.work.own_mention = link_to(filler, stored.work.own_mention);
+    BW_PUSH(filler->weave->works, stored.work);
+    bw_arena_clear(&filler->scratch);
+}
+
+static void add_all_works(Filler *filler) {
+    BwArena arena = {0};
+    const BwStoredSources sources = bw_store_sources(filler->view, &arena);
+    BW_EACH (source, sources) {
+        bw_store_open_source(filler->view, &arena, source, NULL);
+        BW_EACH (entry, source->entries)
+            add_work(filler, bw_store_lookup_one(filler->view, BW_WORK_OF, entry->resolved,
+                                                 &filler->found));
+    }
+    bw_arena_free(&arena);
+}
+
+void bw_store_read_weave(BwCorpus *corpus, const BwInterner *iris) {
+    Filler filler = {.view = corpus->store->view, .weave = &corpus->weave};
+    BwKeys works = {0};
+    bw_weave_free(&corpus->weave);
+    if (!iris)
+        add_all_works(&filler);
+    for (uint32_t i = 0; iris && i <= bw_interner_count(iris); i++) {
+        bw_store_lookup(filler.view, BW_WORKS_BY_NAME,
+                        i ? bw_short_key(bw_hash(bw_interner_get(iris, i), 0)) : BW_PREAMBLE_KEY,
+                        &works);
+        BW_EACH (work, works)
+            add_work(&filler, *work);
+    }
+    corpus->has_works = corpus->has_entities = true;
+    bw_map_free(&filler.works);
+    bw_map_free(&filler.entities);
+    bw_arena_free(&filler.scratch);
+    free(filler.found.at);
+    free(works.at);
+}
+
+void bw_corpus_describe_store(BwCorpus *corpus, BwOutput *output) {
+    const BwStore *store = corpus->store;
+    size_t rules = 0;
+    BW_EACH (selector, corpus->rules.selectors)
+        rules += selector == corpus->rules.selectors.at + selector->rule;
+    const BwStoreCounts *counts = &store->head.counts;
+    const struct {
+        const char *name;
+        uint64_t value;
+    } lines[] = {{"rules", rules},
+                 {"sources", counts->sources},
+                 {"records", counts->records},
+                 {"works", counts->works},
+                 {"people", counts->people},
+                 {"triples", bw_graph_size(bw_state_graph(store->state))},
+                 {"bytes", bw_state_bytes(store->state)}};
+    bw_put_format(&output->buffer, "format: %d\nvocabulary: %s\n", BW_STORE_FORMAT,
+                  BW_VOCABULARY_NAMES[store->head.vocabulary]);
+    for (size_t i = 0; i < BW_COUNT(lines); i++)
+        bw_put_format(&output->buffer, "%s: %llu\n", lines[i].name,
+                      (unsigned long long)lines[i].value);
+    bw_put_char(&output->buffer, '\n');
+    const BwStoredSources sources = bw_store_sources(store->view, &corpus->arena);
+    BW_EACH (source, sources) {
+        bw_put_format(&output->buffer, "%llu\t", (unsigned long long)source->records);
+        for (const char *at = source->name; *at; at++)
+            bw_put_char(&output->buffer, (char)((unsigned char)*at < ' ' ? '?' : *at));
+        bw_put_char(&output->buffer, '\n');
+        bw_output_drain(output);
+    }
+}

@@ -1,0 +1,249 @@
+// Which sources a store has after a command, in which order, and which of them must be read.
+#include "store/update.h"
+
+#include "base/files.h"
+#include "base/spool.h"
+
+static const char *source_name(BwArena *arena, const char *path) {
+    return bw_same(path, "-") ? "<stdin>" : bw_absolute_path(arena, path);
+}
+
+static bool is_under(const char *name, const char *folder) {
+    const char *rest = bw_path_within(name, folder);
+    return rest && *rest;
+}
+
+static BwMap index_names(const BwStoredSources *sources) {
+    BwMap by_name = {0};
+    for (size_t i = 0; i < sources->count; i++)
+        *bw_map_at(&by_name, bw_hash_text(sources->at[i].name, 0)) = i + 1;
+    return by_name;
+}
+
+static bool unload(BwCorpus *corpus, BwStoredSources *sources, const char *path,
+                   const BwMap *by_name) {
+    BwArena *arena = &corpus->arena;
+    const char *name = bw_same(path, "<stdin>") ? path : source_name(arena, path);
+    // A folder's files may be links to other places.
+    BwTexts names = {0};
+    bw_list_files(arena, path, &names, &(BwDiag){0});
+    BW_EACH (file, names)
+        *file = source_name(arena, *file);
+    BW_APPEND(arena, names, name);
+    const bool is_source = bw_map_get(by_name, bw_hash_text(name, 0));
+    for (size_t i = 0; i < sources->count && !is_source; i++) {
+        if (is_under(sources->at[i].name, name))
+            BW_APPEND(arena, names, sources->at[i].name);
+    }
+    bool found = false;
+    BW_EACH (candidate, names) {
+        const uint64_t number = bw_map_get(by_name, bw_hash_text(*candidate, 0));
+        if (number)
+            sources->at[number - 1].fate = BW_SOURCE_GONE;
+        found = found || number;
+    }
+    return found ||
+           BW_FAIL(corpus->diag, bw_in_file(path), "unknown-source",
+                   "the store has no such source; `bibweave info` lists those that it has");
+}
+
+// A known source keeps its place, unless that is before one which the command names earlier.
+static void place_files(BwCorpus *corpus, BwStoredSources *sources, const BwTexts *files,
+                        BwMap *by_name) {
+    uint64_t previous = 0;
+    BW_EACH (file, *files) {
+        const char *name = source_name(&corpus->arena, *file);
+        uint64_t *number = bw_map_at(by_name, bw_hash_text(name, 0));
+        if (*number && sources->at[*number - 1].path)
+            continue;
+        if (*number <= previous) {
+            const BwStoredSource source =
+                *number ? sources->at[*number - 1]
+                        : (BwStoredSource){.name = name,
+                                           .id = (uint32_t)++corpus->store->head.last_source};
+            if (*number)
+                sources->at[*number - 1].id = 0;
+            BW_APPEND(&corpus->arena, *sources, source);
+            *number = sources->count;
+        }
+        previous = *number;
+        sources->at[previous - 1].path = *file;
+    }
+    size_t kept = 0;
+    BW_EACH (source, *sources) {
+        if (source->id)
+            sources->at[kept++] = *source;
+    }
+    sources->count = kept;
+}
+
+static bool place_inputs(BwCorpus *corpus, BwStoredSources *sources, const BwTexts *inputs,
+                         BwMap *by_name, size_t *count) {
+    BwTexts listed = {0};
+    BwTexts files = {0};
+    bool ok = true;
+    BW_EACH (path, *inputs)
+        ok = bw_list_files(&corpus->arena, *path, &listed, corpus->diag) && ok;
+    const char *own = bw_absolute_path(&corpus->arena, corpus->store->folder);
+    BW_EACH (file, listed) {
+        if (!is_under(source_name(&corpus->arena, *file), own))
+            BW_APPEND(&corpus->arena, files, *file);
+    }
+    place_files(corpus, sources, &files, by_name);
+    *count = files.count;
+    BW_EACH (path, *inputs) {
+        const char *folder = bw_is_folder(*path) ? bw_absolute_path(&corpus->arena, *path) : NULL;
+        for (size_t i = 0; folder && i < sources->count; i++) {
+            if (!sources->at[i].path && is_under(sources->at[i].name, folder) &&
+                !bw_same_file(sources->at[i].name, sources->at[i].name))
+                sources->at[i].fate = BW_SOURCE_GONE;
+        }
+    }
+    return ok;
+}
+
+static void take_content(BwCorpus *corpus, BwStoredSource *source) {
+    BwArena *arena = &corpus->arena;
+    source->fate = BW_SOURCE_READ;
+    source->is_open = true;
+    source->uses_macros = corpus->macros.was_consulted;
+    source->macros =
+        (BwStr){bw_arena_str(arena, bw_buffer_str(&corpus->macros.log)), corpus->macros.log.size};
+    source->entries.count = corpus->records.count;
+    source->entries.at = bw_arena_alloc(arena, source->entries.count, sizeof *source->entries.at);
+    for (size_t i = 0; i < source->entries.count; i++)
+        source->entries.at[i] = (BwSourceEntry){.packed = corpus->records.at[i].packed,
+                                                .place = corpus->records.at[i].place};
+    for (uint32_t number = 1; number <= bw_interner_count(&corpus->loose); number++) {
+        const BwStr statement = bw_interner_get(&corpus->loose, number);
+        BW_APPEND(arena, source->statements,
+                  (BwStr){bw_arena_str(arena, statement), statement.size});
+    }
+    corpus->records.count = 0;
+    bw_interner_free(&corpus->loose);
+}
+
+static BwFileOutcome read_spool(BwCorpus *corpus, BwStoredSource *source, const BwSpool *spool,
+                                BwSeverity if_useless) {
+    const char *shown = source->path && !bw_same(source->path, "-") ? source->path : source->name;
+    const size_t works = corpus->works_read;
+    corpus->options.from = source->from ? bw_format_named(source->from) : NULL;
+    corpus->options.encoding = source->encoding;
+    corpus->macros.log.size = 0;
+    corpus->macros.was_consulted = false;
+    const BwFileOutcome outcome = bw_corpus_read_source(
+        corpus, bw_spool_source(spool, shown, corpus->diag), shown,
+        bw_file_iri(&corpus->arena, bw_same(source->name, "<stdin>") ? "stdin" : source->name),
+        if_useless);
+    take_content(corpus, source);
+    source->records = corpus->works_read - works;
+    if (outcome != BW_FILE_READ)
+        source->fate = BW_SOURCE_GONE;
+    return outcome;
+}
+
+typedef struct {
+    BwCorpus *corpus;
+    BwCorpusOptions options; // of the command
+    uint64_t context;
+    BwSeverity if_useless;
+    bool is_first;
+} Walk;
+
+// No macros can come before the first source, until a command that names it moves it.
+static bool lacks_text(const Walk *walk, const BwStoredSource *source) {
+    return source->uses_macros && !source->has_text && !walk->is_first;
+}
+
+static bool has_other_macros(const Walk *walk, const BwStoredSource *source) {
+    return source->uses_macros && source->context != walk->context;
+}
+
+static bool load_file(const Walk *walk, BwStoredSource *source) {
+    BwCorpus *corpus = walk->corpus;
+    const char *from = walk->options.from ? walk->options.from->name : NULL;
+    BwSpool spool;
+    if (!bw_spool_open(&spool, source->path, corpus->diag))
+        return false;
+    const uint64_t content = bw_spool_hash(
+        &spool,
+        bw_hash_text(from, bw_hash_text(walk->options.encoding, bw_hash_text(BW_CODE_STAMP, 0))));
+    bool ok = true;
+    if (content != source->content || has_other_macros(walk, source) || lacks_text(walk, source)) {
+        source->content = content;
+        source->from = from;
+        source->encoding = walk->options.encoding;
+        source->has_text = false;
+        ok = read_spool(corpus, source, &spool, walk->if_useless) != BW_FILE_FAILED;
+    }
+    if (ok && lacks_text(walk, source)) {
+        source->text = bw_spool_compress(&spool, &corpus->arena);
+        source->has_text = true;
+    }
+    bw_spool_close(&spool);
+    return ok;
+}
+
+static bool read_again(const Walk *walk, BwStoredSource *source) {
+    BwSpool spool;
+    if (!bw_spool_of_bytes(&spool,
+                           bw_change_value(walk->corpus->store->view, BW_STORED_TEXT, source->id),
+                           walk->corpus->diag))
+        return false;
+    const bool ok = read_spool(walk->corpus, source, &spool, BW_ERROR) == BW_FILE_READ;
+    bw_spool_close(&spool);
+    return ok;
+}
+
+static bool read_in_order(BwCorpus *corpus, BwStoredSources *sources, size_t file_count) {
+    Walk walk = {corpus, corpus->options, 0, file_count == 1 ? BW_ERROR : BW_SKIPPED, true};
+    bool ok = true;
+    BW_EACH (source, *sources) {
+        if (source->fate == BW_SOURCE_GONE)
+            continue;
+        if (source->path)
+            ok = load_file(&walk, source) && ok;
+        else if (has_other_macros(&walk, source))
+            ok = read_again(&walk, source) && ok;
+        if (source->fate == BW_SOURCE_GONE)
+            continue;
+        if (source->fate == BW_SOURCE_KEPT)
+            bw_bib_replay(&corpus->macros, source->macros);
+        source->context = walk.context;
+        walk.context = source->macros.size ? bw_hash(source->macros, walk.context) : walk.context;
+        walk.is_first = false;
+    }
+    corpus->options = walk.options;
+    return ok && !corpus->diag->count[BW_ERROR];
+}
+
+bool bw_update_sources(BwCorpus *corpus, BwStoredSources *sources, const BwStoreRequest *request,
+                       BwStoreOutcome *outcome) {
+    const uint64_t last_known = corpus->store->head.last_source;
+    BwMap by_name = index_names(sources);
+    size_t file_count = 0;
+    bool ok = true;
+    for (size_t i = 0; request->outputs && i < request->outputs->count; i++)
+        ok = unload(corpus, sources, request->outputs->at[i], &by_name) && ok;
+    ok = ok &&
+         (!request->inputs ||
+          place_inputs(corpus, sources, request->inputs, &by_name, &file_count)) &&
+         read_in_order(corpus, sources, file_count);
+    bw_map_free(&by_name);
+    bool has_content = !file_count || !corpus->diag->count[BW_SKIPPED];
+    size_t kept = 0;
+    BW_EACH (source, *sources) {
+        if (source->fate == BW_SOURCE_GONE && source->id > last_known)
+            continue;
+        outcome->read += source->path && source->fate == BW_SOURCE_READ;
+        outcome->unchanged += source->path && source->fate == BW_SOURCE_KEPT;
+        outcome->removed += source->fate == BW_SOURCE_GONE;
+        has_content =
+            has_content || (source->path && (source->fate == BW_SOURCE_KEPT ||
+                                             source->entries.count || source->statements.count));
+        sources->at[kept++] = *source;
+    }
+    sources->count = kept;
+    return ok && (has_content || BW_FAIL(corpus->diag, bw_in_file(NULL), "nothing-read",
+                                         "no record could be read; the store is unchanged"));
+}

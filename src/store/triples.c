@@ -1,0 +1,215 @@
+// Maps what has gone as it was mapped before, and what has come; the store counts the difference.
+#include "store/update.h"
+
+#include "corpus/passthrough.h"
+#include "rdf/threaded_sink.h"
+
+// The store before or after the change, and the triples that are taken from or given to it.
+typedef struct {
+    BwUpdate *update;
+    BwChange *view;
+    bool is_after;
+    BwMemoryGraph *graph;
+    librdf_model *model;
+    BwMapper mapper;
+    BwHandover *handover;
+    BwMap *editors; // a key to its count + 1
+    BwKeys *nodes;  // those that the mapped works give an alias
+    BwAliases aliases;
+    BwMap known_nodes;
+    BwMap known_works;
+
+    BwArena scratch;
+    BwKeys found;
+} Side;
+
+typedef struct {
+    Side *side;
+    const uint32_t *links;
+    size_t count;
+    BwEntity *entity;
+} Links;
+
+static const BwEntity *entity_at(const void *context, size_t slot) {
+    const Links *links = context;
+    Side *side = links->side;
+    if (slot >= links->count || !links->links[slot])
+        return NULL;
+    bw_store_entity(side->view,
+                    bw_store_lookup_one(side->view, BW_ENTITY_OF, links->links[slot], &side->found),
+                    links->entity);
+    return links->entity;
+}
+
+static void linked_record(Side *side, uint64_t number, BwArena *arena, BwRecord *record) {
+    BwStoredWork stored;
+    BwEntity entity;
+    bw_store_work(side->view, (uint32_t)number, arena, &stored);
+    bw_record_unpack(arena, stored.work.packed, record);
+    record->iri = stored.work.iri;
+    bw_apply_links(arena, record, entity_at,
+                   &(Links){side, stored.links.at, stored.links.count, &entity});
+}
+
+// An editor comes with the first work that names it, and goes with the last.
+static bool wants_editor(void *context, uint64_t key) {
+    Side *side = context;
+    uint64_t *count = bw_map_at(side->editors, key);
+    if (!*count) {
+        BwStr stored = bw_change_value(side->update->before, BW_STORED_EDITORS, key);
+        *count = bw_unpack_number(&stored) + 1;
+    }
+    return side->is_after ? ++*count == 2 : --*count <= 1;
+}
+
+static void store_editors(BwChange *after, const BwMap *editors) {
+    BwBuffer value = {0};
+    for (size_t i = 0; i < editors->capacity; i++) {
+        const BwEntry *slot = &editors->slots[i];
+        value.size = 0;
+        if (slot->value > 1)
+            bw_pack_number(&value, slot->value - 1);
+        if (slot->key)
+            bw_change_set(after, BW_STORED_EDITORS, slot->key, bw_buffer_str(&value));
+    }
+    free(value.data);
+}
+
+static void map_works(Side *side, const BwKeys *works) {
+    BwKeys *nodes = side->nodes;
+    BW_EACH (number, *works) {
+        BwRecord record;
+        const size_t start = nodes->count;
+        linked_record(side, *number, &side->mapper.nodes.arena, &record);
+        bw_record_aliased_nodes(&side->mapper.nodes.arena, &record, nodes);
+        for (size_t i = start; i < nodes->count; i++)
+            bw_update_file(side->update, BW_WORKS_BY_ALIAS,
+                           bw_pair(bw_short_key(nodes->at[i]), (uint32_t)*number), side->is_after);
+        if (side->update->is_rebuild)
+            nodes->count = 0;
+        bw_map_record(&side->mapper, &record);
+        bw_handover_mark(side->handover);
+        if (side->is_after)
+            bw_corpus_progress(side->update->corpus, "works mapped",
+                               (size_t)(number - works->at) + 1);
+    }
+}
+
+static void map_entities(Side *side, const BwKeys *entities) {
+    BW_EACH (number, *entities) {
+        BwEntity entity;
+        bw_store_entity(side->view, (uint32_t)*number, &entity);
+        bw_map_entity(&side->mapper, &entity);
+        bw_handover_mark(side->handover);
+    }
+}
+
+static const char *alias_of(Side *side, uint64_t node) {
+    BwKeys works = {0};
+    if (bw_map_first_visit(&side->known_nodes, node))
+        bw_store_lookup(side->view, BW_WORKS_BY_ALIAS, bw_short_key(node), &works);
+    BW_EACH (number, works) {
+        if (!bw_map_first_visit(&side->known_works, *number))
+            continue;
+        BwRecord record;
+        linked_record(side, *number, &side->scratch, &record);
+        bw_aliases_add(&side->aliases, &side->scratch, &record);
+        bw_arena_clear(&side->scratch);
+    }
+    free(works.at);
+    return bw_alias_of(&side->aliases, node);
+}
+
+static void map_statements(Side *side, const BwKeys *statements) {
+    BW_EACH (number, *statements) {
+        BwTerm terms[BW_POSITIONS];
+        bw_loose_unpack(bw_change_item(side->view, BW_STORED_STATEMENTS, (uint32_t)*number), terms);
+        for (size_t i = BW_SUBJECT; i <= BW_OBJECT; i += 2) {
+            if (!bw_term_is_literal(terms[i]))
+                alias_of(side, bw_node_hash(terms[i]));
+        }
+        bw_aliases_apply(&side->aliases, terms);
+        bw_sink_add_terms(side->mapper.sink, &side->mapper.nodes, terms);
+    }
+}
+
+// The statements, as they were before, that name one of these nodes whose alias has changed.
+static BwKeys moved_statements(Side sides[2], BwKeys *nodes) {
+    BwKeys moved = {0};
+    BwKeys found = {0};
+    bw_keys_sort_unique(nodes);
+    BW_EACH (node, *nodes) {
+        bw_store_lookup(sides[0].view, BW_STATEMENTS_AT, bw_short_key(*node), &found);
+        if (!found.count || bw_same(alias_of(&sides[0], *node), alias_of(&sides[1], *node)))
+            continue;
+        BW_EACH (statement, found)
+            BW_PUSH(moved, *statement);
+    }
+    free(found.at);
+    return moved;
+}
+
+// Adds the `changed` items that stay to both sides of a turnover. Frees them.
+static void add_to_both(BwTurnover *turnover, BwKeys *changed) {
+    BW_EACH (item, *changed) {
+        if (bw_keys_contain(&turnover->removed, *item))
+            *item = 0;
+    }
+    bw_keys_sort_unique(changed);
+    BW_EACH (item, *changed) {
+        if (!*item)
+            continue;
+        BW_PUSH(turnover->removed, *item);
+        BW_PUSH(turnover->added, *item);
+    }
+    free(changed->at);
+    *changed = (BwKeys){0};
+}
+
+static void begin_side(Side *side) {
+    BwCorpus *corpus = side->update->corpus;
+    side->view = side->is_after ? side->update->after : side->update->before;
+    side->graph = bw_memory_graph_new(corpus->world);
+    side->model = bw_model_in_memory(corpus->world, side->graph);
+    side->mapper = (BwMapper){.sink = bw_model_sink(side->model),
+                              .vocabulary = corpus->options.vocabulary,
+                              .wants_editor = wants_editor,
+                              .context = side,
+                              .nodes.world = corpus->world};
+}
+
+static void end_side(Side *side) {
+    librdf_free_model(side->model);
+    bw_mapper_free(&side->mapper);
+    bw_aliases_free(&side->aliases);
+    bw_map_free(&side->known_nodes);
+    bw_map_free(&side->known_works);
+    bw_arena_free(&side->scratch);
+    free(side->found.at);
+}
+
+bool bw_update_triples(BwUpdate *update) {
+    BwMap editors = {0};
+    BwKeys nodes = {0};
+    Side sides[2];
+    add_to_both(&update->works, &update->relinked);
+    for (size_t i = 0; i < 2; i++) {
+        sides[i] = (Side){.update = update, .is_after = i, .editors = &editors, .nodes = &nodes};
+        begin_side(&sides[i]);
+        sides[i].handover = bw_handover_begin(&sides[i].mapper.sink, &sides[i].mapper.nodes);
+        map_works(&sides[i], i ? &update->works.added : &update->works.removed);
+        map_entities(&sides[i], i ? &update->entities.added : &update->entities.removed);
+        bw_handover_end(sides[i].handover);
+    }
+    BwKeys moved = moved_statements(sides, &nodes);
+    add_to_both(&update->statements, &moved);
+    for (size_t i = 0; i < 2; i++) {
+        map_statements(&sides[i], i ? &update->statements.added : &update->statements.removed);
+        end_side(&sides[i]);
+    }
+    store_editors(update->after, &editors);
+    bw_map_free(&editors);
+    free(nodes.at);
+    bw_corpus_progress(update->corpus, "indexing", 0);
+    return bw_change_triples(update->after, sides[1].graph, sides[0].graph);
+}

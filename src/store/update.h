@@ -1,0 +1,66 @@
+// The stages of a load. Each finds all that the one before can have affected, does for that part
+// what a conversion does for the whole, and says what has come and gone. A rebuild is the same
+// stages on an empty store.
+#ifndef BW_STORE_UPDATE_H
+#define BW_STORE_UPDATE_H
+
+#include "store/layout.h"
+
+// Numbers of a list's items, sorted.
+typedef struct {
+    BwKeys added;
+    BwKeys removed;
+} BwTurnover;
+
+typedef struct {
+    BwCorpus *corpus;
+    BwStoredSources *sources;
+    BwChange *before;
+    BwChange *after;
+    BwStoreHead head;
+    bool is_rebuild;
+    BwTurnover records;
+    BwTurnover statements;
+    BwTurnover works;
+    BwTurnover mentions;
+    BwTurnover entities;
+    BwKeys relinked; // works, new or not, that name an entity which has changed for them
+} BwUpdate;
+
+// Reads the inputs that have changed, and the sources whose macros have. Sets each source's fate.
+bool bw_update_sources(BwCorpus *corpus, BwStoredSources *sources, const BwStoreRequest *request,
+                       BwStoreOutcome *outcome);
+void bw_update_records(BwUpdate *update);
+void bw_update_works(BwUpdate *update);
+void bw_update_entities(BwUpdate *update);
+bool bw_update_triples(BwUpdate *update); // false if the store lacks a triple that it should have
+
+// Of the `touched` items, which it frees, those that `uses` names only before or only after.
+BwTurnover bw_turnover_of(BwUpdate *update, BwPairTable uses, BwKeys *touched);
+// Takes over both lists, and leaves out what they share.
+BwTurnover bw_turnover_between(BwKeys before, BwKeys after);
+static inline void bw_update_file(BwUpdate *update, BwPairTable table, uint64_t pair,
+                                  bool is_added) {
+    (is_added ? bw_change_put : bw_change_drop)(update->after, (BwTable)table, pair);
+}
+
+// A growing set of items, in the order of their arrival. Zeroed means empty.
+typedef struct {
+    BwKeys items;
+    BwMap place; // an item to its index + 1
+} BwClosure;
+
+static inline uint32_t bw_closure_add(BwClosure *closure, uint64_t item) { // gives its index
+    uint64_t *place = bw_map_at(&closure->place, item);
+    if (!*place) {
+        BW_PUSH(closure->items, item);
+        *place = closure->items.count;
+    }
+    return (uint32_t)*place - 1;
+}
+static inline void bw_closure_free(BwClosure *closure) {
+    free(closure->items.at);
+    bw_map_free(&closure->place);
+}
+
+#endif

@@ -1,0 +1,405 @@
+// Merges again the records that a change can reach: through an identifier, a rule, a likeness, or
+// a path that two works want.
+#include "store/update.h"
+
+#include "identity/common/mint.h"
+#include "identity/works/match.h"
+
+typedef struct {
+    BwUpdate *update;
+    BwClosure reached; // records
+    size_t followed;   // how many of those have had their links followed
+    BwKeys pairs;      // the alike ones, as indexes in `reached`
+    BwMap seen_keys;
+    BwMap seen_paths;
+    BwMap verdicts; // a pair of records to 1 if they are unlike, or 2
+    BwMap profiles; // a record to its index + 1 in `profile_list`
+    BW_VEC(BwProfile) profile_list;
+    BwMap blocks; // a blocking key to its index + 1 in `block_list`
+    BW_VEC(BwKeys) block_list;
+    BwMap places; // a record to its index + 1 in `place_list`
+    BW_VEC(BwPlace) place_list;
+    BwMap sources; // an id to its index + 1, or 0 once its places are known
+    BwKeys found;
+    BwArena arena;
+    BwArena scratch;
+} Reach;
+
+static BwStr record_of(const BwUpdate *update, uint64_t number) {
+    return bw_change_item(update->after, BW_STORED_RECORDS, (uint32_t)number);
+}
+
+static BwMatchKeys keys_of(const BwUpdate *update, uint64_t record) {
+    const BwStr bytes = bw_change_item(update->after, BW_STORED_KEYS, (uint32_t)record);
+    BwMatchKeys keys = {0};
+    memcpy(&keys, bytes.data, BW_MIN(bytes.size, sizeof keys));
+    return keys;
+}
+
+static void add_missing_keys(Reach *reach) {
+    BwChange *after = reach->update->after;
+    const uint32_t count = bw_change_item_count(after, BW_STORED_RECORDS);
+    for (uint32_t number = bw_change_item_count(after, BW_STORED_KEYS) + 1; number <= count;
+         number++) {
+        const BwStr packed = record_of(reach->update, number);
+        BwMatchKeys keys = {.hash = bw_hash(packed, 0)};
+        BwRecord record;
+        bw_record_unpack(&reach->scratch, packed, &record);
+        if (record.kind == BW_WORK) {
+            const BwProfile profile = bw_profile_of(&reach->scratch, &record);
+            bw_keys_set_identifiers(&keys, &reach->scratch, &record);
+            bw_keys_set_blocks(&keys, &profile);
+        }
+        bw_change_append(after, BW_STORED_KEYS, (BwStr){(const char *)&keys, sizeof keys});
+        bw_arena_clear(&reach->scratch);
+    }
+}
+
+// Replaces `found` by the keys that tie a record to others whatever else they say.
+static void find_hard_keys(Reach *reach, uint64_t record, BwEntries *found) {
+    BwRules *rules = &reach->update->corpus->rules;
+    const BwMatchKeys keys = keys_of(reach->update, record);
+    found->count = 0;
+    bw_rules_select_record(rules, &reach->scratch, record_of(reach->update, record), 0, found);
+    BW_EACH (entry, *found)
+        entry->key = bw_rule_key(rules, entry->key);
+    for (size_t i = 0; i < BW_IDENTIFIER_COUNT; i++) {
+        if (keys.identifiers[i])
+            BW_PUSH(*found, (BwEntry){keys.identifiers[i], 0});
+    }
+}
+
+static void file_keys(Reach *reach, const BwKeys *records, bool is_added) {
+    BwEntries hard = {0};
+    BW_EACH (record, *records) {
+        const BwMatchKeys keys = keys_of(reach->update, *record);
+        find_hard_keys(reach, *record, &hard);
+        BW_EACH (entry, hard)
+            bw_update_file(reach->update, BW_RECORDS_BY_KEY,
+                           bw_pair(bw_short_key(entry->key), (uint32_t)*record), is_added);
+        for (size_t i = 0; i < BW_MOST_BLOCKS; i++) {
+            if (keys.blocks[i])
+                bw_update_file(reach->update, BW_RECORDS_BY_BLOCK,
+                               bw_pair(bw_short_key(keys.blocks[i]), (uint32_t)*record), is_added);
+        }
+    }
+    free(hard.at);
+}
+
+// The pairs of records that a block compares, each both ways round. The caller frees them.
+static BwKeys pairs_in_block(Reach *reach, BwChange *view, uint64_t block) {
+    BW_VEC(BwMatchKeys) keys = {0};
+    BwEntries members = {0};
+    BwKeys pairs = {0};
+    bw_store_lookup(view, BW_RECORDS_BY_BLOCK, bw_short_key(block), &reach->found);
+    BW_EACH (record, reach->found) {
+        BW_PUSH(keys, keys_of(reach->update, *record));
+        for (size_t i = 0; i < BW_MOST_BLOCKS; i++) {
+            if (BW_LAST(keys).blocks[i] == block)
+                BW_PUSH(members, (BwEntry){0, keys.count - 1});
+        }
+    }
+    bw_block_pairs(keys.at, members, false, &pairs);
+    for (size_t i = 0, count = pairs.count; i < count; i++) {
+        const uint32_t a = (uint32_t)reach->found.at[bw_first(pairs.at[i])];
+        const uint32_t b = (uint32_t)reach->found.at[bw_second(pairs.at[i])];
+        pairs.at[i] = bw_pair(a, b);
+        BW_PUSH(pairs, bw_pair(b, a));
+    }
+    free(keys.at);
+    free(members.at);
+    return pairs;
+}
+
+static size_t profile_index(Reach *reach, uint32_t number) {
+    uint64_t *place = bw_map_at(&reach->profiles, number);
+    if (!*place) {
+        BwRecord record;
+        bw_record_unpack(&reach->scratch, record_of(reach->update, number), &record);
+        BW_APPEND(&reach->arena, reach->profile_list, bw_profile_of(&reach->arena, &record));
+        *place = reach->profile_list.count;
+        bw_arena_clear(&reach->scratch);
+    }
+    return *place - 1;
+}
+
+static bool are_alike(Reach *reach, uint64_t pair) {
+    // The matcher compares them in the order of their hashes.
+    if (keys_of(reach->update, bw_first(pair)).hash > keys_of(reach->update, bw_second(pair)).hash)
+        pair = bw_pair(bw_second(pair), bw_first(pair));
+    uint64_t *verdict = bw_map_at(&reach->verdicts, pair);
+    if (!*verdict) {
+        const size_t a = profile_index(reach, bw_first(pair));
+        const size_t b = profile_index(reach, bw_second(pair));
+        const BwLikeness likeness =
+            bw_likeness(&reach->profile_list.at[a], &reach->profile_list.at[b]);
+        *verdict = likeness.score || likeness.is_version ? 2 : 1;
+    }
+    return *verdict == 2;
+}
+
+static void add_if_alive(Reach *reach, uint32_t record) {
+    if (bw_store_lookup_one(reach->update->after, BW_RECORD_SOURCES, record, &reach->found))
+        bw_closure_add(&reach->reached, record);
+}
+
+static void follow_hard_keys(Reach *reach, uint64_t record) {
+    BwEntries hard = {0};
+    find_hard_keys(reach, record, &hard);
+    BW_EACH (entry, hard) {
+        if (!bw_map_first_visit(&reach->seen_keys, entry->key))
+            continue;
+        bw_store_lookup(reach->update->after, BW_RECORDS_BY_KEY, bw_short_key(entry->key),
+                        &reach->found);
+        BW_EACH (other, reach->found)
+            bw_closure_add(&reach->reached, *other);
+    }
+    free(hard.at);
+}
+
+// A record that comes or goes also changes which of its neighbours are compared with each other.
+static void seed(Reach *reach, const BwKeys *records) {
+    BW_EACH (record, *records) {
+        const BwMatchKeys keys = keys_of(reach->update, *record);
+        add_if_alive(reach, (uint32_t)*record);
+        follow_hard_keys(reach, *record);
+        for (size_t i = 0; i < BW_MOST_BLOCKS; i++) {
+            if (!keys.blocks[i] || !bw_map_first_visit(&reach->seen_keys, ~keys.blocks[i]))
+                continue;
+            const BwKeys before = pairs_in_block(reach, reach->update->before, keys.blocks[i]);
+            const BwTurnover change = bw_turnover_between(
+                before, pairs_in_block(reach, reach->update->after, keys.blocks[i]));
+            for (size_t side = 0; side < 2; side++) {
+                const BwKeys pairs = side ? change.added : change.removed;
+                BW_EACH (pair, pairs) {
+                    if (are_alike(reach, *pair))
+                        add_if_alive(reach, bw_first(*pair));
+                }
+                free(pairs.at);
+            }
+        }
+    }
+}
+
+static void follow_block(Reach *reach, uint32_t index, uint64_t block) {
+    uint64_t *place = bw_map_at(&reach->blocks, block);
+    if (!*place) {
+        BW_APPEND(&reach->arena, reach->block_list,
+                  pairs_in_block(reach, reach->update->after, block));
+        bw_keys_sort_unique(&BW_LAST(reach->block_list));
+        *place = reach->block_list.count;
+    }
+    const BwKeys pairs = reach->block_list.at[*place - 1];
+    const uint32_t record = (uint32_t)reach->reached.items.at[index];
+    for (size_t i = bw_keys_lower_bound(&pairs, bw_pair(record, 0));
+         i < pairs.count && bw_first(pairs.at[i]) == record; i++) {
+        if (are_alike(reach, pairs.at[i]))
+            BW_PUSH(reach->pairs,
+                    bw_pair(index, bw_closure_add(&reach->reached, bw_second(pairs.at[i]))));
+    }
+}
+
+static void follow_links(Reach *reach) {
+    for (; reach->followed < reach->reached.items.count; reach->followed++) {
+        const uint64_t record = reach->reached.items.at[reach->followed];
+        const BwMatchKeys keys = keys_of(reach->update, record);
+        follow_hard_keys(reach, record);
+        for (size_t i = 0; i < BW_MOST_BLOCKS; i++) {
+            if (keys.blocks[i])
+                follow_block(reach, (uint32_t)reach->followed, keys.blocks[i]);
+        }
+    }
+}
+
+static void follow_path(Reach *reach, const char *path) {
+    if (!path || !bw_map_first_visit(&reach->seen_paths, bw_wanted_path_hash(path)))
+        return;
+    BwKeys works = {0};
+    bw_store_lookup(reach->update->before, BW_WORKS_BY_NAME,
+                    bw_short_key(bw_wanted_path_hash(path)), &works);
+    BW_EACH (number, works) {
+        BwStoredWork work;
+        bw_store_work(reach->update->before, (uint32_t)*number, &reach->arena, &work);
+        BW_EACH (member, work.members)
+            add_if_alive(reach, *member);
+    }
+    free(works.at);
+}
+
+// The works that the removed and the reached records were part of. The caller frees them.
+static BwKeys former_works(Reach *reach) {
+    BwKeys works = {0};
+    const BwKeys lists[] = {reach->update->records.removed, reach->reached.items};
+    for (size_t i = 0; i < BW_COUNT(lists) && !reach->update->is_rebuild; i++) {
+        BW_EACH (record, lists[i]) {
+            const uint32_t work = bw_store_lookup_one(reach->update->before, BW_WORK_OF,
+                                                      (uint32_t)*record, &reach->found);
+            if (work)
+                BW_PUSH(works, work);
+        }
+    }
+    bw_keys_sort_unique(&works);
+    return works;
+}
+
+static BwPlace place_of(Reach *reach, uint32_t record) {
+    BwUpdate *update = reach->update;
+    uint64_t *number =
+        bw_map_get(&reach->places, record)
+            ? NULL
+            : bw_map_at(&reach->sources, bw_store_lookup_one(update->after, BW_RECORD_SOURCES,
+                                                             record, &reach->found));
+    if (number && *number) {
+        BwStoredSource *source = &update->sources->at[*number - 1];
+        *number = 0;
+        bw_store_open_source(update->before, &update->corpus->arena, source, NULL);
+        BW_EACH (entry, source->entries) {
+            BW_PUSH(reach->place_list, entry->place);
+            *bw_map_at(&reach->places, entry->resolved) = reach->place_list.count;
+        }
+    }
+    const uint64_t place = bw_map_get(&reach->places, record);
+    return place ? reach->place_list.at[place - 1] : bw_in_file(NULL);
+}
+
+// Finding the places reads whole sources, and only warnings need them.
+static void weave_reached(Reach *reach, BwWeave *weave, BwDiag *diag, bool with_places) {
+    BW_VEC(BwSourceRecord) records = {0};
+    BW_EACH (record, reach->reached.items)
+        BW_PUSH(records, (BwSourceRecord){record_of(reach->update, *record),
+                                          with_places ? place_of(reach, (uint32_t)*record)
+                                                      : bw_in_file("")});
+    bw_weave_works(weave, records.at, records.count,
+                   &(BwWeaveOptions){.rules = &reach->update->corpus->rules,
+                                     .pairs = &reach->pairs,
+                                     .diag = diag});
+    free(records.at);
+}
+
+// Which path a work wants is known only once it is merged, so this goes on until nothing is added.
+static void reach_affected(Reach *reach, BwWeave *weave) {
+    seed(reach, &reach->update->records.removed);
+    seed(reach, &reach->update->records.added);
+    BwDiag heard = {0};
+    do {
+        follow_links(reach);
+        bw_weave_free(weave);
+        heard = (BwDiag){0};
+        weave_reached(reach, weave, &heard, false);
+        const BwKeys former = former_works(reach);
+        BW_EACH (number, former) {
+            BwStoredWork work;
+            bw_store_work(reach->update->before, (uint32_t)*number, &reach->arena, &work);
+            follow_path(reach, work.work.path);
+        }
+        free(former.at);
+        BW_EACH (work, weave->works)
+            follow_path(reach, work->path);
+    } while (reach->followed < reach->reached.items.count);
+    if (!heard.count[BW_WARNING])
+        return;
+    bw_weave_free(weave);
+    weave_reached(reach, weave, reach->update->corpus->diag, true);
+}
+
+static void reach_all(Reach *reach, BwWeave *weave) {
+    BW_VEC(BwMatchKeys) keys = {0};
+    BW_EACH (record, reach->update->records.added) {
+        BW_PUSH(reach->reached.items, *record);
+        BW_PUSH(keys, keys_of(reach->update, *record));
+    }
+    bw_candidate_pairs(keys.at, keys.count, false, &reach->pairs);
+    free(keys.at);
+    weave_reached(reach, weave, reach->update->corpus->diag, true);
+}
+
+// Gives their numbers in the store. The caller frees them.
+static BwKeys intern_works(Reach *reach, BwWeave *weave) {
+    BwChange *after = reach->update->after;
+    bw_weave_mentions(weave);
+    uint32_t *numbers = bw_alloc(bw_interner_count(&weave->mentions) + 1, sizeof *numbers);
+    for (uint32_t i = 1; i <= bw_interner_count(&weave->mentions); i++)
+        numbers[i] =
+            bw_change_intern(after, BW_STORED_MENTIONS, bw_interner_get(&weave->mentions, i));
+    BW_EACH (link, weave->links)
+        *link = numbers[*link];
+    BW_EACH (member, weave->members)
+        *member = (uint32_t)reach->reached.items.at[*member];
+    BwKeys works = {0};
+    BwBuffer scratch = {0};
+    BW_EACH (work, weave->works) {
+        work->own_mention = numbers[work->own_mention];
+        BW_PUSH(works,
+                bw_store_intern_work(
+                    after,
+                    &(BwStoredWork){*work,
+                                    {weave->members.at + work->first_member, work->member_count, 0},
+                                    {weave->links.at + work->first_link, work->link_count, 0}},
+                    &scratch));
+    }
+    free(scratch.data);
+    free(numbers);
+    return works;
+}
+
+static void file_work(Reach *reach, uint32_t number, bool is_added, BwKeys *mentions) {
+    BwUpdate *update = reach->update;
+    BwStoredWork stored;
+    bw_store_work(update->after, number, &reach->scratch, &stored);
+    const BwWork *work = &stored.work;
+    BW_EACH (member, stored.members)
+        bw_update_file(update, BW_WORK_OF, bw_pair(*member, number), is_added);
+    for (size_t i = 0; i <= stored.links.count; i++) {
+        const uint32_t mention = i < stored.links.count ? stored.links.at[i] : work->own_mention;
+        if (!mention)
+            continue;
+        bw_update_file(update, BW_MENTION_USES, bw_pair(mention, number), is_added);
+        BW_PUSH(*mentions, mention);
+    }
+    if (work->kind == BW_PREAMBLE)
+        bw_update_file(update, BW_WORKS_BY_NAME, bw_pair(BW_PREAMBLE_KEY, number), is_added);
+    if (work->kind == BW_WORK) {
+        bw_update_file(update, BW_WORKS_BY_NAME,
+                       bw_pair(bw_short_key(bw_hash_text(work->iri, 0)), number), is_added);
+        bw_update_file(update, BW_WORKS_BY_NAME,
+                       bw_pair(bw_short_key(bw_wanted_path_hash(work->path)), number), is_added);
+        update->head.counts.works += is_added ? 1 : UINT64_MAX;
+    }
+    bw_arena_clear(&reach->scratch);
+}
+
+static void free_reach(Reach *reach) {
+    BwMap *const maps[] = {&reach->seen_keys, &reach->seen_paths, &reach->verdicts,
+                           &reach->profiles,  &reach->blocks,     &reach->places,
+                           &reach->sources};
+    for (size_t i = 0; i < BW_COUNT(maps); i++)
+        bw_map_free(maps[i]);
+    BW_EACH (pairs, reach->block_list)
+        free(pairs->at);
+    bw_closure_free(&reach->reached);
+    free(reach->pairs.at);
+    free(reach->place_list.at);
+    free(reach->found.at);
+    bw_arena_free(&reach->arena);
+    bw_arena_free(&reach->scratch);
+}
+
+void bw_update_works(BwUpdate *update) {
+    Reach reach = {.update = update};
+    for (size_t i = 0; i < update->sources->count; i++)
+        *bw_map_at(&reach.sources, update->sources->at[i].id) = i + 1;
+    add_missing_keys(&reach);
+    file_keys(&reach, &update->records.removed, false);
+    file_keys(&reach, &update->records.added, true);
+    BwWeave weave = {0};
+    (update->is_rebuild ? reach_all : reach_affected)(&reach, &weave);
+    update->works = bw_turnover_between(former_works(&reach), intern_works(&reach, &weave));
+    bw_weave_free(&weave);
+    BwKeys mentions = {0};
+    BW_EACH (work, update->works.removed)
+        file_work(&reach, (uint32_t)*work, false, &mentions);
+    BW_EACH (work, update->works.added)
+        file_work(&reach, (uint32_t)*work, true, &mentions);
+    update->mentions = bw_turnover_of(update, BW_MENTION_USES, &mentions);
+    free_reach(&reach);
+}
