@@ -4,7 +4,7 @@
 #include <pthread.h>
 #include <sched.h>
 
-struct BwRelay {
+struct BwWorker {
     void (*consume)(void *context, size_t batch);
     void *context;
     locale_t locale; // the caller's: jansson aborts if two threads differ in their decimal point
@@ -17,33 +17,33 @@ struct BwRelay {
     bool is_finished;
 };
 
-BwRelay *bw_relay_new(void (*consume)(void *context, size_t batch), void *context) {
-    BwRelay *relay = bw_alloc(1, sizeof *relay);
-    relay->consume = consume;
-    relay->context = context;
-    relay->locale = uselocale(NULL);
-    pthread_mutex_init(&relay->lock, NULL);
-    pthread_cond_init(&relay->changed, NULL);
-    return relay;
+BwWorker *bw_worker_new(void (*consume)(void *context, size_t batch), void *context) {
+    BwWorker *worker = bw_alloc(1, sizeof *worker);
+    worker->consume = consume;
+    worker->context = context;
+    worker->locale = uselocale(NULL);
+    pthread_mutex_init(&worker->lock, NULL);
+    pthread_cond_init(&worker->changed, NULL);
+    return worker;
 }
 
 static void *consume_all(void *context) {
-    BwRelay *relay = context;
-    uselocale(relay->locale);
-    pthread_mutex_lock(&relay->lock);
+    BwWorker *worker = context;
+    uselocale(worker->locale);
+    pthread_mutex_lock(&worker->lock);
     for (;;) {
-        while (relay->consumed == relay->passed && !relay->is_finished)
-            pthread_cond_wait(&relay->changed, &relay->lock);
-        if (relay->consumed == relay->passed)
+        while (worker->consumed == worker->passed && !worker->is_finished)
+            pthread_cond_wait(&worker->changed, &worker->lock);
+        if (worker->consumed == worker->passed)
             break;
-        const size_t batch = relay->consumed % BW_RELAY_BATCHES;
-        pthread_mutex_unlock(&relay->lock);
-        relay->consume(relay->context, batch);
-        pthread_mutex_lock(&relay->lock);
-        relay->consumed++;
-        pthread_cond_signal(&relay->changed);
+        const size_t batch = worker->consumed % BW_WORKER_BATCHES;
+        pthread_mutex_unlock(&worker->lock);
+        worker->consume(worker->context, batch);
+        pthread_mutex_lock(&worker->lock);
+        worker->consumed++;
+        pthread_cond_signal(&worker->changed);
     }
-    pthread_mutex_unlock(&relay->lock);
+    pthread_mutex_unlock(&worker->lock);
     return NULL;
 }
 
@@ -52,33 +52,33 @@ static bool has_spare_core(void) {
     return sched_getaffinity(0, sizeof cores, &cores) != 0 || CPU_COUNT(&cores) > 1;
 }
 
-static size_t pass(BwRelay *relay, bool is_last) {
-    if (!relay->has_thread) {
-        relay->consume(relay->context, relay->passed++ % BW_RELAY_BATCHES);
-        return ++relay->consumed % BW_RELAY_BATCHES;
+static size_t pass(BwWorker *worker, bool is_last) {
+    if (!worker->has_thread) {
+        worker->consume(worker->context, worker->passed++ % BW_WORKER_BATCHES);
+        return ++worker->consumed % BW_WORKER_BATCHES;
     }
-    pthread_mutex_lock(&relay->lock);
-    const size_t next = ++relay->passed % BW_RELAY_BATCHES;
-    relay->is_finished = is_last;
-    pthread_cond_signal(&relay->changed);
-    while (relay->passed - relay->consumed == BW_RELAY_BATCHES)
-        pthread_cond_wait(&relay->changed, &relay->lock);
-    pthread_mutex_unlock(&relay->lock);
+    pthread_mutex_lock(&worker->lock);
+    const size_t next = ++worker->passed % BW_WORKER_BATCHES;
+    worker->is_finished = is_last;
+    pthread_cond_signal(&worker->changed);
+    while (worker->passed - worker->consumed == BW_WORKER_BATCHES)
+        pthread_cond_wait(&worker->changed, &worker->lock);
+    pthread_mutex_unlock(&worker->lock);
     return next;
 }
 
-size_t bw_relay_pass(BwRelay *relay) {
-    if (!relay->has_thread && !relay->passed)
-        relay->has_thread =
-            has_spare_core() && pthread_create(&relay->thread, NULL, consume_all, relay) == 0;
-    return pass(relay, false);
+size_t bw_worker_pass(BwWorker *worker) {
+    if (!worker->has_thread && !worker->passed)
+        worker->has_thread =
+            has_spare_core() && pthread_create(&worker->thread, NULL, consume_all, worker) == 0;
+    return pass(worker, false);
 }
 
-void bw_relay_finish(BwRelay *relay) {
-    pass(relay, true);
-    if (relay->has_thread)
-        pthread_join(relay->thread, NULL);
-    pthread_mutex_destroy(&relay->lock);
-    pthread_cond_destroy(&relay->changed);
-    free(relay);
+void bw_worker_finish(BwWorker *worker) {
+    pass(worker, true);
+    if (worker->has_thread)
+        pthread_join(worker->thread, NULL);
+    pthread_mutex_destroy(&worker->lock);
+    pthread_cond_destroy(&worker->changed);
+    free(worker);
 }

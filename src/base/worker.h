@@ -5,13 +5,13 @@
 
 #include "base/memory.h"
 
-enum { BW_RELAY_BATCHES = 4 };
+enum { BW_WORKER_BATCHES = 4 };
 
-typedef struct BwRelay BwRelay;
+typedef struct BwWorker BwWorker;
 
-// Batches are numbered below BW_RELAY_BATCHES, and are used again. The first to fill is 0.
-BwRelay *bw_relay_new(void (*consume)(void *context, size_t batch), void *context);
-size_t bw_relay_pass(BwRelay *relay); // hands on the current batch, and gives the next to fill
-void bw_relay_finish(BwRelay *relay); // hands on the current batch, waits for all, and frees it
+// Batches are numbered below BW_WORKER_BATCHES, and are used again. The first to fill is 0.
+BwWorker *bw_worker_new(void (*consume)(void *context, size_t batch), void *context);
+size_t bw_worker_pass(BwWorker *worker); // hands on the current batch, and gives the next to fill
+void bw_worker_finish(BwWorker *worker); // hands on the current batch, waits for all, and frees it
 
 #endif

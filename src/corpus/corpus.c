@@ -34,7 +34,7 @@ void bw_corpus_free(BwCorpus *corpus) {
     bw_memory_graph_free(corpus->graph);
     bw_weave_free(&corpus->weave);
     bw_bib_macros_free(&corpus->macros);
-    bw_interner_free(&corpus->loose);
+    bw_interner_free(&corpus->passthrough);
     bw_rules_free(&corpus->rules);
     free(corpus->records.at);
     free(corpus->rule_files.data);
@@ -100,8 +100,9 @@ static void expect_entities(const Named *next, const Named *end) {
 }
 
 static void map_all(const BwWeave *weave, BwMapper *mapper) {
-    // Loose statements steer the mapper as it goes, so they keep all on one thread.
-    BwHandover *handover = mapper->more ? NULL : bw_handover_begin(&mapper->sink, &mapper->nodes);
+    // Passthrough statements steer the mapper as it goes, so they keep all on one thread.
+    BwThreadedSink *threaded =
+        mapper->more ? NULL : bw_threaded_sink_begin(&mapper->sink, &mapper->nodes);
     NamedItems items = {0};
     BW_EACH (work, weave->works) {
         BwRecord record;
@@ -114,7 +115,7 @@ static void map_all(const BwWeave *weave, BwMapper *mapper) {
         BwRecord record;
         bw_weave_record(weave, named->item, &mapper->nodes.arena, &record);
         bw_map_record(mapper, &record);
-        bw_handover_mark(handover);
+        bw_threaded_sink_mark(threaded);
     }
     items.count = 0;
     BW_EACH (entity, weave->entities) {
@@ -125,9 +126,9 @@ static void map_all(const BwWeave *weave, BwMapper *mapper) {
     BW_EACH (named, items) {
         expect_entities(named, items.at + items.count);
         bw_map_entity(mapper, named->item);
-        bw_handover_mark(handover);
+        bw_threaded_sink_mark(threaded);
     }
-    bw_handover_end(handover);
+    bw_threaded_sink_end(threaded);
     free(items.at);
 }
 
@@ -139,10 +140,11 @@ void bw_corpus_emit(BwCorpus *corpus, BwSink sink) {
                        .base = corpus->options.base,
                        .shared = &shared,
                        .nodes.world = corpus->world};
-    BwLoose *loose = bw_interner_count(&corpus->loose) ? bw_loose_begin(corpus, &mapper) : NULL;
+    BwPassthrough *passthrough =
+        bw_interner_count(&corpus->passthrough) ? bw_passthrough_begin(corpus, &mapper) : NULL;
     map_all(weave, &mapper);
-    if (loose)
-        bw_loose_end(loose);
+    if (passthrough)
+        bw_passthrough_end(passthrough);
     bw_mapper_free(&mapper);
     bw_map_free(&shared);
 }

@@ -36,7 +36,7 @@ typedef struct {
     BwWorld *world;
     BwArena arena;
     BW_VEC(BwSourceRecord) records;
-    BwInterner loose; // the statements that no record holds, each packed as four terms
+    BwInterner passthrough; // the statements that no record holds, each packed as four terms
     BwBibMacros macros;
     BwRules rules;
     BwBuffer rule_files; // the name and the text of each, packed

@@ -3,7 +3,7 @@
 #include "base/minted.h"
 #include "base/pack.h"
 
-struct BwLoose {
+struct BwPassthrough {
     BwSink sink;
     BwNodes nodes;
     const char *base;
@@ -33,7 +33,7 @@ static void pack_statement(BwBuffer *out, const raptor_statement *statement) {
                         bw_term_of_node(statement->object), bw_term_of_node(statement->graph)});
 }
 
-void bw_loose_unpack(BwStr packed, BwTerm terms[BW_POSITIONS]) {
+void bw_passthrough_unpack(BwStr packed, BwTerm terms[BW_POSITIONS]) {
     for (size_t i = 0; i < BW_POSITIONS; i++)
         terms[i] = bw_term_decode(bw_unpack_str(&packed));
 }
@@ -46,7 +46,7 @@ static void keep(void *context, const raptor_statement *statement, BwNesting nes
     free(packed.data);
 }
 
-BwSink bw_loose_sink(BwInterner *packed) {
+BwSink bw_passthrough_sink(BwInterner *packed) {
     return (BwSink){keep, packed};
 }
 
@@ -58,17 +58,17 @@ static BwTerm rebased(BwArena *arena, BwTerm term, const char *base) {
     return term;
 }
 
-static void move_statements(BwLoose *loose, const BwInterner *statements,
+static void move_statements(BwPassthrough *passthrough, const BwInterner *statements,
                             const BwAliases *aliases) {
     for (uint32_t number = 1; number <= bw_interner_count(statements); number++) {
         BwTerm terms[BW_POSITIONS];
-        bw_loose_unpack(bw_interner_get(statements, number), terms);
+        bw_passthrough_unpack(bw_interner_get(statements, number), terms);
         bw_aliases_apply(aliases, terms);
         for (size_t i = BW_SUBJECT; i <= BW_OBJECT; i += 2)
-            terms[i] = rebased(&loose->nodes.arena, terms[i], loose->base);
-        pack_terms(&loose->scratch, terms);
-        bw_intern(&loose->moved, bw_buffer_str(&loose->scratch));
-        bw_nodes_clear(&loose->nodes);
+            terms[i] = rebased(&passthrough->nodes.arena, terms[i], passthrough->base);
+        pack_terms(&passthrough->scratch, terms);
+        bw_intern(&passthrough->moved, bw_buffer_str(&passthrough->scratch));
+        bw_nodes_clear(&passthrough->nodes);
     }
 }
 
@@ -89,10 +89,10 @@ void bw_sink_add_terms(BwSink sink, BwNodes *nodes, const BwTerm terms[BW_POSITI
     bw_nodes_clear(nodes);
 }
 
-static void write_statement(BwLoose *loose, BwStr *packed) {
+static void write_statement(BwPassthrough *passthrough, BwStr *packed) {
     BwTerm terms[BW_POSITIONS];
-    bw_loose_unpack(*packed, terms);
-    bw_sink_add_terms(loose->sink, &loose->nodes, terms);
+    bw_passthrough_unpack(*packed, terms);
+    bw_sink_add_terms(passthrough->sink, &passthrough->nodes, terms);
     packed->size = 0;
 }
 
@@ -101,60 +101,62 @@ static uint64_t subject_hash(BwStr packed) {
 }
 
 static void write_about(void *context, const raptor_term *subject) {
-    BwLoose *loose = context;
+    BwPassthrough *passthrough = context;
     const uint64_t hash = bw_node_hash(bw_term_of_node(subject));
-    for (size_t i = bw_map_get(&loose->first_about, hash);
-         i && i <= loose->sorted.count && loose->sorted.at[i - 1].size &&
-         subject_hash(loose->sorted.at[i - 1]) == hash;
+    for (size_t i = bw_map_get(&passthrough->first_about, hash);
+         i && i <= passthrough->sorted.count && passthrough->sorted.at[i - 1].size &&
+         subject_hash(passthrough->sorted.at[i - 1]) == hash;
          i++)
-        write_statement(loose, &loose->sorted.at[i - 1]);
+        write_statement(passthrough, &passthrough->sorted.at[i - 1]);
 }
 
 static void pass_mapped(void *context, const raptor_statement *statement, BwNesting nesting) {
-    BwLoose *loose = context;
-    if (bw_map_get(&loose->first_about, bw_node_hash(bw_term_of_node(statement->subject)))) {
-        pack_statement(&loose->scratch, statement);
-        if (bw_interner_find(&loose->moved, bw_buffer_str(&loose->scratch)))
+    BwPassthrough *passthrough = context;
+    if (bw_map_get(&passthrough->first_about, bw_node_hash(bw_term_of_node(statement->subject)))) {
+        pack_statement(&passthrough->scratch, statement);
+        if (bw_interner_find(&passthrough->moved, bw_buffer_str(&passthrough->scratch)))
             return;
     }
-    loose->sink.add(loose->sink.context, statement, loose->names_signatures ? BW_PLAIN : nesting);
+    passthrough->sink.add(passthrough->sink.context, statement,
+                          passthrough->names_signatures ? BW_PLAIN : nesting);
 }
 
-BwLoose *bw_loose_begin(BwCorpus *corpus, BwMapper *mapper) {
-    BwLoose *loose = bw_alloc(1, sizeof *loose);
-    *loose = (BwLoose){.sink = mapper->sink, .nodes.world = corpus->world, .base = mapper->base};
+BwPassthrough *bw_passthrough_begin(BwCorpus *corpus, BwMapper *mapper) {
+    BwPassthrough *passthrough = bw_alloc(1, sizeof *passthrough);
+    *passthrough =
+        (BwPassthrough){.sink = mapper->sink, .nodes.world = corpus->world, .base = mapper->base};
     BwAliases aliases = {0};
     BW_EACH (work, corpus->weave.works) {
         BwRecord record;
-        bw_weave_record(&corpus->weave, work, &loose->nodes.arena, &record);
-        bw_aliases_add(&aliases, &loose->nodes.arena, &record);
-        bw_nodes_clear(&loose->nodes);
+        bw_weave_record(&corpus->weave, work, &passthrough->nodes.arena, &record);
+        bw_aliases_add(&aliases, &passthrough->nodes.arena, &record);
+        bw_nodes_clear(&passthrough->nodes);
     }
-    move_statements(loose, &corpus->loose, &aliases);
-    loose->names_signatures = aliases.names_signatures;
+    move_statements(passthrough, &corpus->passthrough, &aliases);
+    passthrough->names_signatures = aliases.names_signatures;
     bw_aliases_free(&aliases);
-    for (uint32_t number = 1; number <= bw_interner_count(&loose->moved); number++)
-        BW_PUSH(loose->sorted, bw_interner_get(&loose->moved, number));
-    BW_SORT(loose->sorted, compare_statements);
-    for (size_t i = loose->sorted.count; i > 0; i--)
-        *bw_map_at(&loose->first_about, subject_hash(loose->sorted.at[i - 1])) = i;
-    mapper->sink = (BwSink){pass_mapped, loose};
+    for (uint32_t number = 1; number <= bw_interner_count(&passthrough->moved); number++)
+        BW_PUSH(passthrough->sorted, bw_interner_get(&passthrough->moved, number));
+    BW_SORT(passthrough->sorted, compare_statements);
+    for (size_t i = passthrough->sorted.count; i > 0; i--)
+        *bw_map_at(&passthrough->first_about, subject_hash(passthrough->sorted.at[i - 1])) = i;
+    mapper->sink = (BwSink){pass_mapped, passthrough};
     mapper->more = write_about;
-    mapper->context = loose;
-    return loose;
+    mapper->context = passthrough;
+    return passthrough;
 }
 
-void bw_loose_end(BwLoose *loose) {
-    BW_EACH (packed, loose->sorted) {
+void bw_passthrough_end(BwPassthrough *passthrough) {
+    BW_EACH (packed, passthrough->sorted) {
         if (packed->size)
-            write_statement(loose, packed);
+            write_statement(passthrough, packed);
     }
-    bw_nodes_free(&loose->nodes);
-    bw_interner_free(&loose->moved);
-    bw_map_free(&loose->first_about);
-    free(loose->sorted.at);
-    free(loose->scratch.data);
-    free(loose);
+    bw_nodes_free(&passthrough->nodes);
+    bw_interner_free(&passthrough->moved);
+    bw_map_free(&passthrough->first_about);
+    free(passthrough->sorted.at);
+    free(passthrough->scratch.data);
+    free(passthrough);
 }
 
 static const raptor_term *filtered(BwRawFilter *filter, const raptor_term *node) {

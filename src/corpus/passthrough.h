@@ -7,17 +7,17 @@
 #include "corpus/corpus.h"
 
 // Adds each statement to `packed`, which must outlive the sink.
-BwSink bw_loose_sink(BwInterner *packed);
-void bw_loose_unpack(BwStr packed, BwTerm terms[BW_POSITIONS]);
+BwSink bw_passthrough_sink(BwInterner *packed);
+void bw_passthrough_unpack(BwStr packed, BwTerm terms[BW_POSITIONS]);
 void bw_sink_add_terms(BwSink sink, BwNodes *nodes,
                        const BwTerm terms[BW_POSITIONS]); // clears `nodes`
 
-typedef struct BwLoose BwLoose;
+typedef struct BwPassthrough BwPassthrough;
 
-// Steps between the mapper and its sink: adds the loose statements about each node where the
+// Steps between the mapper and its sink: adds the passthrough statements about each node where the
 // mapper describes it, and drops the mapper's copy of any that both have.
-BwLoose *bw_loose_begin(BwCorpus *corpus, BwMapper *mapper);
-void bw_loose_end(BwLoose *loose); // writes the rest, and frees it
+BwPassthrough *bw_passthrough_begin(BwCorpus *corpus, BwMapper *mapper);
+void bw_passthrough_end(BwPassthrough *passthrough); // writes the rest, and frees it
 
 // A sink that moves IRIs minted under the default base to `base`.
 typedef struct {

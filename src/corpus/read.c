@@ -74,13 +74,13 @@ static BwFileOutcome read_input(BwCorpus *corpus, BwInput *input, const char *ir
         filter.label_prefix = bw_arena_format(&names.arena, "file%zu_", corpus->files);
     const bool raw = named || corpus->options.raw;
     if (!filter.sink.add)
-        filter.sink = bw_loose_sink(&corpus->loose);
+        filter.sink = bw_passthrough_sink(&corpus->passthrough);
     reading.rdf.sink = raw ? bw_raw_filter_sink(&filter) : bw_triples_sink(&triples);
     const bool known = bw_read_formats(&reading, named ? NULL : corpus->options.from);
     bw_lift(&triples, input->place.file, reading.records);
     bw_triples_pass_unused(&triples, corpus->world,
                            corpus->record_sink.add ? bw_raw_filter_sink(&filter)
-                                                   : bw_loose_sink(&corpus->loose));
+                                                   : bw_passthrough_sink(&corpus->passthrough));
     bw_triples_free(&triples);
     bw_nodes_free(&filter.nodes);
     bw_nodes_free(&names);
@@ -142,8 +142,8 @@ static bool read_paths(BwCorpus *corpus, const BwTexts *paths, Purpose purpose) 
     if (!ok || corpus->diag->count[BW_ERROR])
         return false;
     const bool is_barren = !corpus->works_read && !corpus->records.count &&
-                           !bw_interner_count(&corpus->loose) && !corpus->statement_sink.add &&
-                           corpus->diag->count[BW_SKIPPED];
+                           !bw_interner_count(&corpus->passthrough) &&
+                           !corpus->statement_sink.add && corpus->diag->count[BW_SKIPPED];
     return !files.count || (read && !is_barren) ||
            BW_FAIL(corpus->diag,
                    bw_in_file(files.count == 1 && !bw_same(files.at[0], "-") ? files.at[0] : NULL),

@@ -53,7 +53,7 @@ void bw_set_edit_apply(const BwSetEdit *edit, BwPairs base, uint64_t first, uint
                        BwKeys *out);
 
 // Writes a change with a base as one transaction. It does not read the base, and may be repeated.
-// A change without one fills a new file, and is used up. Gives 0 or a BwFile's error.
-int bw_change_write(BwChange *change, BwFile *file);
+// A change without one fills a new file, and is used up. Gives 0 or a BwDataFile's error.
+int bw_change_write(BwChange *change, BwDataFile *file);
 
 #endif

@@ -16,7 +16,7 @@ enum {
 
 // After its first error it does nothing.
 typedef struct {
-    BwFile *file;
+    BwDataFile *file;
     bool is_new;
     MDB_txn *txn;
     MDB_cursor *cursor;
@@ -37,7 +37,7 @@ static void finish(Writer *writer) {
 // No one sees a new file until it is whole, so it is committed in pieces, between which its map may
 // move. The disk works on each piece while the next is made.
 static void start_piece(Writer *writer, size_t first_size) {
-    BwFile *file = writer->file;
+    BwDataFile *file = writer->file;
     finish(writer);
     MDB_envinfo info;
     MDB_stat tree;
@@ -283,7 +283,7 @@ static void write_all(Writer *writer, BwChange *change) {
         erase(writer, own, BW_RUN_LIST);
 }
 
-int bw_change_write(BwChange *change, BwFile *file) {
+int bw_change_write(BwChange *change, BwDataFile *file) {
     Writer writer = {.file = file, .is_new = !change->base};
     if (!writer.is_new)
         writer.error = bw_file_begin(file, 0, &writer.txn, &writer.cursor);

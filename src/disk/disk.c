@@ -10,14 +10,14 @@
 // Closing a second descriptor of a lock file would drop this process's locks on it, so all states
 // of a generation share one open file.
 struct BwOpenFile {
-    BwFile file;
+    BwDataFile file;
     size_t users;
     BwOpenFile *next;
 };
 
 struct BwDisk {
     BwFolder folder;
-    BwFileMode mode;
+    BwDataFileMode mode;
     pthread_mutex_t mutex; // guards what follows
     BwOpenFile *files;
     BwOpenFile *current; // stays open without users
@@ -53,7 +53,7 @@ static int use_file(BwDisk *disk, const char *path, uint64_t room) {
     close_unused(disk);
     if (disk->current)
         return 0;
-    BwFile file;
+    BwDataFile file;
     const int error = bw_file_open(&file, path, disk->mode, room);
     if (error)
         return error;
@@ -101,7 +101,7 @@ static int begin_reading(BwState *state, const char *path) {
         return error;
     state->file = state->disk->current;
     state->file->users++;
-    const BwFile *file = &state->file->file;
+    const BwDataFile *file = &state->file->file;
     error = file->unlisted ? lock_for_reading(state, path) : 0;
     if (!error)
         error = bw_file_measure(file->descriptor, &state->bytes);
@@ -224,7 +224,7 @@ static void keep_permissions(const char *from, const char *to, BwArena *arena) {
 
 static int write_generation(BwDisk *disk, BwChange *change, uint32_t old, BwArena *arena) {
     const char *path = bw_folder_data_path(&disk->folder, arena, old + 1);
-    BwFile file;
+    BwDataFile file;
     int error = bw_folder_announce(&disk->folder, old + 1);
     if (!error)
         error = bw_file_open(&file, path, BW_FROM_NOTHING, 0);
@@ -264,7 +264,7 @@ static int write_in_place(BwDisk *disk, BwChange *change, const char *path, BwDi
         int error = hold_file(disk, path, room, &held);
         if (error)
             return error;
-        BwFile *file = &held->file;
+        BwDataFile *file = &held->file;
         mdb_reader_check(file->env, NULL); // a killed reader would keep old pages from reuse
         error = bw_lock_in_turn(file->descriptor, disk->folder.name,
                                 "a reader without write permission", diag);

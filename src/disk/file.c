@@ -60,7 +60,7 @@ int bw_file_measure(int descriptor, uint64_t *used) {
     return (uint64_t)status.st_size < *used ? BW_FILE_TRUNCATED : 0;
 }
 
-static int measure_path(const char *path, BwFileMode mode, uint64_t *used) {
+static int measure_path(const char *path, BwDataFileMode mode, uint64_t *used) {
     const int descriptor =
         open(path, (mode == BW_READ_ONLY ? O_RDONLY : O_RDWR) | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0)
@@ -94,7 +94,7 @@ static uint64_t limit_of(int resource) {
                : UINT64_MAX;
 }
 
-static int open_environment(BwFile *file, const char *path, unsigned flags) {
+static int open_environment(BwDataFile *file, const char *path, unsigned flags) {
     int error = mdb_env_create(&file->env);
     if (!error)
         error = mdb_env_set_maxreaders(file->env, READERS);
@@ -111,8 +111,8 @@ static int open_environment(BwFile *file, const char *path, unsigned flags) {
     return error;
 }
 
-int bw_file_open(BwFile *file, const char *path, BwFileMode mode, uint64_t room) {
-    *file = (BwFile){.descriptor = -1};
+int bw_file_open(BwDataFile *file, const char *path, BwDataFileMode mode, uint64_t room) {
+    *file = (BwDataFile){.descriptor = -1};
     uint64_t used = 0;
     int error = mode == BW_FROM_NOTHING ? 0 : measure_path(path, mode, &used);
     if (error)
@@ -135,14 +135,14 @@ int bw_file_open(BwFile *file, const char *path, BwFileMode mode, uint64_t room)
     }
 }
 
-void bw_file_close(BwFile *file) {
+void bw_file_close(BwDataFile *file) {
     if (file->env)
         mdb_env_close(file->env);
     file->env = NULL;
     file->descriptor = -1;
 }
 
-int bw_file_begin(const BwFile *file, unsigned flags, MDB_txn **txn, MDB_cursor **cursor) {
+int bw_file_begin(const BwDataFile *file, unsigned flags, MDB_txn **txn, MDB_cursor **cursor) {
     *txn = NULL;
     int error = mdb_txn_begin(file->env, NULL, flags, txn);
     if (error == MDB_READERS_FULL && mdb_reader_check(file->env, NULL) == 0)
@@ -160,12 +160,12 @@ int bw_file_begin(const BwFile *file, unsigned flags, MDB_txn **txn, MDB_cursor 
     return error;
 }
 
-static int measure(const BwFile *file, uint64_t *used, struct stat *status) {
+static int measure(const BwDataFile *file, uint64_t *used, struct stat *status) {
     const int error = read_used(file->descriptor, used);
     return error || fstat(file->descriptor, status) == 0 ? error : errno;
 }
 
-int bw_file_extend(const BwFile *file, uint64_t more) {
+int bw_file_extend(const BwDataFile *file, uint64_t more) {
     uint64_t used = 0;
     struct stat status = {0};
     const int error = measure(file, &used, &status);
@@ -178,7 +178,7 @@ int bw_file_extend(const BwFile *file, uint64_t more) {
                : errno;
 }
 
-int bw_file_trim(const BwFile *file) {
+int bw_file_trim(const BwDataFile *file) {
     uint64_t used = 0;
     struct stat status = {0};
     const int error = measure(file, &used, &status);
@@ -189,7 +189,7 @@ int bw_file_trim(const BwFile *file) {
                : errno;
 }
 
-int bw_file_write_error(const BwFile *file, int error) {
+int bw_file_write_error(const BwDataFile *file, int error) {
     if (error != EIO)
         return error;
     struct stat status;

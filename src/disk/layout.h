@@ -107,7 +107,7 @@ struct BwState {
     BwDisk *disk;
     const char *name;
     BwOpenFile *file; // NULL before the first commit
-    int reading_lock; // see BwFile.unlisted; otherwise -1
+    int reading_lock; // see BwDataFile.unlisted; otherwise -1
     MDB_txn *txn;
     MDB_cursor *cursor;
     uint64_t serial;

@@ -16,13 +16,13 @@ typedef enum {
     BW_IF_NOT_BOOK,
     BW_IF_THESIS,
     BW_READ_ONLY,
-} BwCondition;
+} BwRowCondition;
 
 typedef struct {
     unsigned slot; // a BwField or a BwList
     BwTermId predicate;
     BwValueForm form;
-    BwCondition condition;
+    BwRowCondition condition;
 } BwMappingRow;
 
 // Of the rows for one field, the first that has a value is the one that is read.

@@ -73,7 +73,7 @@ static bool convert_to_records(BwCorpus *corpus, const BwTexts *inputs, const Bw
     }
     if (!bw_corpus_read_with_named(corpus, inputs, named))
         return false;
-    if (!corpus->works_read && bw_interner_count(&corpus->loose))
+    if (!corpus->works_read && bw_interner_count(&corpus->passthrough))
         bw_report(corpus->diag, BW_WARNING, bw_in_file(NULL), "no-works",
                   "the input describes no work, so there is no record to write");
     bw_corpus_write_records(corpus, NULL, to, output);

@@ -68,7 +68,7 @@ const char *bw_item_name(BwArena *arena, const BwItem *item) {
         bw_record_unpack_fields(item->work->packed, &record);
         return bw_either(bw_plain(arena, bw_record_title(&record)), "Untitled");
     }
-    const char *name = item->is_stray ? item->path : item->entity->part[BW_ENTITY_NAME];
+    const char *name = item->is_undescribed ? item->path : item->entity->part[BW_ENTITY_NAME];
     if (name && *name)
         return name;
     if (item->kind == BW_ITEM_CITED)

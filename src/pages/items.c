@@ -136,13 +136,13 @@ static const BwRecord *make_brief(BwPages *pages, const BwWork *work) {
     return record;
 }
 
-static void add_strays(BwPages *pages, BwCorpus *corpus) {
+static void add_undescribed(BwPages *pages, BwCorpus *corpus) {
     static const BwEntity EMPTY = {.kind = BW_CITED};
-    const BwTexts paths = bw_stray_paths(pages, corpus);
+    const BwTexts paths = bw_undescribed_paths(pages, corpus);
     BW_EACH (path, paths)
         add_item(pages,
                  &(BwItem){BW_ITEM_CITED, BW_NO_YEAR, *path, bw_mint_iri(&pages->arena, *path),
-                           .entity = &EMPTY, .is_stray = true});
+                           .entity = &EMPTY, .is_undescribed = true});
 }
 
 void bw_items_build(BwPages *pages, BwCorpus *corpus) {
@@ -154,7 +154,7 @@ void bw_items_build(BwPages *pages, BwCorpus *corpus) {
     BW_EACH (candidate, found)
         add_item(pages, &candidate->item);
     free(found.at);
-    add_strays(pages, corpus);
+    add_undescribed(pages, corpus);
     BW_EACH (item, pages->items) {
         BwRecord record;
         bw_arena_clear(&scratch);

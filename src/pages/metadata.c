@@ -189,8 +189,8 @@ void bw_view_work_metadata(BwView *view, const BwItem *item, const BwRecord *rec
 
 void bw_view_entity_metadata(BwView *view, const BwItem *item) {
     const char *const *part = item->entity->part;
-    BwDatum *node =
-        begin_json_ld(view, item, item->is_stray ? "Thing" : SCHEMA_TYPES[item->entity->kind]);
+    BwDatum *node = begin_json_ld(
+        view, item, item->is_undescribed ? "Thing" : SCHEMA_TYPES[item->entity->kind]);
     bw_set_text(node, "name", part[BW_ENTITY_NAME]);
     bw_set_text(node, "givenName", part[BW_ENTITY_GIVEN]);
     bw_set_text(node, "familyName", part[BW_ENTITY_FAMILY]);

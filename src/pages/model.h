@@ -35,7 +35,8 @@ typedef struct {
     const BwWork *work;
     const BwEntity *entity;
     const BwRecord *brief; // of a work with very many links: what lists show of it
-    bool is_stray; // only statements name it; its kind is BW_ITEM_CITED, and its entity is empty
+    bool is_undescribed;   // only statements name it; its kind is BW_ITEM_CITED, and its entity is
+                           // empty
 } BwItem;
 
 #define BW_NO_YEAR INT32_MIN
@@ -72,7 +73,7 @@ typedef enum {
 typedef struct {
     const char *path;
     BwPage page;
-} BwFile;
+} BwPageFile;
 
 typedef struct {
     int year;
@@ -96,8 +97,8 @@ struct BwPages {
     BwMap by_path; // these three give an item's index + 1 for a hash
     BwMap by_iri;
     BwMap by_name;
-    BW_VEC(BwFile) files; // all but the first page and the other forms of each item
-    size_t static_files;  // those after them are the server's alone
+    BW_VEC(BwPageFile) files; // all but the first page and the other forms of each item
+    size_t static_files;      // those after them are the server's alone
     BwMap file_by_path;
 };
 
@@ -130,8 +131,8 @@ static inline size_t bw_part_count(size_t count, size_t size) {
 void bw_item_register_names(BwPages *pages, const BwItem *item, const BwRecord *record,
                             BwArena *scratch);
 
-// strays.c. The paths of the graph's minted IRIs that no item has yet, sorted.
-BwTexts bw_stray_paths(BwPages *pages, BwCorpus *corpus);
+// undescribed.c. The paths of the graph's minted IRIs that no item has yet, sorted.
+BwTexts bw_undescribed_paths(BwPages *pages, BwCorpus *corpus);
 
 // web.c
 bool bw_web_load(BwPages *pages, const char *folder, BwDiag *diag);

@@ -56,7 +56,7 @@ static const char *media_type_of(const char *path) {
 static BwPage *add_file(BwPages *pages, const char *path, BwPage page) {
     if (!page.format)
         page.media_type = media_type_of(path);
-    BW_PUSH(pages->files, (BwFile){path, page});
+    BW_PUSH(pages->files, (BwPageFile){path, page});
     *bw_map_at(&pages->file_by_path, bw_hash_text(path, 0)) = pages->files.count;
     return &BW_LAST(pages->files).page;
 }

@@ -135,8 +135,8 @@ const char *bw_view_entity(BwView *view, const BwItem *item, size_t part) {
                                                               [BW_ITEM_CITED] = "cited"};
     const BwEntity *entity = item->entity;
     const char *name = bw_item_name(&view->arena, item);
-    bw_set_text(view->values, "kind", item->is_stray ? "Resource" : KINDS[entity->kind]);
-    bw_set_flag(view->values, "is_stray", item->is_stray);
+    bw_set_text(view->values, "kind", item->is_undescribed ? "Resource" : KINDS[entity->kind]);
+    bw_set_flag(view->values, "is_stray", item->is_undescribed);
     bw_set_text(view->values, "title", name);
     bw_set_flag(view->values, "is_long", strlen(name) > LONG_NAME);
     bw_set_text(view->values, "homonym", entity->part[BW_ENTITY_HOMONYM]);

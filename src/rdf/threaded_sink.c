@@ -16,27 +16,27 @@ typedef struct {
     Statements statements;
 } Batch;
 
-struct BwHandover {
+struct BwThreadedSink {
     BwSink sink;
-    Batch batches[BW_RELAY_BATCHES];
+    Batch batches[BW_WORKER_BATCHES];
     BwSink *place;
     BwNodes *nodes;
-    BwRelay *relay;
+    BwWorker *worker;
     size_t current;
     Statements filling; // apart from the batches, so that the threads write no cache line in common
 };
 
 static void hold(void *context, const raptor_statement *statement, BwNesting nesting) {
-    BwHandover *handover = context;
-    BW_PUSH(handover->filling,
+    BwThreadedSink *threaded = context;
+    BW_PUSH(threaded->filling,
             (Held){{statement->subject, statement->predicate, statement->object, statement->graph},
                    nesting});
 }
 
 static void consume(void *context, size_t batch) {
-    const BwHandover *handover = context;
-    const BwSink sink = handover->sink;
-    const Statements statements = handover->batches[batch].statements;
+    const BwThreadedSink *threaded = context;
+    const BwSink sink = threaded->sink;
+    const Statements statements = threaded->batches[batch].statements;
     BW_EACH (held, statements) {
         if (held + 8 < statements.at + statements.count)
             __builtin_prefetch(held[8].terms[2]);
@@ -45,41 +45,41 @@ static void consume(void *context, size_t batch) {
     }
 }
 
-BwHandover *bw_handover_begin(BwSink *sink, BwNodes *nodes) {
-    BwHandover *handover = bw_alloc(1, sizeof *handover);
-    *handover = (BwHandover){
-        .sink = *sink, .place = sink, .nodes = nodes, .relay = bw_relay_new(consume, handover)};
-    *sink = (BwSink){hold, handover};
+BwThreadedSink *bw_threaded_sink_begin(BwSink *sink, BwNodes *nodes) {
+    BwThreadedSink *threaded = bw_alloc(1, sizeof *threaded);
+    *threaded = (BwThreadedSink){
+        .sink = *sink, .place = sink, .nodes = nodes, .worker = bw_worker_new(consume, threaded)};
+    *sink = (BwSink){hold, threaded};
     nodes->is_held = true;
-    return handover;
+    return threaded;
 }
 
-static void close_batch(BwHandover *handover) {
-    handover->nodes->is_held = false;
-    handover->batches[handover->current] = (Batch){*handover->nodes, handover->filling};
-    *handover->nodes = (BwNodes){.world = handover->nodes->world};
+static void close_batch(BwThreadedSink *threaded) {
+    threaded->nodes->is_held = false;
+    threaded->batches[threaded->current] = (Batch){*threaded->nodes, threaded->filling};
+    *threaded->nodes = (BwNodes){.world = threaded->nodes->world};
 }
 
-void bw_handover_mark(BwHandover *handover) {
-    if (!handover || handover->filling.count < BATCH_SIZE)
+void bw_threaded_sink_mark(BwThreadedSink *threaded) {
+    if (!threaded || threaded->filling.count < BATCH_SIZE)
         return;
-    close_batch(handover);
-    handover->current = bw_relay_pass(handover->relay);
-    Batch *next = &handover->batches[handover->current];
+    close_batch(threaded);
+    threaded->current = bw_worker_pass(threaded->worker);
+    Batch *next = &threaded->batches[threaded->current];
     bw_nodes_clear(&next->nodes);
-    *handover->nodes = (BwNodes){handover->nodes->world, next->nodes.arena, next->nodes.uris, true};
-    handover->filling = (Statements){next->statements.at, 0, next->statements.capacity};
+    *threaded->nodes = (BwNodes){threaded->nodes->world, next->nodes.arena, next->nodes.uris, true};
+    threaded->filling = (Statements){next->statements.at, 0, next->statements.capacity};
 }
 
-void bw_handover_end(BwHandover *handover) {
-    if (!handover)
+void bw_threaded_sink_end(BwThreadedSink *threaded) {
+    if (!threaded)
         return;
-    close_batch(handover);
-    bw_relay_finish(handover->relay);
-    for (size_t i = 0; i < BW_RELAY_BATCHES; i++) {
-        bw_nodes_free(&handover->batches[i].nodes);
-        free(handover->batches[i].statements.at);
+    close_batch(threaded);
+    bw_worker_finish(threaded->worker);
+    for (size_t i = 0; i < BW_WORKER_BATCHES; i++) {
+        bw_nodes_free(&threaded->batches[i].nodes);
+        free(threaded->batches[i].statements.at);
     }
-    *handover->place = handover->sink;
-    free(handover);
+    *threaded->place = threaded->sink;
+    free(threaded);
 }

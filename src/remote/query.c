@@ -123,7 +123,7 @@ static bool read_graph(const Remote *remote, BwInterner *statements) {
     bw_input_init(&input, bw_source_of_bytes(bw_http_body(remote->http)), NULL);
     BwRdfReader reader = {.world = remote->world,
                           .base = bw_http_place(remote->http).file,
-                          .sink = bw_loose_sink(statements),
+                          .sink = bw_passthrough_sink(statements),
                           .diag = &faults,
                           .place = input.place};
     (is_turtle ? bw_read_turtle : bw_read_nquads)(&reader, &input);
@@ -165,7 +165,7 @@ static bool write_graph(const Remote *remote, const BwRemoteQuery *query, BwSynt
         BwNodes nodes = {.world = remote->world};
         for (uint32_t number = 1; number <= count; number++) {
             BwTerm terms[BW_POSITIONS];
-            bw_loose_unpack(bw_interner_get(&statements, number), terms);
+            bw_passthrough_unpack(bw_interner_get(&statements, number), terms);
             bw_sink_add_terms(bw_rdf_writer_sink(writer), &nodes, terms);
         }
         ok = bw_rdf_writer_finish(writer);

@@ -80,10 +80,10 @@ unsigned bw_begin_query(BwExchange *exchange, const char *text, const BwNeeds *n
                                   .default_graphs = bw_arguments(exchange, "default-graph-uri"),
                                   .named_graphs = bw_arguments(exchange, "named-graph-uri"),
                                   .watch = {watch, exchange}};
-    bw_lease_world(server->shelf, &exchange->lease);
+    bw_lease_world(server->pool, &exchange->lease);
     exchange->query = bw_query_prepare(exchange->lease.world, &source, &exchange->diag);
     if (!exchange->query)
         return MHD_HTTP_BAD_REQUEST;
     exchange->next_look = bw_seconds() + SECONDS_BETWEEN_LOOKS;
-    return bw_lease_graph(server->shelf, &exchange->lease) ? 0 : MHD_HTTP_INTERNAL_SERVER_ERROR;
+    return bw_lease_graph(server->pool, &exchange->lease) ? 0 : MHD_HTTP_INTERNAL_SERVER_ERROR;
 }

@@ -71,7 +71,7 @@ static void send_description(BwExchange *exchange) {
     if (!offer)
         return;
     BwOutput output = {0};
-    bw_lease_world(exchange->server->shelf, &exchange->lease);
+    bw_lease_world(exchange->server->pool, &exchange->lease);
     BwWorld *world = exchange->lease.world;
     BwRdfWriter *writer = bw_rdf_writer_new(world, bw_format_named(offer->graph_format)->syntax,
                                             &output, &exchange->diag);

@@ -34,7 +34,7 @@ void bw_exchange_release(BwExchange *exchange) {
     exchange->is_over = true;
     bw_stream_free(exchange->stream);
     bw_query_free(exchange->query);
-    bw_lease_end(exchange->server->shelf, &exchange->lease);
+    bw_lease_end(exchange->server->pool, &exchange->lease);
     exchange->server->query_memory -= exchange->memory;
     if (exchange->slot)
         --*exchange->slot;

@@ -33,7 +33,7 @@ struct BwServer {
     const char *prefix;   // the base's path, decoded and without its first slash
     uint64_t run;         // tells this run's entity tags from another's
     size_t shared_memory; // for all queries together
-    BwShelf *shelf;
+    BwPool *pool;
     struct MHD_Daemon *daemon;
     pthread_mutex_t reporting;
     atomic_bool is_stopping;

@@ -8,10 +8,10 @@ struct BwEdition {
     BwCorpus corpus;
     BwPages *pages;
     uint64_t serial;
-    size_t users; // the shelf is one, while this is its newest
+    size_t users; // the pool is one, while this is its newest
 };
 
-struct BwShelf {
+struct BwPool {
     BwServerOptions options;
     BwGraph *graph; // of files
     BwPages *pages; // of files; for a store, of `nothing`
@@ -24,19 +24,19 @@ struct BwShelf {
     BW_VEC(BwWorld *) idle_worlds;
 };
 
-static BwWorld *take_world(BwShelf *shelf) {
-    pthread_mutex_lock(&shelf->mutex);
-    BwWorld *world = shelf->idle_worlds.count ? shelf->idle_worlds.at[--shelf->idle_worlds.count]
-                                              : bw_world_new();
+static BwWorld *take_world(BwPool *pool) {
+    pthread_mutex_lock(&pool->mutex);
+    BwWorld *world =
+        pool->idle_worlds.count ? pool->idle_worlds.at[--pool->idle_worlds.count] : bw_world_new();
     bw_world_redland(world);
-    pthread_mutex_unlock(&shelf->mutex);
+    pthread_mutex_unlock(&pool->mutex);
     return world;
 }
 
-static void return_world(BwShelf *shelf, BwWorld *world) {
-    pthread_mutex_lock(&shelf->mutex);
-    BW_PUSH(shelf->idle_worlds, world);
-    pthread_mutex_unlock(&shelf->mutex);
+static void return_world(BwPool *pool, BwWorld *world) {
+    pthread_mutex_lock(&pool->mutex);
+    BW_PUSH(pool->idle_worlds, world);
+    pthread_mutex_unlock(&pool->mutex);
 }
 
 // The world stays its lender's.
@@ -46,61 +46,61 @@ static void close_view(BwCorpus *view) {
     *view = (BwCorpus){0};
 }
 
-static bool open_view(const BwShelf *shelf, BwCorpus *view, BwWorld *world, BwDiag *diag) {
+static bool open_view(const BwPool *pool, BwCorpus *view, BwWorld *world, BwDiag *diag) {
     *view = (BwCorpus){
-        .options.base = shelf->options.corpus->options.base, .diag = diag, .world = world};
-    if (bw_corpus_use_store(view, shelf->options.disk, shelf->options.folder) &&
+        .options.base = pool->options.corpus->options.base, .diag = diag, .world = world};
+    if (bw_corpus_use_store(view, pool->options.disk, pool->options.folder) &&
         bw_corpus_take_stored_graph(view))
         return true;
     close_view(view);
     return false;
 }
 
-static BwEdition *hold_newest(BwShelf *shelf) {
-    pthread_mutex_lock(&shelf->mutex);
-    BwEdition *edition = shelf->newest;
+static BwEdition *hold_newest(BwPool *pool) {
+    pthread_mutex_lock(&pool->mutex);
+    BwEdition *edition = pool->newest;
     if (edition)
         edition->users++;
-    pthread_mutex_unlock(&shelf->mutex);
+    pthread_mutex_unlock(&pool->mutex);
     return edition;
 }
 
-static void release(BwShelf *shelf, BwEdition *edition) {
-    pthread_mutex_lock(&shelf->mutex);
+static void release(BwPool *pool, BwEdition *edition) {
+    pthread_mutex_lock(&pool->mutex);
     const bool is_unused = edition && !--edition->users;
-    pthread_mutex_unlock(&shelf->mutex);
+    pthread_mutex_unlock(&pool->mutex);
     if (!is_unused)
         return;
     BwWorld *world = edition->corpus.world;
     bw_pages_free(edition->pages);
     close_view(&edition->corpus);
-    return_world(shelf, world);
+    return_world(pool, world);
     free(edition);
 }
 
-static void replace_newest(BwShelf *shelf, BwEdition *edition) {
-    pthread_mutex_lock(&shelf->mutex);
-    BwEdition *old = shelf->newest;
-    shelf->newest = edition;
-    pthread_mutex_unlock(&shelf->mutex);
-    release(shelf, old);
+static void replace_newest(BwPool *pool, BwEdition *edition) {
+    pthread_mutex_lock(&pool->mutex);
+    BwEdition *old = pool->newest;
+    pool->newest = edition;
+    pthread_mutex_unlock(&pool->mutex);
+    release(pool, old);
 }
 
-void bw_lease_world(BwShelf *shelf, BwLease *lease) {
+void bw_lease_world(BwPool *pool, BwLease *lease) {
     if (!lease->world)
-        lease->world = take_world(shelf);
+        lease->world = take_world(pool);
 }
 
-bool bw_lease_graph(BwShelf *shelf, BwLease *lease) {
-    bw_lease_world(shelf, lease);
-    lease->graph = shelf->graph;
-    if (!shelf->options.disk)
+bool bw_lease_graph(BwPool *pool, BwLease *lease) {
+    bw_lease_world(pool, lease);
+    lease->graph = pool->graph;
+    if (!pool->options.disk)
         return true;
     close_view(&lease->view);
     // A file that has outgrown its map is mapped anew only once no state is left in it.
-    if (!open_view(shelf, &lease->view, lease->world, &(BwDiag){0})) {
-        replace_newest(shelf, NULL);
-        if (!open_view(shelf, &lease->view, lease->world, lease->diag))
+    if (!open_view(pool, &lease->view, lease->world, &(BwDiag){0})) {
+        replace_newest(pool, NULL);
+        if (!open_view(pool, &lease->view, lease->world, lease->diag))
             return false;
     }
     lease->view.diag = lease->diag;
@@ -109,23 +109,23 @@ bool bw_lease_graph(BwShelf *shelf, BwLease *lease) {
     return true;
 }
 
-static bool hold_matching(BwShelf *shelf, BwLease *lease) {
-    BwEdition *edition = hold_newest(shelf);
+static bool hold_matching(BwPool *pool, BwLease *lease) {
+    BwEdition *edition = hold_newest(pool);
     if (edition && edition->serial == lease->serial)
         lease->edition = edition;
     else
-        release(shelf, edition);
+        release(pool, edition);
     return lease->edition != NULL;
 }
 
 // False after an error. It makes nothing if a load has come since the lease took its graph.
-static bool make_edition(BwShelf *shelf, BwLease *lease) {
+static bool make_edition(BwPool *pool, BwLease *lease) {
     BwEdition *edition = bw_alloc(1, sizeof *edition);
-    BwWorld *world = take_world(shelf);
-    bool ok = open_view(shelf, &edition->corpus, world, lease->diag);
+    BwWorld *world = take_world(pool);
+    bool ok = open_view(pool, &edition->corpus, world, lease->diag);
     if (ok && bw_corpus_store_serial(&edition->corpus) == lease->serial) {
-        replace_newest(shelf, NULL);
-        edition->pages = bw_pages_new(&edition->corpus, &shelf->options.pages);
+        replace_newest(pool, NULL);
+        edition->pages = bw_pages_new(&edition->corpus, &pool->options.pages);
         ok = edition->pages && bw_store_is_sound(&edition->corpus);
     }
     edition->corpus.world = world;
@@ -135,86 +135,86 @@ static bool make_edition(BwShelf *shelf, BwLease *lease) {
     if (ok && edition->pages) {
         edition->users++;
         lease->edition = edition;
-        replace_newest(shelf, edition);
+        replace_newest(pool, edition);
     } else {
-        release(shelf, edition);
+        release(pool, edition);
     }
     return ok;
 }
 
-bool bw_lease_pages(BwShelf *shelf, BwLease *lease) {
-    release(shelf, lease->edition);
+bool bw_lease_pages(BwPool *pool, BwLease *lease) {
+    release(pool, lease->edition);
     lease->edition = NULL;
     lease->pages = NULL;
-    bool ok = bw_lease_graph(shelf, lease);
-    while (ok && shelf->options.disk && !hold_matching(shelf, lease)) {
-        pthread_mutex_lock(&shelf->making);
-        ok = bw_lease_graph(shelf, lease) &&
-             (hold_matching(shelf, lease) || make_edition(shelf, lease));
-        pthread_mutex_unlock(&shelf->making);
+    bool ok = bw_lease_graph(pool, lease);
+    while (ok && pool->options.disk && !hold_matching(pool, lease)) {
+        pthread_mutex_lock(&pool->making);
+        ok = bw_lease_graph(pool, lease) &&
+             (hold_matching(pool, lease) || make_edition(pool, lease));
+        pthread_mutex_unlock(&pool->making);
         if (lease->edition)
             break;
     }
     if (ok)
-        lease->pages = lease->edition ? lease->edition->pages : shelf->pages;
+        lease->pages = lease->edition ? lease->edition->pages : pool->pages;
     return ok;
 }
 
-void bw_lease_frame(BwShelf *shelf, BwLease *lease) {
-    bw_lease_world(shelf, lease);
+void bw_lease_frame(BwPool *pool, BwLease *lease) {
+    bw_lease_world(pool, lease);
     if (lease->pages)
         return;
-    lease->edition = hold_newest(shelf);
-    lease->pages = lease->edition ? lease->edition->pages : shelf->pages;
+    lease->edition = hold_newest(pool);
+    lease->pages = lease->edition ? lease->edition->pages : pool->pages;
 }
 
-void bw_lease_end(BwShelf *shelf, BwLease *lease) {
-    release(shelf, lease->edition);
+void bw_lease_end(BwPool *pool, BwLease *lease) {
+    release(pool, lease->edition);
     close_view(&lease->view);
     if (lease->world)
-        return_world(shelf, lease->world);
+        return_world(pool, lease->world);
     *lease = (BwLease){.diag = lease->diag};
 }
 
-BwShelf *bw_shelf_new(const BwServerOptions *options) {
-    BwShelf *shelf = bw_alloc(1, sizeof *shelf);
+BwPool *bw_pool_new(const BwServerOptions *options) {
+    BwPool *pool = bw_alloc(1, sizeof *pool);
     BwCorpus *corpus = options->corpus;
-    shelf->options = *options;
-    pthread_mutex_init(&shelf->making, NULL);
-    pthread_mutex_init(&shelf->mutex, NULL);
+    pool->options = *options;
+    pthread_mutex_init(&pool->making, NULL);
+    pthread_mutex_init(&pool->mutex, NULL);
     if (options->disk) {
-        bw_corpus_init(&shelf->nothing, &corpus->options, corpus->diag);
-        corpus = &shelf->nothing;
+        bw_corpus_init(&pool->nothing, &corpus->options, corpus->diag);
+        corpus = &pool->nothing;
     }
-    shelf->pages = bw_pages_new(corpus, &options->pages);
-    if (!shelf->pages) {
-        bw_shelf_free(shelf);
+    pool->pages = bw_pages_new(corpus, &options->pages);
+    if (!pool->pages) {
+        bw_pool_free(pool);
         return NULL;
     }
-    shelf->graph = options->disk ? NULL : bw_corpus_graph(corpus);
-    return shelf;
+    pool->graph = options->disk ? NULL : bw_corpus_graph(corpus);
+    return pool;
 }
 
-void bw_shelf_tidy(BwShelf *shelf) {
-    if (pthread_mutex_trylock(&shelf->making) != 0)
+void bw_pool_tidy(BwPool *pool) {
+    if (pthread_mutex_trylock(&pool->making) != 0)
         return;
-    BwEdition *edition = hold_newest(shelf);
-    BwState *state = edition ? bw_disk_state(shelf->options.disk, &(BwDiag){0}) : NULL;
+    BwEdition *edition = hold_newest(pool);
+    BwState *state = edition ? bw_disk_state(pool->options.disk, &(BwDiag){0}) : NULL;
     if (edition && (!state || bw_state_serial(state) != edition->serial))
-        replace_newest(shelf, NULL);
-    pthread_mutex_unlock(&shelf->making);
+        replace_newest(pool, NULL);
+    pthread_mutex_unlock(&pool->making);
     bw_state_free(state);
-    release(shelf, edition);
+    release(pool, edition);
 }
 
-void bw_shelf_free(BwShelf *shelf) {
-    replace_newest(shelf, NULL);
-    bw_pages_free(shelf->pages);
-    bw_corpus_free(&shelf->nothing);
-    BW_EACH (world, shelf->idle_worlds)
+void bw_pool_free(BwPool *pool) {
+    replace_newest(pool, NULL);
+    bw_pages_free(pool->pages);
+    bw_corpus_free(&pool->nothing);
+    BW_EACH (world, pool->idle_worlds)
         bw_world_free(*world);
-    free((void *)shelf->idle_worlds.at);
-    pthread_mutex_destroy(&shelf->making);
-    pthread_mutex_destroy(&shelf->mutex);
-    free(shelf);
+    free((void *)pool->idle_worlds.at);
+    pthread_mutex_destroy(&pool->making);
+    pthread_mutex_destroy(&pool->mutex);
+    free(pool);
 }

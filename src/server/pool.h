@@ -4,7 +4,7 @@
 
 #include "server/server.h"
 
-typedef struct BwShelf BwShelf;
+typedef struct BwPool BwPool;
 typedef struct BwEdition BwEdition;
 
 // Starts zeroed but for `diag`, and serves one thread at a time.
@@ -18,18 +18,18 @@ typedef struct {
     BwEdition *edition;
 } BwLease;
 
-BwShelf *bw_shelf_new(const BwServerOptions *options); // NULL after an error
-void bw_shelf_tidy(BwShelf *shelf);
-void bw_shelf_free(BwShelf *shelf); // after every lease has ended
+BwPool *bw_pool_new(const BwServerOptions *options); // NULL after an error
+void bw_pool_tidy(BwPool *pool);
+void bw_pool_free(BwPool *pool); // after every lease has ended
 
 // Each also leases a world. False after an error.
-void bw_lease_world(BwShelf *shelf, BwLease *lease);
-bool bw_lease_graph(BwShelf *shelf, BwLease *lease);
+void bw_lease_world(BwPool *pool, BwLease *lease);
+bool bw_lease_graph(BwPool *pool, BwLease *lease);
 // The graph too. After a load, this waits while the pages are made anew.
-bool bw_lease_pages(BwShelf *shelf, BwLease *lease);
+bool bw_lease_pages(BwPool *pool, BwLease *lease);
 // Pages that are good for templates and assets only. It never waits.
-void bw_lease_frame(BwShelf *shelf, BwLease *lease);
-void bw_lease_end(BwShelf *shelf, BwLease *lease); // it may be used again
+void bw_lease_frame(BwPool *pool, BwLease *lease);
+void bw_lease_end(BwPool *pool, BwLease *lease); // it may be used again
 
 static inline BwRenderer bw_lease_renderer(const BwLease *lease) {
     return (BwRenderer){lease->pages, lease->world, lease->graph, lease->diag};

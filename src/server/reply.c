@@ -66,7 +66,7 @@ static void reply_text(BwExchange *exchange, unsigned status, const char *messag
 
 void bw_reply_template(BwExchange *exchange, unsigned status, const char *name,
                        const BwTexts *values) {
-    bw_lease_frame(exchange->server->shelf, &exchange->lease);
+    bw_lease_frame(exchange->server->pool, &exchange->lease);
     const BwRenderer renderer = bw_lease_renderer(&exchange->lease);
     BwOutput page = {0};
     if (bw_render_template(&renderer, name, exchange->place, values, &page))

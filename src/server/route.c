@@ -99,11 +99,11 @@ static bool send_place(BwExchange *exchange, const char *place) {
 static void send_site(BwExchange *exchange, const char *path) {
     BwServer *server = exchange->server;
     if (bw_starts(exchange->place, "assets/")) {
-        bw_lease_frame(server->shelf, &exchange->lease);
+        bw_lease_frame(server->pool, &exchange->lease);
         if (send_place(exchange, exchange->place))
             return;
     }
-    if (!bw_lease_pages(server->shelf, &exchange->lease))
+    if (!bw_lease_pages(server->pool, &exchange->lease))
         bw_reply_failure(exchange);
     else if (send_place(exchange, exchange->place) ||
              (path != exchange->place && send_place(exchange, path)))

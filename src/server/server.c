@@ -88,7 +88,7 @@ static BwServer *new_server(const BwServerOptions *options) {
 
 BwServer *bw_server_start(const BwServerOptions *options, int socket) {
     BwServer *server = new_server(options);
-    server->shelf = bw_shelf_new(&server->options);
+    server->pool = bw_pool_new(&server->options);
     const struct MHD_OptionItem settings[] = {
         {MHD_OPTION_LISTEN_SOCKET, socket, NULL},
         {MHD_OPTION_CONNECTION_LIMIT, BW_MAX_CONNECTIONS, NULL},
@@ -97,14 +97,14 @@ BwServer *bw_server_start(const BwServerOptions *options, int socket) {
         {MHD_OPTION_THREAD_STACK_SIZE, BW_THREAD_STACK_BYTES, NULL},
         {MHD_OPTION_END, 0, NULL},
     };
-    if (server->shelf)
+    if (server->pool)
         server->daemon = MHD_start_daemon(
             MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL,
             NULL, on_request, server, MHD_OPTION_ARRAY, settings, MHD_OPTION_URI_LOG_CALLBACK,
             on_target, server, MHD_OPTION_NOTIFY_COMPLETED, on_completed, server, MHD_OPTION_END);
     if (server->daemon)
         return server;
-    if (server->shelf)
+    if (server->pool)
         bw_report(options->corpus->diag, BW_ERROR, bw_in_file(NULL), "listen",
                   "libmicrohttpd cannot start");
     else
@@ -114,7 +114,7 @@ BwServer *bw_server_start(const BwServerOptions *options, int socket) {
 }
 
 void bw_server_tidy(BwServer *server) {
-    bw_shelf_tidy(server->shelf);
+    bw_pool_tidy(server->pool);
 }
 
 void bw_server_stop(BwServer *server) {
@@ -128,8 +128,8 @@ void bw_server_stop(BwServer *server) {
     }
     if (server->daemon)
         MHD_stop_daemon(server->daemon);
-    if (server->shelf)
-        bw_shelf_free(server->shelf);
+    if (server->pool)
+        bw_pool_free(server->pool);
     pthread_mutex_destroy(&server->reporting);
     bw_arena_free(&server->arena);
     free(server);

@@ -214,7 +214,7 @@ void bw_update_entities(BwUpdate *update) {
                                                 weave.wanted_paths.at[i], &scratch));
     if (numbers.count)
         file_members(&reach, &weave, &numbers);
-    update->entities = bw_turnover_between(reach.former, numbers);
+    update->entities = bw_delta_between(reach.former, numbers);
     update->head.counts.people += count_people(update->after, &update->entities.added) -
                                   count_people(update->after, &update->entities.removed);
     free(scratch.data);

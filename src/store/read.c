@@ -70,7 +70,7 @@ void bw_store_read_records(BwCorpus *corpus) {
         BW_EACH (entry, source->entries)
             BW_PUSH(corpus->records, (BwSourceRecord){entry->packed, entry->place});
         BW_EACH (statement, source->statements)
-            bw_intern(&corpus->loose, *statement);
+            bw_intern(&corpus->passthrough, *statement);
         bw_bib_replay(&corpus->macros, source->macros);
         corpus->works_read += source->records;
         bw_arena_clear(&scratch);

@@ -170,8 +170,8 @@ static void file_group(Filing *filing, size_t count) {
 static void file_nodes(BwUpdate *update, const BwKeys *statements, bool is_added) {
     BW_EACH (number, *statements) {
         BwTerm terms[BW_POSITIONS];
-        bw_loose_unpack(bw_change_item(update->after, BW_STORED_STATEMENTS, (uint32_t)*number),
-                        terms);
+        bw_passthrough_unpack(
+            bw_change_item(update->after, BW_STORED_STATEMENTS, (uint32_t)*number), terms);
         for (size_t i = BW_SUBJECT; i <= BW_OBJECT; i += 2) {
             if (!bw_term_is_literal(terms[i]))
                 bw_update_file(update, BW_STATEMENTS_AT,
@@ -194,8 +194,8 @@ void bw_update_records(BwUpdate *update) {
     }
     file_group(&filing, find_group(&filing));
     bw_store_set_sources(update->after, update->sources);
-    update->records = bw_turnover_of(update, BW_RECORD_SOURCES, &filing.records);
-    update->statements = bw_turnover_of(update, BW_STATEMENT_SOURCES, &filing.statements);
+    update->records = bw_delta_of(update, BW_RECORD_SOURCES, &filing.records);
+    update->statements = bw_delta_of(update, BW_STATEMENT_SOURCES, &filing.statements);
     file_nodes(update, &update->statements.removed, false);
     file_nodes(update, &update->statements.added, true);
     bw_map_free(&filing.index_of);

@@ -114,13 +114,13 @@ static void take_content(BwCorpus *corpus, BwStoredSource *source) {
     for (size_t i = 0; i < source->entries.count; i++)
         source->entries.at[i] = (BwSourceEntry){.packed = corpus->records.at[i].packed,
                                                 .place = corpus->records.at[i].place};
-    for (uint32_t number = 1; number <= bw_interner_count(&corpus->loose); number++) {
-        const BwStr statement = bw_interner_get(&corpus->loose, number);
+    for (uint32_t number = 1; number <= bw_interner_count(&corpus->passthrough); number++) {
+        const BwStr statement = bw_interner_get(&corpus->passthrough, number);
         BW_APPEND(arena, source->statements,
                   (BwStr){bw_arena_str(arena, statement), statement.size});
     }
     corpus->records.count = 0;
-    bw_interner_free(&corpus->loose);
+    bw_interner_free(&corpus->passthrough);
 }
 
 static BwFileOutcome read_spool(BwCorpus *corpus, BwStoredSource *source, const BwSpool *spool,

@@ -12,7 +12,7 @@ typedef struct {
     BwMemoryGraph *graph;
     librdf_model *model;
     BwMapper mapper;
-    BwHandover *handover;
+    BwThreadedSink *threaded;
     BwMap *editors; // a key to its count + 1
     BwKeys *nodes;  // those that the mapped works give an alias
     BwAliases aliases;
@@ -88,7 +88,7 @@ static void map_works(Side *side, const BwKeys *works) {
         if (side->update->is_rebuild)
             nodes->count = 0;
         bw_map_record(&side->mapper, &record);
-        bw_handover_mark(side->handover);
+        bw_threaded_sink_mark(side->threaded);
         if (side->is_after)
             bw_corpus_progress(side->update->corpus, "works mapped",
                                (size_t)(number - works->at) + 1);
@@ -100,7 +100,7 @@ static void map_entities(Side *side, const BwKeys *entities) {
         BwEntity entity;
         bw_store_entity(side->view, (uint32_t)*number, &entity);
         bw_map_entity(&side->mapper, &entity);
-        bw_handover_mark(side->handover);
+        bw_threaded_sink_mark(side->threaded);
     }
 }
 
@@ -123,7 +123,8 @@ static const char *alias_of(Side *side, uint64_t node) {
 static void map_statements(Side *side, const BwKeys *statements) {
     BW_EACH (number, *statements) {
         BwTerm terms[BW_POSITIONS];
-        bw_loose_unpack(bw_change_item(side->view, BW_STORED_STATEMENTS, (uint32_t)*number), terms);
+        bw_passthrough_unpack(bw_change_item(side->view, BW_STORED_STATEMENTS, (uint32_t)*number),
+                              terms);
         for (size_t i = BW_SUBJECT; i <= BW_OBJECT; i += 2) {
             if (!bw_term_is_literal(terms[i]))
                 alias_of(side, bw_node_hash(terms[i]));
@@ -149,18 +150,18 @@ static BwKeys moved_statements(Side sides[2], BwKeys *nodes) {
     return moved;
 }
 
-// Adds the `changed` items that stay to both sides of a turnover. Frees them.
-static void add_to_both(BwTurnover *turnover, BwKeys *changed) {
+// Adds the `changed` items that stay to both sides of a delta. Frees them.
+static void add_to_both(BwDelta *delta, BwKeys *changed) {
     BW_EACH (item, *changed) {
-        if (bw_keys_contain(&turnover->removed, *item))
+        if (bw_keys_contain(&delta->removed, *item))
             *item = 0;
     }
     bw_keys_sort_unique(changed);
     BW_EACH (item, *changed) {
         if (!*item)
             continue;
-        BW_PUSH(turnover->removed, *item);
-        BW_PUSH(turnover->added, *item);
+        BW_PUSH(delta->removed, *item);
+        BW_PUSH(delta->added, *item);
     }
     free(changed->at);
     *changed = (BwKeys){0};
@@ -196,10 +197,10 @@ bool bw_update_triples(BwUpdate *update) {
     for (size_t i = 0; i < 2; i++) {
         sides[i] = (Side){.update = update, .is_after = i, .editors = &editors, .nodes = &nodes};
         begin_side(&sides[i]);
-        sides[i].handover = bw_handover_begin(&sides[i].mapper.sink, &sides[i].mapper.nodes);
+        sides[i].threaded = bw_threaded_sink_begin(&sides[i].mapper.sink, &sides[i].mapper.nodes);
         map_works(&sides[i], i ? &update->works.added : &update->works.removed);
         map_entities(&sides[i], i ? &update->entities.added : &update->entities.removed);
-        bw_handover_end(sides[i].handover);
+        bw_threaded_sink_end(sides[i].threaded);
     }
     BwKeys moved = moved_statements(sides, &nodes);
     add_to_both(&update->statements, &moved);

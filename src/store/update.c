@@ -3,41 +3,41 @@
 // Below these, a change is never worth a new file.
 enum { MANY_RECORDS = 2000, MUCH_GARBAGE = 10000 };
 
-BwTurnover bw_turnover_of(BwUpdate *update, BwPairTable uses, BwKeys *touched) {
+BwDelta bw_delta_of(BwUpdate *update, BwPairTable uses, BwKeys *touched) {
     bw_keys_sort_unique(touched);
     if (update->is_rebuild)
-        return (BwTurnover){.added = *touched};
-    BwTurnover turnover = {0};
+        return (BwDelta){.added = *touched};
+    BwDelta delta = {0};
     BwKeys scratch = {0};
     BW_EACH (item, *touched) {
         const bool was = bw_store_lookup_one(update->before, uses, (uint32_t)*item, &scratch);
         const bool is = bw_store_lookup_one(update->after, uses, (uint32_t)*item, &scratch);
         if (was != is)
-            BW_PUSH(*(is ? &turnover.added : &turnover.removed), *item);
+            BW_PUSH(*(is ? &delta.added : &delta.removed), *item);
     }
     free(scratch.at);
     free(touched->at);
-    return turnover;
+    return delta;
 }
 
-BwTurnover bw_turnover_between(BwKeys before, BwKeys after) {
+BwDelta bw_delta_between(BwKeys before, BwKeys after) {
     bw_keys_sort_unique(&before);
     bw_keys_sort_unique(&after);
-    BwTurnover turnover = {{after.at, 0, after.capacity}, {before.at, 0, before.capacity}};
+    BwDelta delta = {{after.at, 0, after.capacity}, {before.at, 0, before.capacity}};
     for (size_t i = 0, j = 0; i < before.count || j < after.count;) {
         if (j == after.count || (i < before.count && before.at[i] < after.at[j]))
-            before.at[turnover.removed.count++] = before.at[i++];
+            before.at[delta.removed.count++] = before.at[i++];
         else if (i == before.count || after.at[j] < before.at[i])
-            after.at[turnover.added.count++] = after.at[j++];
+            after.at[delta.added.count++] = after.at[j++];
         else
             i++, j++;
     }
-    return turnover;
+    return delta;
 }
 
 static void end_update(BwUpdate *update) {
-    const BwTurnover all[] = {update->records, update->statements, update->works, update->mentions,
-                              update->entities};
+    const BwDelta all[] = {update->records, update->statements, update->works, update->mentions,
+                           update->entities};
     for (size_t i = 0; i < BW_COUNT(all); i++) {
         free(all[i].added.at);
         free(all[i].removed.at);

@@ -10,7 +10,7 @@
 typedef struct {
     BwKeys added;
     BwKeys removed;
-} BwTurnover;
+} BwDelta;
 
 typedef struct {
     BwCorpus *corpus;
@@ -19,11 +19,11 @@ typedef struct {
     BwChange *after;
     BwStoreHead head;
     bool is_rebuild;
-    BwTurnover records;
-    BwTurnover statements;
-    BwTurnover works;
-    BwTurnover mentions;
-    BwTurnover entities;
+    BwDelta records;
+    BwDelta statements;
+    BwDelta works;
+    BwDelta mentions;
+    BwDelta entities;
     BwKeys relinked; // works, new or not, that name an entity which has changed for them
 } BwUpdate;
 
@@ -36,9 +36,9 @@ void bw_update_entities(BwUpdate *update);
 bool bw_update_triples(BwUpdate *update); // false if the store lacks a triple that it should have
 
 // Of the `touched` items, which it frees, those that `uses` names only before or only after.
-BwTurnover bw_turnover_of(BwUpdate *update, BwPairTable uses, BwKeys *touched);
+BwDelta bw_delta_of(BwUpdate *update, BwPairTable uses, BwKeys *touched);
 // Takes over both lists, and leaves out what they share.
-BwTurnover bw_turnover_between(BwKeys before, BwKeys after);
+BwDelta bw_delta_between(BwKeys before, BwKeys after);
 static inline void bw_update_file(BwUpdate *update, BwPairTable table, uint64_t pair,
                                   bool is_added) {
     (is_added ? bw_change_put : bw_change_drop)(update->after, (BwTable)table, pair);

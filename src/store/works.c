@@ -167,7 +167,7 @@ static void seed(Reach *reach, const BwKeys *records) {
             if (!keys.blocks[i] || !bw_map_first_visit(&reach->seen_keys, ~keys.blocks[i]))
                 continue;
             const BwKeys before = pairs_in_block(reach, reach->update->before, keys.blocks[i]);
-            const BwTurnover change = bw_turnover_between(
+            const BwDelta change = bw_delta_between(
                 before, pairs_in_block(reach, reach->update->after, keys.blocks[i]));
             for (size_t side = 0; side < 2; side++) {
                 const BwKeys pairs = side ? change.added : change.removed;
@@ -393,13 +393,13 @@ void bw_update_works(BwUpdate *update) {
     file_keys(&reach, &update->records.added, true);
     BwWeave weave = {0};
     (update->is_rebuild ? reach_all : reach_affected)(&reach, &weave);
-    update->works = bw_turnover_between(former_works(&reach), intern_works(&reach, &weave));
+    update->works = bw_delta_between(former_works(&reach), intern_works(&reach, &weave));
     bw_weave_free(&weave);
     BwKeys mentions = {0};
     BW_EACH (work, update->works.removed)
         file_work(&reach, (uint32_t)*work, false, &mentions);
     BW_EACH (work, update->works.added)
         file_work(&reach, (uint32_t)*work, true, &mentions);
-    update->mentions = bw_turnover_of(update, BW_MENTION_USES, &mentions);
+    update->mentions = bw_delta_of(update, BW_MENTION_USES, &mentions);
     free_reach(&reach);
 }

@@ -30,10 +30,11 @@ static bool take_year(BwStr *text, int32_t *year) {
     return is_year;
 }
 
-static int days_in_month(const BwMoment *moment) {
+static int days_in_month(const BwDateTime *datetime) {
     static const uint8_t DAYS[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
-    const bool leap = moment->year % 4 == 0 && (moment->year % 100 || moment->year % 400 == 0);
-    return DAYS[moment->month - 1] + (moment->month == 2 && leap);
+    const bool leap =
+        datetime->year % 4 == 0 && (datetime->year % 100 || datetime->year % 400 == 0);
+    return DAYS[datetime->month - 1] + (datetime->month == 2 && leap);
 }
 
 static bool take_fraction(BwStr *text, int64_t *attoseconds) {
@@ -47,27 +48,29 @@ static bool take_fraction(BwStr *text, int64_t *attoseconds) {
     return size > 0;
 }
 
-static void start_next_day(BwMoment *moment) {
-    moment->hour = 0;
-    if (++moment->day <= days_in_month(moment))
+static void start_next_day(BwDateTime *datetime) {
+    datetime->hour = 0;
+    if (++datetime->day <= days_in_month(datetime))
         return;
-    moment->day = 1;
-    moment->year += moment->month == 12;
-    moment->month = (uint8_t)(moment->month % 12 + 1);
+    datetime->day = 1;
+    datetime->year += datetime->month == 12;
+    datetime->month = (uint8_t)(datetime->month % 12 + 1);
 }
 
-static bool take_time(BwStr *text, BwMoment *moment) {
-    if (!take_part(text, 'T', 24, &moment->hour) || !take_part(text, ':', 59, &moment->minute) ||
-        !take_part(text, ':', 59, &moment->second) || !take_fraction(text, &moment->attoseconds))
+static bool take_time(BwStr *text, BwDateTime *datetime) {
+    if (!take_part(text, 'T', 24, &datetime->hour) ||
+        !take_part(text, ':', 59, &datetime->minute) ||
+        !take_part(text, ':', 59, &datetime->second) ||
+        !take_fraction(text, &datetime->attoseconds))
         return false;
-    if (moment->hour < 24)
+    if (datetime->hour < 24)
         return true;
-    start_next_day(moment);
-    return !moment->minute && !moment->second && !moment->attoseconds;
+    start_next_day(datetime);
+    return !datetime->minute && !datetime->second && !datetime->attoseconds;
 }
 
-static bool read_zone(BwStr text, BwMoment *moment) {
-    moment->has_zone = text.size > 0;
+static bool read_zone(BwStr text, BwDateTime *datetime) {
+    datetime->has_zone = text.size > 0;
     if (!text.size || bw_str_is(text, "Z"))
         return true;
     const bool west = text.data[0] == '-';
@@ -75,36 +78,37 @@ static bool read_zone(BwStr text, BwMoment *moment) {
     uint8_t minutes = 0;
     if (!take_part(&text, west ? '-' : '+', 14, &hours) || !take_part(&text, ':', 59, &minutes))
         return false;
-    moment->zone = (int16_t)((hours * 60 + minutes) * (west ? -1 : 1));
-    return !text.size && abs(moment->zone) <= MOST_ZONE;
+    datetime->zone = (int16_t)((hours * 60 + minutes) * (west ? -1 : 1));
+    return !text.size && abs(datetime->zone) <= MOST_ZONE;
 }
 
-bool bw_moment_parse(BwStr text, BwMomentPrecision precision, BwMoment *moment) {
-    *moment = (BwMoment){.month = 1, .day = 1};
-    return take_year(&text, &moment->year) &&
+bool bw_datetime_parse(BwStr text, BwDateTimePrecision precision, BwDateTime *datetime) {
+    *datetime = (BwDateTime){.month = 1, .day = 1};
+    return take_year(&text, &datetime->year) &&
            (precision < BW_TO_MONTH ||
-            (take_part(&text, '-', 12, &moment->month) && moment->month)) &&
+            (take_part(&text, '-', 12, &datetime->month) && datetime->month)) &&
            (precision < BW_TO_DAY ||
-            (take_part(&text, '-', days_in_month(moment), &moment->day) && moment->day)) &&
-           (precision < BW_TO_SECOND || take_time(&text, moment)) && read_zone(text, moment);
+            (take_part(&text, '-', days_in_month(datetime), &datetime->day) && datetime->day)) &&
+           (precision < BW_TO_SECOND || take_time(&text, datetime)) && read_zone(text, datetime);
 }
 
-int64_t bw_moment_seconds(const BwMoment *moment) {
+int64_t bw_datetime_seconds(const BwDateTime *datetime) {
     // Years start in March here, so that a leap day comes last, and in cycles of 400.
-    const int64_t year = moment->year - (moment->month <= 2);
+    const int64_t year = datetime->year - (datetime->month <= 2);
     const int64_t cycle = (year >= 0 ? year : year - 399) / 400;
     const int64_t years = year - cycle * 400;
     const int64_t days = cycle * 146097 + years * 365 + years / 4 - years / 100 +
-                         (153 * ((moment->month + 9) % 12) + 2) / 5 + moment->day;
-    return ((days * 24 + moment->hour) * 60 + moment->minute - moment->zone) * 60 + moment->second;
+                         (153 * ((datetime->month + 9) % 12) + 2) / 5 + datetime->day;
+    return ((days * 24 + datetime->hour) * 60 + datetime->minute - datetime->zone) * 60 +
+           datetime->second;
 }
 
-int bw_moment_compare(const BwMoment *a, const BwMoment *b) {
-    const int64_t gap = bw_moment_seconds(a) - bw_moment_seconds(b);
+int bw_datetime_compare(const BwDateTime *a, const BwDateTime *b) {
+    const int64_t gap = bw_datetime_seconds(a) - bw_datetime_seconds(b);
     return gap ? BW_ORDER(gap, 0) : BW_ORDER(a->attoseconds, b->attoseconds);
 }
 
-void bw_moment_put_now(BwBuffer *out) {
+void bw_datetime_put_now(BwBuffer *out) {
     struct timespec now;
     struct tm parts;
     clock_gettime(CLOCK_REALTIME, &now);

@@ -4,7 +4,7 @@
 
 #include "xsd/number.h"
 
-typedef enum { BW_TO_YEAR, BW_TO_MONTH, BW_TO_DAY, BW_TO_SECOND } BwMomentPrecision;
+typedef enum { BW_TO_YEAR, BW_TO_MONTH, BW_TO_DAY, BW_TO_SECOND } BwDateTimePrecision;
 
 // Parts that the text lacks are those of its first instant. 24:00:00 is 00:00:00 of the next day.
 typedef struct {
@@ -17,11 +17,11 @@ typedef struct {
     bool has_zone;
     int16_t zone; // minutes east of UTC
     int64_t attoseconds;
-} BwMoment;
+} BwDateTime;
 
-bool bw_moment_parse(BwStr text, BwMomentPrecision precision, BwMoment *moment);
-int64_t bw_moment_seconds(const BwMoment *moment); // since a fixed day; no zone counts as UTC
-int bw_moment_compare(const BwMoment *a, const BwMoment *b);
-void bw_moment_put_now(BwBuffer *out);
+bool bw_datetime_parse(BwStr text, BwDateTimePrecision precision, BwDateTime *datetime);
+int64_t bw_datetime_seconds(const BwDateTime *datetime); // since a fixed day; no zone counts as UTC
+int bw_datetime_compare(const BwDateTime *a, const BwDateTime *b);
+void bw_datetime_put_now(BwBuffer *out);
 
 #endif

@@ -28,7 +28,7 @@ struct BwJsonAhead {
     size_t count;
     size_t taken;
     atomic_size_t claimed; // both threads parse the first job that neither has begun
-    BwRelay *relay;        // NULL while the second thread does not run
+    BwWorker *worker;      // NULL while the second thread does not run
 };
 
 // jansson's allocator takes no context. This is set only during our own parsing, so
@@ -91,9 +91,9 @@ static void parse_all(void *context, size_t batch) {
 }
 
 static void await_thread(BwJsonAhead *ahead) {
-    if (ahead->relay)
-        bw_relay_finish(ahead->relay);
-    ahead->relay = NULL;
+    if (ahead->worker)
+        bw_worker_finish(ahead->worker);
+    ahead->worker = NULL;
 }
 
 static void drop_jobs(BwJsonAhead *ahead) {
@@ -129,8 +129,8 @@ void bw_json_ahead_fill(BwJsonAhead *ahead, BwStr text, const BwStr *objects, si
         ahead->jobs[i].text =
             (BwStr){ahead->text.data + (objects[i].data - text.data), objects[i].size};
     if (count > 1) {
-        ahead->relay = bw_relay_new(parse_all, ahead);
-        bw_relay_pass(ahead->relay);
+        ahead->worker = bw_worker_new(parse_all, ahead);
+        bw_worker_pass(ahead->worker);
     }
 }
 

@@ -350,7 +350,7 @@ static void join_matches(BwResolver *resolver, Half *half) {
     half->matches.count = 0;
 }
 
-// Only a relay's first batch stands for the half.
+// Only a worker's first batch stands for the half.
 static void read_half(void *context, size_t batch) {
     Half *half = context;
     const BwResolver *resolver = half->titles->resolver;
@@ -371,11 +371,11 @@ static void read_in_halves(Half halves[2], const uint32_t *mentions, size_t coun
     halves[0].count = count / 2;
     halves[1].mentions = mentions + count / 2;
     halves[1].count = count - count / 2;
-    BwRelay *relay = bw_relay_new(read_half, &halves[1]);
+    BwWorker *worker = bw_worker_new(read_half, &halves[1]);
     if (count >= FEWEST_TO_SHARE)
-        bw_relay_pass(relay);
+        bw_worker_pass(worker);
     read_half(&halves[0], 0);
-    bw_relay_finish(relay);
+    bw_worker_finish(worker);
 }
 
 static void index_titles(Titles *titles, Half halves[2], const BwIndexes *mentions) {

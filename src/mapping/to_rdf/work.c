@@ -19,7 +19,7 @@ static const char *join(BwArena *arena, const char *first, const char *second) {
     return bw_buffer_finish(&text, arena);
 }
 
-static bool holds(const Work *work, BwCondition condition) {
+static bool holds(const Work *work, BwRowCondition condition) {
     switch (condition) {
     case BW_IF_JOURNAL:
         return work->shape == BW_IN_JOURNAL;

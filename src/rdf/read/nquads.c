@@ -87,17 +87,17 @@ static BwStr simple_datatype(BwStr statement) {
 }
 
 // raptor leaks every datatype that it reads in N-Quads, so the datatype goes around it.
-static bool feed_statement(BwParser *parser, BwStr statement) {
+static bool feed_statement(BwRaptorRun *run, BwStr statement) {
     const BwStr datatype = simple_datatype(statement);
     if (datatype.size) {
-        if (!bw_parser_feed(parser, bw_span(statement.data, datatype.data - 3), false))
+        if (!bw_raptor_run_feed(run, bw_span(statement.data, datatype.data - 3), false))
             return false;
         statement = bw_span(datatype.data + datatype.size + 1, statement.data + statement.size);
     }
-    if (!bw_parser_feed(parser, statement, false) || !bw_parser_feed(parser, BW_STR("\n"), false) ||
-        !parser->held.count)
+    if (!bw_raptor_run_feed(run, statement, false) ||
+        !bw_raptor_run_feed(run, BW_STR("\n"), false) || !run->held.count)
         return false;
-    raptor_term *object = parser->held.at[0]->object;
+    raptor_term *object = run->held.at[0]->object;
     if (datatype.size && object->type == RAPTOR_TERM_TYPE_LITERAL)
         object->value.literal.datatype = bw_must(raptor_new_uri_from_counted_string(
             object->world, (const unsigned char *)datatype.data, datatype.size));
@@ -106,19 +106,19 @@ static bool feed_statement(BwParser *parser, BwStr statement) {
 
 // raptor joins lines while a quote is open, even one in a comment, so it gets only whole
 // statements.
-static bool feed_line(BwParser *parser, BwStr line) {
+static bool feed_line(BwRaptorRun *run, BwStr line) {
     BwStr statement = bw_str_trim(line);
     if (!statement.size || statement.data[0] == '#')
         return true;
-    return count_terms(line, &statement) && feed_statement(parser, statement);
+    return count_terms(line, &statement) && feed_statement(run, statement);
 }
 
 void bw_read_nquads(BwRdfReader *reader, BwInput *input) {
-    BwParser parser;
-    bw_parser_open(&parser, reader, "nquads");
+    BwRaptorRun run;
+    bw_raptor_run_open(&run, reader, "nquads");
     BwNodes nodes = {.world = reader->world};
     bool has_graphs = false;
-    parser.holds = true;
+    run.holds = true;
     for (BwStr line; (line = bw_input_line(input)).size; bw_input_consume(input, line.size)) {
         const BwPlace place = input->place;
         if (bw_input_drop_long_line(input, line)) {
@@ -130,22 +130,22 @@ void bw_read_nquads(BwRdfReader *reader, BwInput *input) {
         reader->place.line = input->place.line;
         if (bw_read_plain_line(&nodes, line, reader->sink, &has_graphs))
             continue;
-        const bool ok = feed_line(&parser, line);
-        BW_EACH (held_line, parser.held_lines)
+        const bool ok = feed_line(&run, line);
+        BW_EACH (held_line, run.held_lines)
             *held_line = input->place.line;
-        has_graphs = has_graphs || (parser.held.count && parser.held.at[0]->graph);
-        bw_parser_release(&parser, ok);
+        has_graphs = has_graphs || (run.held.count && run.held.at[0]->graph);
+        bw_raptor_run_release(&run, ok);
         if (ok)
             continue;
         if (!has_graphs && is_turtle(line))
             break;
         bw_report(reader->diag, BW_SKIPPED, input->place, "rdf-syntax", "skipped this line: %s",
-                  parser.error[0] ? parser.error : "it is not three or four terms and a full stop");
-        bw_parser_close(&parser);
-        bw_parser_open(&parser, reader, "nquads");
-        parser.holds = true;
+                  run.error[0] ? run.error : "it is not three or four terms and a full stop");
+        bw_raptor_run_close(&run);
+        bw_raptor_run_open(&run, reader, "nquads");
+        run.holds = true;
     }
-    bw_parser_close(&parser);
+    bw_raptor_run_close(&run);
     bw_nodes_free(&nodes);
     if (input->window.size)
         bw_read_turtle(reader, input);

@@ -14,12 +14,12 @@ typedef struct {
     char error[200];     // the first one, or empty
     uint32_t error_line;
     size_t unanswered; // bytes that were fed since the last statement
-} BwParser;
+} BwRaptorRun;
 
-void bw_parser_open(BwParser *parser, BwRdfReader *reader, const char *syntax);
+void bw_raptor_run_open(BwRaptorRun *run, BwRdfReader *reader, const char *syntax);
 
-bool bw_parser_feed(BwParser *parser, BwStr text, bool last); // false after an error
-void bw_parser_release(BwParser *parser, bool keep);          // passes on or drops what it holds
-void bw_parser_close(BwParser *parser);
+bool bw_raptor_run_feed(BwRaptorRun *run, BwStr text, bool last); // false after an error
+void bw_raptor_run_release(BwRaptorRun *run, bool keep); // passes on or drops what it holds
+void bw_raptor_run_close(BwRaptorRun *run);
 
 #endif

@@ -131,31 +131,31 @@ static size_t shallow_size(Depth *depth, BwStr text) {
 void bw_read_rdfxml(BwRdfReader *reader, BwInput *input) {
     if (!bw_prepare_xml(input, reader->diag))
         return;
-    BwParser parser;
-    bw_parser_open(&parser, reader, "rdfxml");
-    parser.first_line = input->place.line;
+    BwRaptorRun run;
+    bw_raptor_run_open(&run, reader, "rdfxml");
+    run.first_line = input->place.line;
     bool ok = true;
     Depth depth = {0};
     const char *excess = NULL;
     do {
         const size_t size = shallow_size(&depth, input->window);
-        ok = bw_parser_feed(&parser, (BwStr){input->window.data, size}, false);
+        ok = bw_raptor_run_feed(&run, (BwStr){input->window.data, size}, false);
         bw_input_consume(input, size);
         if (depth.depth > MOST_DEPTH)
             excess = "its elements are nested deeper than the limit of 2,000";
-        else if (parser.unanswered > BW_MAX_RECORD_BYTES)
+        else if (run.unanswered > BW_MAX_RECORD_BYTES)
             excess = "a statement is longer than the limit of 64 MB";
     } while (!excess && bw_input_grow(input));
-    const bool is_whole = ok && bw_parser_feed(&parser, BW_STR(""), true);
+    const bool is_whole = ok && bw_raptor_run_feed(&run, BW_STR(""), true);
     if (ok && excess)
         bw_report(reader->diag, BW_SKIPPED, input->place, "limit",
                   "skipped the rest of the file: %s", excess);
     else if (!is_whole)
-        bw_report(reader->diag, BW_SKIPPED,
-                  (BwPlace){input->place.file,
-                            parser.error_line ? parser.error_line : input->place.line, 1},
-                  "rdf-syntax", "a part of the file was skipped: %s", parser.error);
-    bw_parser_close(&parser);
+        bw_report(
+            reader->diag, BW_SKIPPED,
+            (BwPlace){input->place.file, run.error_line ? run.error_line : input->place.line, 1},
+            "rdf-syntax", "a part of the file was skipped: %s", run.error);
+    bw_raptor_run_close(&run);
 }
 
 static xmlParserInputPtr load_nothing(const char *url, const char *id, xmlParserCtxtPtr context) {

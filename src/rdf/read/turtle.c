@@ -85,19 +85,19 @@ static bool parse(Turtle *turtle, BwStr statements, BwPlace place, bool reports)
         bw_put_str(&turtle->text, bw_buffer_str(&turtle->directives));
     bw_put_str(&turtle->text, statements);
     bw_put_char(&turtle->text, '\n');
-    BwParser parser;
-    bw_parser_open(&parser, turtle->reader, "turtle");
-    parser.holds = true;
-    parser.first_line = place.line;
-    const bool ok = bw_parser_feed(&parser, bw_buffer_str(&turtle->text), true);
-    bw_parser_release(&parser, ok);
+    BwRaptorRun run;
+    bw_raptor_run_open(&run, turtle->reader, "turtle");
+    run.holds = true;
+    run.first_line = place.line;
+    const bool ok = bw_raptor_run_feed(&run, bw_buffer_str(&turtle->text), true);
+    bw_raptor_run_release(&run, ok);
     if (!ok && reports) {
         const uint32_t last_line = bw_place_after(place, statements).line;
         bw_report(turtle->reader->diag, BW_SKIPPED, place, "rdf-syntax",
-                  "skipped the statement that starts here: %s (line %u)", parser.error,
-                  BW_MIN(BW_MAX(parser.error_line, place.line), last_line));
+                  "skipped the statement that starts here: %s (line %u)", run.error,
+                  BW_MIN(BW_MAX(run.error_line, place.line), last_line));
     }
-    bw_parser_close(&parser);
+    bw_raptor_run_close(&run);
     return ok;
 }
 

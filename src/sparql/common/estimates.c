@@ -20,24 +20,25 @@ bool bw_is_volatile(const BwExpr *expression) {
            op == RASQAL_EXPR_BNODE;
 }
 
-static void add_expression(BwAnalysis *analysis, const BwExpr *expression, BwExprFacts *facts) {
+static void add_expression(BwAnalysis *analysis, const BwExpr *expression,
+                           BwExprEstimates *estimates) {
     if (expression->kind == BW_EXPR_VARIABLE)
-        facts->variables = bw_vars_with(analysis, facts->variables, expression->variable);
+        estimates->variables = bw_vars_with(analysis, estimates->variables, expression->variable);
     if (expression->kind == BW_EXPR_EXISTS) {
-        facts->has_exists = true;
-        facts->variables = bw_vars_either(analysis, facts->variables,
-                                          bw_facts(analysis, expression->pattern)->mentioned);
+        estimates->has_exists = true;
+        estimates->variables = bw_vars_either(
+            analysis, estimates->variables, bw_estimates(analysis, expression->pattern)->mentioned);
     }
-    facts->is_volatile |= bw_is_volatile(expression);
+    estimates->is_volatile |= bw_is_volatile(expression);
     BW_EACH (argument, expression->arguments)
-        add_expression(analysis, *argument, facts);
+        add_expression(analysis, *argument, estimates);
 }
 
-BwExprFacts bw_expr_facts(BwAnalysis *analysis, const BwExpr *expression) {
-    BwExprFacts facts = {.variables = analysis->none};
+BwExprEstimates bw_expr_estimates(BwAnalysis *analysis, const BwExpr *expression) {
+    BwExprEstimates estimates = {.variables = analysis->none};
     if (expression)
-        add_expression(analysis, expression, &facts);
-    return facts;
+        add_expression(analysis, expression, &estimates);
+    return estimates;
 }
 
 double bw_selectivity(const BwExpr *condition) {
@@ -57,18 +58,19 @@ double bw_selectivity(const BwExpr *condition) {
     }
 }
 
-static BwSpread *spread_of(const BwFacts *facts, BwVar variable) {
-    if (bw_vars_have(facts->possible, variable))
-        BW_EACH (spread, facts->spreads)
+static BwSpread *spread_of(const BwEstimates *estimates, BwVar variable) {
+    if (bw_vars_have(estimates->possible, variable))
+        BW_EACH (spread, estimates->spreads)
             if (spread->variable == variable)
                 return spread;
     return NULL;
 }
 
 // Joins in a variable. Returns the number by which that divides the rows.
-static double join_in(BwAnalysis *analysis, BwFacts *facts, BwVar variable, double distinct) {
+static double join_in(BwAnalysis *analysis, BwEstimates *estimates, BwVar variable,
+                      double distinct) {
     distinct = BW_MAX(distinct, 1.0);
-    BwSpread *known = spread_of(facts, variable);
+    BwSpread *known = spread_of(estimates, variable);
     if (known) {
         const double larger = BW_MAX(known->distinct, distinct);
         known->distinct = BW_MIN(known->distinct, distinct);
@@ -76,8 +78,8 @@ static double join_in(BwAnalysis *analysis, BwFacts *facts, BwVar variable, doub
     }
     if (variable) {
         bw_charge(analysis->context, 2 * sizeof(BwSpread));
-        BW_APPEND(analysis->arena, facts->spreads, (BwSpread){variable, distinct});
-        facts->possible = bw_vars_with(analysis, facts->possible, variable);
+        BW_APPEND(analysis->arena, estimates->spreads, (BwSpread){variable, distinct});
+        estimates->possible = bw_vars_with(analysis, estimates->possible, variable);
     }
     return 1;
 }
@@ -131,7 +133,7 @@ static Extent extent_of_path(BwAnalysis *analysis, const BwPath *path) {
     return sum;
 }
 
-static void add_pattern(BwAnalysis *analysis, const BwPattern *pattern, BwFacts *facts) {
+static void add_pattern(BwAnalysis *analysis, const BwPattern *pattern, BwEstimates *estimates) {
     const BwSlot slots[2] = {pattern->subject, pattern->object};
     BwId ends[2] = {0};
     for (size_t end = 0; end < 2; end++)
@@ -144,151 +146,153 @@ static void add_pattern(BwAnalysis *analysis, const BwPattern *pattern, BwFacts 
     for (size_t end = 0; end < 2 && pattern->path; end++)
         if (ends[end])
             extent.distinct[!end] = extent.rows /= BW_MAX(extent.distinct[end], 1.0);
-    facts->rows = BW_MIN(facts->rows * extent.rows, MOST_ROWS);
+    estimates->rows = BW_MIN(estimates->rows * extent.rows, MOST_ROWS);
     for (size_t end = 0; end < 2; end++)
-        facts->rows /= join_in(analysis, facts, slots[end].variable, extent.distinct[end]);
+        estimates->rows /= join_in(analysis, estimates, slots[end].variable, extent.distinct[end]);
     if (!pattern->path)
-        facts->rows /= join_in(analysis, facts, pattern->predicate.variable, extent.predicates);
-    facts->certain = facts->possible;
+        estimates->rows /=
+            join_in(analysis, estimates, pattern->predicate.variable, extent.predicates);
+    estimates->certain = estimates->possible;
 }
 
-static void add_joined(BwAnalysis *analysis, const BwFacts *part, BwFacts *facts) {
-    facts->rows = BW_MIN(facts->rows * part->rows, MOST_ROWS);
+static void add_joined(BwAnalysis *analysis, const BwEstimates *part, BwEstimates *estimates) {
+    estimates->rows = BW_MIN(estimates->rows * part->rows, MOST_ROWS);
     BW_EACH (spread, part->spreads)
-        facts->rows /= join_in(analysis, facts, spread->variable, spread->distinct);
-    facts->certain = bw_vars_either(analysis, facts->certain, part->certain);
+        estimates->rows /= join_in(analysis, estimates, spread->variable, spread->distinct);
+    estimates->certain = bw_vars_either(analysis, estimates->certain, part->certain);
 }
 
-static void add_union(BwAnalysis *analysis, const BwAlgebra *node, BwFacts *facts) {
-    facts->rows = 0;
+static void add_union(BwAnalysis *analysis, const BwAlgebra *node, BwEstimates *estimates) {
+    estimates->rows = 0;
     BW_EACH (child, node->children) {
-        const BwFacts *part = bw_facts(analysis, *child);
-        facts->rows += part->rows;
-        facts->certain = child == node->children.at
-                             ? part->certain
-                             : bw_vars_both(analysis, facts->certain, part->certain);
+        const BwEstimates *part = bw_estimates(analysis, *child);
+        estimates->rows += part->rows;
+        estimates->certain = child == node->children.at
+                                 ? part->certain
+                                 : bw_vars_both(analysis, estimates->certain, part->certain);
         BW_EACH (spread, part->spreads) {
-            BwSpread *known = spread_of(facts, spread->variable);
+            BwSpread *known = spread_of(estimates, spread->variable);
             if (known)
                 known->distinct += spread->distinct;
             else
-                join_in(analysis, facts, spread->variable, spread->distinct);
+                join_in(analysis, estimates, spread->variable, spread->distinct);
         }
     }
 }
 
-static void add_values(BwAnalysis *analysis, const BwAlgebra *node, BwFacts *facts) {
-    facts->rows = (double)node->row_count;
+static void add_values(BwAnalysis *analysis, const BwAlgebra *node, BwEstimates *estimates) {
+    estimates->rows = (double)node->row_count;
     for (size_t column = 0; column < node->variables.count; column++) {
         bool always = true;
         for (size_t row = 0; row < node->row_count; row++)
             always &= node->cells.at[row * node->variables.count + column].size != 0;
-        join_in(analysis, facts, node->variables.at[column], facts->rows);
+        join_in(analysis, estimates, node->variables.at[column], estimates->rows);
         if (always)
-            facts->certain = bw_vars_with(analysis, facts->certain, node->variables.at[column]);
+            estimates->certain =
+                bw_vars_with(analysis, estimates->certain, node->variables.at[column]);
     }
 }
 
 // For a projection or a grouping. Returns how many combinations the kept variables can have.
-static double keep_only(BwAnalysis *analysis, const BwAlgebra *node, BwFacts *facts) {
-    const BwFacts *child = bw_facts(analysis, node->children.at[0]);
+static double keep_only(BwAnalysis *analysis, const BwAlgebra *node, BwEstimates *estimates) {
+    const BwEstimates *child = bw_estimates(analysis, node->children.at[0]);
     double combinations = 1;
     BW_EACH (variable, node->variables) {
         const BwSpread *spread = spread_of(child, *variable);
         if (spread) {
-            join_in(analysis, facts, *variable, spread->distinct);
+            join_in(analysis, estimates, *variable, spread->distinct);
             combinations = BW_MIN(combinations * spread->distinct, child->rows);
         }
     }
-    facts->certain = bw_vars_both(analysis, facts->possible, child->certain);
-    facts->rows = child->rows;
+    estimates->certain = bw_vars_both(analysis, estimates->possible, child->certain);
+    estimates->rows = child->rows;
     return combinations;
 }
 
-static void mention(BwAnalysis *analysis, const BwExpr *expression, BwFacts *facts) {
-    facts->mentioned =
-        bw_vars_either(analysis, facts->mentioned, bw_expr_facts(analysis, expression).variables);
+static void mention(BwAnalysis *analysis, const BwExpr *expression, BwEstimates *estimates) {
+    estimates->mentioned = bw_vars_either(analysis, estimates->mentioned,
+                                          bw_expr_estimates(analysis, expression).variables);
 }
 
-static void add_group(BwAnalysis *analysis, const BwAlgebra *node, BwFacts *facts) {
-    facts->rows = keep_only(analysis, node, facts);
+static void add_group(BwAnalysis *analysis, const BwAlgebra *node, BwEstimates *estimates) {
+    estimates->rows = keep_only(analysis, node, estimates);
     BW_EACH (aggregate, node->aggregates) {
-        join_in(analysis, facts, aggregate->result, facts->rows);
-        mention(analysis, aggregate->argument, facts);
+        join_in(analysis, estimates, aggregate->result, estimates->rows);
+        mention(analysis, aggregate->argument, estimates);
         if (aggregate->op == RASQAL_EXPR_COUNT)
-            facts->certain = bw_vars_with(analysis, facts->certain, aggregate->result);
+            estimates->certain = bw_vars_with(analysis, estimates->certain, aggregate->result);
     }
 }
 
 // For the operators whose rows are those of their first child, changed a little.
-static void add_refinement(BwAnalysis *analysis, const BwAlgebra *node, BwFacts *facts) {
-    add_joined(analysis, bw_facts(analysis, node->children.at[0]), facts);
-    const BwFacts before = *facts;
+static void add_refinement(BwAnalysis *analysis, const BwAlgebra *node, BwEstimates *estimates) {
+    add_joined(analysis, bw_estimates(analysis, node->children.at[0]), estimates);
+    const BwEstimates before = *estimates;
     const BwExpr *expression = node->expression;
     if (node->op == BW_OP_LEFT_JOIN) {
-        add_joined(analysis, bw_facts(analysis, node->children.at[1]), facts);
-        facts->rows = BW_MAX(facts->rows, before.rows);
-        facts->certain = before.certain;
+        add_joined(analysis, bw_estimates(analysis, node->children.at[1]), estimates);
+        estimates->rows = BW_MAX(estimates->rows, before.rows);
+        estimates->certain = before.certain;
     } else if (node->op == BW_OP_FILTER) {
-        facts->rows *= bw_selectivity(expression);
+        estimates->rows *= bw_selectivity(expression);
     } else if (node->op == BW_OP_SLICE) {
-        facts->rows = BW_MIN(facts->rows, (double)node->limit);
+        estimates->rows = BW_MIN(estimates->rows, (double)node->limit);
     } else if (node->op == BW_OP_EXTEND || node->op == BW_OP_GRAPH) {
-        join_in(analysis, facts, node->target.variable, facts->rows);
+        join_in(analysis, estimates, node->target.variable, estimates->rows);
         if (node->op == BW_OP_GRAPH || expression->kind == BW_EXPR_CONSTANT ||
             (expression->kind == BW_EXPR_VARIABLE &&
-             bw_vars_have(facts->certain, expression->variable)))
-            facts->certain = bw_vars_with(analysis, facts->certain, node->target.variable);
+             bw_vars_have(estimates->certain, expression->variable)))
+            estimates->certain = bw_vars_with(analysis, estimates->certain, node->target.variable);
     }
 }
 
-static void add_operator(BwAnalysis *analysis, const BwAlgebra *node, BwFacts *facts) {
+static void add_operator(BwAnalysis *analysis, const BwAlgebra *node, BwEstimates *estimates) {
     switch (node->op) {
     case BW_OP_BGP:
         BW_EACH (pattern, node->patterns)
-            add_pattern(analysis, pattern, facts);
+            add_pattern(analysis, pattern, estimates);
         break;
     case BW_OP_JOIN:
         BW_EACH (child, node->children)
-            add_joined(analysis, bw_facts(analysis, *child), facts);
+            add_joined(analysis, bw_estimates(analysis, *child), estimates);
         break;
     case BW_OP_UNION:
-        add_union(analysis, node, facts);
+        add_union(analysis, node, estimates);
         break;
     case BW_OP_VALUES:
-        add_values(analysis, node, facts);
+        add_values(analysis, node, estimates);
         break;
     case BW_OP_PROJECT:
-        keep_only(analysis, node, facts);
+        keep_only(analysis, node, estimates);
         break;
     case BW_OP_GROUP:
-        add_group(analysis, node, facts);
+        add_group(analysis, node, estimates);
         break;
     default:
-        add_refinement(analysis, node, facts);
+        add_refinement(analysis, node, estimates);
     }
 }
 
-const BwFacts *bw_facts(BwAnalysis *analysis, const BwAlgebra *node) {
+const BwEstimates *bw_estimates(BwAnalysis *analysis, const BwAlgebra *node) {
     const uint64_t number = bw_map_get(&analysis->number_of, (uintptr_t)node);
     if (number)
         return analysis->known.at[number - 1];
-    BwFacts *facts = bw_arena_alloc(analysis->arena, 1, sizeof *facts);
-    *facts = (BwFacts){.possible = analysis->none,
-                       .certain = analysis->none,
-                       .mentioned = analysis->none,
-                       .rows = 1};
-    add_operator(analysis, node, facts);
-    BW_EACH (spread, facts->spreads)
-        spread->distinct = BW_MAX(BW_MIN(spread->distinct, facts->rows), 1.0);
-    facts->mentioned = bw_vars_either(analysis, facts->mentioned, facts->possible);
+    BwEstimates *estimates = bw_arena_alloc(analysis->arena, 1, sizeof *estimates);
+    *estimates = (BwEstimates){.possible = analysis->none,
+                               .certain = analysis->none,
+                               .mentioned = analysis->none,
+                               .rows = 1};
+    add_operator(analysis, node, estimates);
+    BW_EACH (spread, estimates->spreads)
+        spread->distinct = BW_MAX(BW_MIN(spread->distinct, estimates->rows), 1.0);
+    estimates->mentioned = bw_vars_either(analysis, estimates->mentioned, estimates->possible);
     BW_EACH (child, node->children)
-        facts->mentioned =
-            bw_vars_either(analysis, facts->mentioned, bw_facts(analysis, *child)->mentioned);
+        estimates->mentioned = bw_vars_either(analysis, estimates->mentioned,
+                                              bw_estimates(analysis, *child)->mentioned);
     BW_EACH (key, node->keys)
-        mention(analysis, key->expression, facts);
-    mention(analysis, node->expression, facts);
-    BW_APPEND(analysis->arena, analysis->known, facts);
+        mention(analysis, key->expression, estimates);
+    mention(analysis, node->expression, estimates);
+    BW_APPEND(analysis->arena, analysis->known, estimates);
     *bw_map_at(&analysis->number_of, (uintptr_t)node) = analysis->known.count;
-    return facts;
+    return estimates;
 }

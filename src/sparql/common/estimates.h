@@ -18,13 +18,13 @@ typedef struct {
     BwVarSet mentioned; // anywhere inside, expressions included
     double rows;
     BW_VEC(BwSpread) spreads; // one for each possible variable
-} BwFacts;
+} BwEstimates;
 
 typedef struct {
     BwVarSet variables;
     bool has_exists;
     bool is_volatile; // it gives a new value at each call, so it must not be moved
-} BwExprFacts;
+} BwExprEstimates;
 
 typedef struct {
     BwArena *arena;
@@ -33,13 +33,13 @@ typedef struct {
     size_t words; // in a set
     BwVarSet none;
     BwMap number_of; // the address of a node to its place in `known`, from 1
-    BW_VEC(const BwFacts *) known;
+    BW_VEC(const BwEstimates *) known;
 } BwAnalysis;
 
 void bw_analysis_start(BwAnalysis *analysis, BwArena *arena, BwContext *context, size_t width);
 void bw_analysis_free(BwAnalysis *analysis);
-const BwFacts *bw_facts(BwAnalysis *analysis, const BwAlgebra *node);
-BwExprFacts bw_expr_facts(BwAnalysis *analysis, const BwExpr *expression); // takes NULL
+const BwEstimates *bw_estimates(BwAnalysis *analysis, const BwAlgebra *node);
+BwExprEstimates bw_expr_estimates(BwAnalysis *analysis, const BwExpr *expression); // takes NULL
 double bw_selectivity(const BwExpr *condition);
 bool bw_is_volatile(const BwExpr *expression); // of its own operator, whatever its arguments are
 

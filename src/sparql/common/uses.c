@@ -51,7 +51,7 @@ static void use_node(Uses *uses, const BwAlgebra *node) {
     }
     BW_EACH (aggregate, node->aggregates) {
         uses->sees_all_rows |= aggregate->distinct && !aggregate->argument;
-        if (!bw_counts_rows(aggregate, bw_facts(uses->analysis, node->children.at[0])->certain))
+        if (!bw_counts_rows(aggregate, bw_estimates(uses->analysis, node->children.at[0])->certain))
             use_expression(uses, aggregate->argument);
     }
     BW_EACH (child, node->children)

@@ -129,49 +129,50 @@ static void arithmetic(BwCall *call, BwValue *arguments, BwValue *result) {
 }
 
 static void date_part(BwCall *call, BwValue *arguments, BwValue *result) {
-    const BwMoment *moment = &arguments->moment;
+    const BwDateTime *datetime = &arguments->datetime;
     const BwValueType least = call->op == RASQAL_EXPR_YEAR    ? BW_VALUE_YEAR
                               : call->op == RASQAL_EXPR_MONTH ? BW_VALUE_YEAR_MONTH
                                                               : BW_VALUE_DATE;
     if (arguments->type >= least && arguments->type <= BW_VALUE_DATE_TIME)
-        bw_value_set_number(result, bw_integer(least == BW_VALUE_YEAR         ? moment->year
-                                               : least == BW_VALUE_YEAR_MONTH ? moment->month
-                                                                              : moment->day));
+        bw_value_set_number(result, bw_integer(least == BW_VALUE_YEAR         ? datetime->year
+                                               : least == BW_VALUE_YEAR_MONTH ? datetime->month
+                                                                              : datetime->day));
 }
 
-static BwNumber seconds_of(const BwMoment *moment) {
+static BwNumber seconds_of(const BwDateTime *datetime) {
     BwNumber seconds = {.kind = BW_DECIMAL, .scale = 18};
-    seconds.digits = (BwDigits)moment->second * INT64_C(1000000000000000000) + moment->attoseconds;
+    seconds.digits =
+        (BwDigits)datetime->second * INT64_C(1000000000000000000) + datetime->attoseconds;
     for (; seconds.scale && seconds.digits % 10 == 0; seconds.scale--)
         seconds.digits /= 10;
     return seconds;
 }
 
 static void time_part(BwCall *call, BwValue *arguments, BwValue *result) {
-    const BwMoment *moment = &arguments->moment;
+    const BwDateTime *datetime = &arguments->datetime;
     if (arguments->type != BW_VALUE_DATE_TIME)
         return;
-    bw_value_set_number(result, call->op == RASQAL_EXPR_HOURS     ? bw_integer(moment->hour)
-                                : call->op == RASQAL_EXPR_MINUTES ? bw_integer(moment->minute)
-                                                                  : seconds_of(moment));
+    bw_value_set_number(result, call->op == RASQAL_EXPR_HOURS     ? bw_integer(datetime->hour)
+                                : call->op == RASQAL_EXPR_MINUTES ? bw_integer(datetime->minute)
+                                                                  : seconds_of(datetime));
 }
 
 static void zone_text(BwCall *call, BwValue *arguments, BwValue *result) {
     (void)call;
     const BwStr text = arguments->term.text;
-    if (!bw_value_is_moment(arguments))
+    if (!bw_value_is_datetime(arguments))
         return;
-    const size_t size = !arguments->moment.has_zone       ? 0
+    const size_t size = !arguments->datetime.has_zone     ? 0
                         : text.data[text.size - 1] == 'Z' ? 1
                                                           : strlen("+00:00");
     bw_value_set_text(result, BW_STRING, bw_str_from(text, text.size - size));
 }
 
 static void zone_duration(BwCall *call, BwValue *arguments, BwValue *result) {
-    if (!bw_value_is_moment(arguments) || !arguments->moment.has_zone)
+    if (!bw_value_is_datetime(arguments) || !arguments->datetime.has_zone)
         return;
-    const int minutes = abs(arguments->moment.zone);
-    bw_put(&call->text, !minutes ? "PT0S" : arguments->moment.zone < 0 ? "-PT" : "PT");
+    const int minutes = abs(arguments->datetime.zone);
+    bw_put(&call->text, !minutes ? "PT0S" : arguments->datetime.zone < 0 ? "-PT" : "PT");
     if (minutes / 60)
         bw_put_format(&call->text, "%dH", minutes / 60);
     if (minutes % 60)
@@ -184,7 +185,7 @@ static void now(BwCall *call, BwValue *arguments, BwValue *result) {
     (void)arguments;
     BwEvaluator *evaluator = call->evaluator;
     if (!evaluator->now) {
-        bw_moment_put_now(&call->text);
+        bw_datetime_put_now(&call->text);
         evaluator->now =
             bw_context_intern(evaluator->context, (BwTerm){BW_TYPED, bw_buffer_str(&call->text),
                                                            BW_STR(BW_XSD "dateTime")});

@@ -31,7 +31,7 @@ static void to_number(BwCall *call, BwValue *from, BwNumberKind kind, BwValue *r
     else if (from->type == BW_VALUE_BOOLEAN)
         number = bw_integer(from->boolean);
     else if (from->type == BW_VALUE_YEAR)
-        number = bw_integer(from->moment.year);
+        number = bw_integer(from->datetime.year);
     else if (from->type != BW_VALUE_STRING ||
              !bw_number_parse(bw_str_trim(from->term.text), kind, &number))
         return;
@@ -47,26 +47,26 @@ static void to_derived_integer(BwCall *call, BwValue *from, BwValue *result) {
         set_typed(call, result->term.text, BW_VALUE_NUMBER, result);
 }
 
-static void put_moment(BwBuffer *out, const BwMoment *moment, BwValueType type) {
-    bw_put_format(out, "%s%04d", moment->year < 0 ? "-" : "", abs(moment->year));
+static void put_datetime(BwBuffer *out, const BwDateTime *datetime, BwValueType type) {
+    bw_put_format(out, "%s%04d", datetime->year < 0 ? "-" : "", abs(datetime->year));
     if (type >= BW_VALUE_YEAR_MONTH)
-        bw_put_format(out, "-%02d", moment->month);
+        bw_put_format(out, "-%02d", datetime->month);
     if (type >= BW_VALUE_DATE)
-        bw_put_format(out, "-%02d", moment->day);
+        bw_put_format(out, "-%02d", datetime->day);
     if (type == BW_VALUE_DATE_TIME)
         bw_put(out, "T00:00:00");
-    if (moment->zone)
-        bw_put_format(out, "%c%02d:%02d", moment->zone < 0 ? '-' : '+', abs(moment->zone) / 60,
-                      abs(moment->zone) % 60);
-    else if (moment->has_zone)
+    if (datetime->zone)
+        bw_put_format(out, "%c%02d:%02d", datetime->zone < 0 ? '-' : '+', abs(datetime->zone) / 60,
+                      abs(datetime->zone) % 60);
+    else if (datetime->has_zone)
         bw_put_char(out, 'Z');
 }
 
-static void to_moment(BwCall *call, BwValue *from, BwValueType type, BwValue *result) {
+static void to_datetime(BwCall *call, BwValue *from, BwValueType type, BwValue *result) {
     if (from->type == BW_VALUE_STRING || from->type == type)
         set_typed(call, from->term.text, type, result);
-    else if (bw_value_is_moment(from) && from->type >= BW_MIN(type, BW_VALUE_DATE)) {
-        put_moment(&call->text, &from->moment, type);
+    else if (bw_value_is_datetime(from) && from->type >= BW_MIN(type, BW_VALUE_DATE)) {
+        put_datetime(&call->text, &from->datetime, type);
         set_typed(call, bw_buffer_str(&call->text), type, result);
     }
 }
@@ -82,5 +82,5 @@ void bw_fn_cast(BwCall *call, BwValue *arguments, BwValue *result) {
     else if (target.type == BW_VALUE_NUMBER)
         to_number(call, arguments, target.kind, result);
     else if (target.type != BW_VALUE_OTHER)
-        to_moment(call, arguments, target.type, result);
+        to_datetime(call, arguments, target.type, result);
 }

@@ -3,7 +3,7 @@
 typedef struct {
     BwStr name;
     BwValueType type;
-    int form; // a BwNumberKind or a BwMomentPrecision
+    int form; // a BwNumberKind or a BwDateTimePrecision
     // The range of a type derived from xsd:integer. Where it has no end, the flag is false.
     bool has_least;
     bool has_most;
@@ -85,7 +85,7 @@ void bw_value_read_typed(BwValue *value) {
             !is_in_range(datatype, &value->number))
             value->type = BW_VALUE_MALFORMED;
     } else if (datatype &&
-               !bw_moment_parse(text, (BwMomentPrecision)datatype->form, &value->moment))
+               !bw_datetime_parse(text, (BwDateTimePrecision)datatype->form, &value->datetime))
         value->type = BW_VALUE_OTHER;
 }
 

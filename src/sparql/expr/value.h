@@ -29,7 +29,7 @@ typedef struct {
     union {
         bool boolean;
         BwNumber number;
-        BwMoment moment;
+        BwDateTime datetime;
     };
 } BwValue;
 
@@ -81,7 +81,7 @@ static inline void bw_value_set_number(BwValue *value, BwNumber number) {
 static inline bool bw_value_is_text(const BwValue *value) {
     return value->type == BW_VALUE_STRING || value->type == BW_VALUE_TAGGED;
 }
-static inline bool bw_value_is_moment(const BwValue *value) {
+static inline bool bw_value_is_datetime(const BwValue *value) {
     return value->type >= BW_VALUE_YEAR && value->type <= BW_VALUE_DATE_TIME;
 }
 

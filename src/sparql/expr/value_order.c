@@ -10,7 +10,7 @@ static bool is_quantity(const BwValue *value) {
 }
 
 static BwNumber quantity(const BwValue *value) {
-    return value->type == BW_VALUE_YEAR ? bw_integer(value->moment.year) : value->number;
+    return value->type == BW_VALUE_YEAR ? bw_integer(value->datetime.year) : value->number;
 }
 
 static BwComparison compare_texts(BwStr a, BwStr b) {
@@ -19,11 +19,11 @@ static BwComparison compare_texts(BwStr a, BwStr b) {
 }
 
 // XPath gives a dateTime without a zone an implicit one. For other types XSD's partial order holds.
-static BwComparison compare_moments(const BwValue *a, const BwValue *b) {
-    if (a->type != BW_VALUE_DATE_TIME && a->moment.has_zone != b->moment.has_zone &&
-        llabs(bw_moment_seconds(&a->moment) - bw_moment_seconds(&b->moment)) <= ZONE_SPREAD)
+static BwComparison compare_datetimes(const BwValue *a, const BwValue *b) {
+    if (a->type != BW_VALUE_DATE_TIME && a->datetime.has_zone != b->datetime.has_zone &&
+        llabs(bw_datetime_seconds(&a->datetime) - bw_datetime_seconds(&b->datetime)) <= ZONE_SPREAD)
         return BW_INCOMPARABLE;
-    return (BwComparison)bw_moment_compare(&a->moment, &b->moment);
+    return (BwComparison)bw_datetime_compare(&a->datetime, &b->datetime);
 }
 
 BwComparison bw_value_compare(const BwValue *a, const BwValue *b) {
@@ -38,7 +38,7 @@ BwComparison bw_value_compare(const BwValue *a, const BwValue *b) {
         return compare_texts(a->term.text, b->term.text);
     if (a->type == BW_VALUE_BOOLEAN)
         return (BwComparison)BW_ORDER(a->boolean, b->boolean);
-    return bw_value_is_moment(a) ? compare_moments(a, b) : BW_INCOMPARABLE;
+    return bw_value_is_datetime(a) ? compare_datetimes(a, b) : BW_INCOMPARABLE;
 }
 
 static bool is_only_itself(const BwValue *value) {
@@ -83,9 +83,9 @@ BwSortKey bw_value_sort_key(const BwValue *value) {
         key.number = bw_number_real(&number);
         key.rank = isnan(key.number) ? BW_VALUE_MALFORMED : BW_VALUE_NUMBER;
         key.number = isnan(key.number) ? 0 : key.number;
-    } else if (bw_value_is_moment(value)) {
+    } else if (bw_value_is_datetime(value)) {
         key.rank = BW_VALUE_DATE_TIME;
-        key.number = (double)bw_moment_seconds(&value->moment);
+        key.number = (double)bw_datetime_seconds(&value->datetime);
     } else if (value->type == BW_VALUE_BOOLEAN)
         key.number = value->boolean;
     return key;
@@ -98,7 +98,7 @@ static int compare_closely(const BwSortKey *a, const BwSortKey *b) {
     bw_value_set_term(&x, a->term);
     bw_value_set_term(&y, b->term);
     if (a->rank == BW_VALUE_DATE_TIME)
-        return bw_moment_compare(&x.moment, &y.moment);
+        return bw_datetime_compare(&x.datetime, &y.datetime);
     BwNumber numbers[] = {quantity(&x), quantity(&y)};
     const bool exact[] = {bw_number_is_exact(&numbers[0]), bw_number_is_exact(&numbers[1])};
     if (!exact[0] && !exact[1])
@@ -134,8 +134,8 @@ uint64_t bw_value_hash(const BwValue *value) {
         memcpy(&bits, &nearest, sizeof bits);
         return bw_combine(BW_VALUE_NUMBER, bits);
     }
-    if (bw_value_is_moment(value))
-        return bw_combine((uint64_t)bw_moment_seconds(&value->moment),
-                          (uint64_t)value->moment.attoseconds);
+    if (bw_value_is_datetime(value))
+        return bw_combine((uint64_t)bw_datetime_seconds(&value->datetime),
+                          (uint64_t)value->datetime.attoseconds);
     return bw_combine(value->type, value->type == BW_VALUE_BOOLEAN ? value->boolean : value->id);
 }

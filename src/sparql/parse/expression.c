@@ -41,7 +41,7 @@ static void put_expression(BwParser *parser, BwPiece *piece);
 
 static void put_operand(BwParser *parser, BwPiece *piece, const BwExpr *expression) {
     bw_put_placeholder(&piece->text,
-                       bw_piece_add(parser, piece, (BwOperand){.expression = expression}));
+                       bw_piece_add(parser, piece, (BwPlaceholder){.expression = expression}));
 }
 
 static void put_constant(BwParser *parser, BwPiece *piece, BwStr term) {
@@ -105,7 +105,7 @@ static void put_aggregate(BwParser *parser, BwPiece *piece) {
     }
     bw_parser_expect(parser, "(");
     aggregate.distinct = bw_parser_accept(parser, "DISTINCT");
-    BwScope *scope = parser->scope;
+    BwNameScope *scope = parser->scope;
     parser->scope = &grouping->scope;
     parser->grouping = NULL;
     if (aggregate.op != RASQAL_EXPR_COUNT || !bw_parser_accept(parser, "*"))
@@ -132,7 +132,7 @@ static void put_exists(BwParser *parser, BwPiece *piece) {
 
 static void put_bound(BwParser *parser, BwPiece *piece) {
     bw_parser_expect(parser, "(");
-    const BwOperand operand = {
+    const BwPlaceholder operand = {
         .expression = bw_variable_expression(parser, bw_parser_expect_variable(parser))};
     bw_put_format(&piece->text, "BOUND(?v%zu)", bw_piece_add(parser, piece, operand));
     bw_parser_expect(parser, ")");

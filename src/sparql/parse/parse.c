@@ -29,7 +29,7 @@ static bool operator_fits(const BwAlgebra *node, size_t room) {
 
 static bool parse_outlined(BwParser *parser) {
     BwParsedQuery *query = parser->query;
-    BwScope scope = {0};
+    BwNameScope scope = {0};
     query->base = bw_arena_text(parser->arena, parser->outline.base);
     BW_APPEND(parser->arena, query->names, BW_STR(""));
     parser->scope = &scope;

@@ -13,9 +13,9 @@
 #include "sparql/common/algebra.h"
 #include "sparql/parse/parameters.h"
 
-typedef struct BwScope BwScope;
-struct BwScope {
-    BwScope *parent;
+typedef struct BwNameScope BwNameScope;
+struct BwNameScope {
+    BwNameScope *parent;
     BwInterner listed;
     bool shares_listed; // the parent owns the listed names; if false, it owns all the others
     BwMap numbers;      // from a name's number in the parser's `words`
@@ -23,7 +23,7 @@ struct BwScope {
 
 // A query level that has GROUP BY or aggregates.
 typedef struct {
-    BwScope scope;      // of its pattern, its keys and its aggregates' arguments
+    BwNameScope scope;  // of its pattern, its keys and its aggregates' arguments
     BwInterner visible; // the names that have a value for a whole group
     BwAlgebra *node;
     BwClause clause;
@@ -37,7 +37,7 @@ typedef struct {
     BwParsedQuery *query;
     const BwToken *at;
     bool failed;
-    BwScope *scope;
+    BwNameScope *scope;
     BwGrouping *grouping; // NULL where no aggregate may stand
     BwInterner words;
     BwMap labels;   // from a blank node's number in `words`, to its block and its variable
@@ -70,26 +70,26 @@ const BwExpr *bw_slot_expression(BwParser *parser, BwSlot slot);
 
 // parse_scope.c
 BwVar bw_new_variable(BwParser *parser, BwStr name);
-BwVar bw_scope_variable(BwParser *parser, BwScope *scope, BwStr name);
-void bw_scope_free(BwScope *scope);
+BwVar bw_scope_variable(BwParser *parser, BwNameScope *scope, BwStr name);
+void bw_scope_free(BwNameScope *scope);
 // These read tokens that need not be valid, and add variables' names in the order written.
 void bw_names_in_scope(const BwToken *first, const BwToken *end, BwInterner *names);
 void bw_names_selected(const BwToken *select, BwInterner *names);
 
-// parse_piece.c: the calls to rasqal.
+// rasqal_bridge.c: the calls to rasqal.
 typedef struct {
     BwSlot slot;
     const BwPath *path;
     const BwExpr *expression; // for the list of an IN, a call that has its members as arguments
-} BwOperand;
+} BwPlaceholder;
 
 typedef struct {
     BwBuffer text;
-    BW_VEC(BwOperand) operands;
+    BW_VEC(BwPlaceholder) operands;
     const BwToken *start;
 } BwPiece;
 
-size_t bw_piece_add(BwParser *parser, BwPiece *piece, BwOperand operand); // returns its number
+size_t bw_piece_add(BwParser *parser, BwPiece *piece, BwPlaceholder operand); // returns its number
 void bw_put_placeholder(BwBuffer *out, size_t number);
 // Both free the piece.
 void bw_piece_to_patterns(BwParser *parser, BwPiece *piece, BwPatterns *patterns);

@@ -5,7 +5,7 @@
 
 #define PLACEHOLDER_SCHEME "p:"
 
-size_t bw_piece_add(BwParser *parser, BwPiece *piece, BwOperand operand) {
+size_t bw_piece_add(BwParser *parser, BwPiece *piece, BwPlaceholder operand) {
     BW_APPEND(parser->outline.arena, piece->operands, operand);
     return piece->operands.count - 1;
 }
@@ -16,11 +16,11 @@ void bw_put_placeholder(BwBuffer *out, size_t number) {
     bw_put_char(out, '>');
 }
 
-static const BwOperand *operand_named(const BwPiece *piece, const char *name) {
+static const BwPlaceholder *operand_named(const BwPiece *piece, const char *name) {
     return &piece->operands.at[strtoul(name + strcspn(name, "0123456789"), NULL, 10)];
 }
 
-static const BwOperand *operand_of(const BwPiece *piece, const rasqal_literal *literal) {
+static const BwPlaceholder *operand_of(const BwPiece *piece, const rasqal_literal *literal) {
     return operand_named(piece, literal->type == RASQAL_LITERAL_VARIABLE
                                     ? (const char *)literal->value.variable->name
                                     : bw_uri_text(literal->value.uri).data);
@@ -61,7 +61,7 @@ void bw_piece_to_patterns(BwParser *parser, BwPiece *piece, BwPatterns *patterns
     rasqal_graph_pattern *block = content_of(query);
     const rasqal_triple *triple = NULL;
     for (int i = 0; (triple = rasqal_graph_pattern_get_triple(block, i)) != NULL; i++) {
-        const BwOperand *verb = operand_of(piece, triple->predicate);
+        const BwPlaceholder *verb = operand_of(piece, triple->predicate);
         bw_add_path_patterns(parser,
                              (BwPattern){operand_of(piece, triple->subject)->slot, verb->slot,
                                          operand_of(piece, triple->object)->slot, verb->path},

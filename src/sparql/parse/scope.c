@@ -12,7 +12,7 @@ BwVar bw_new_variable(BwParser *parser, BwStr name) {
     return (BwVar)(query->names.count - 1);
 }
 
-BwVar bw_scope_variable(BwParser *parser, BwScope *scope, BwStr name) {
+BwVar bw_scope_variable(BwParser *parser, BwNameScope *scope, BwStr name) {
     while (scope->parent && (bw_interner_find(&scope->listed, name) != 0) == scope->shares_listed)
         scope = scope->parent;
     uint64_t *number = bw_map_at(&scope->numbers, bw_intern(&parser->words, name));
@@ -21,7 +21,7 @@ BwVar bw_scope_variable(BwParser *parser, BwScope *scope, BwStr name) {
     return (BwVar)*number;
 }
 
-void bw_scope_free(BwScope *scope) {
+void bw_scope_free(BwNameScope *scope) {
     bw_interner_free(&scope->listed);
     bw_map_free(&scope->numbers);
 }

@@ -261,7 +261,7 @@ static void pass_projection(BwParser *parser, Level *level) {
 // These are in the arena, to keep the stack small while subselects nest.
 const BwAlgebra *bw_parse_subselect(BwParser *parser) {
     Level *level = bw_arena_alloc(parser->outline.arena, 1, sizeof *level);
-    BwScope *scope = bw_arena_alloc(parser->outline.arena, 1, sizeof *scope);
+    BwNameScope *scope = bw_arena_alloc(parser->outline.arena, 1, sizeof *scope);
     level->keyword = bw_parser_next(parser);
     scope->parent = parser->scope;
     scope->shares_listed = true;

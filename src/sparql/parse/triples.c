@@ -12,7 +12,8 @@ typedef struct {
 static void put_node(Block *block, BwBuffer *out);
 
 static void put_slot(Block *block, BwBuffer *out, BwSlot slot) {
-    bw_put_placeholder(out, bw_piece_add(block->parser, &block->piece, (BwOperand){.slot = slot}));
+    bw_put_placeholder(out,
+                       bw_piece_add(block->parser, &block->piece, (BwPlaceholder){.slot = slot}));
     bw_put_char(out, ' ');
 }
 
@@ -62,7 +63,7 @@ static void put_verb(Block *block, BwBuffer *out) {
         put_slot(block, out, bw_parse_variable_or_iri(parser));
         return;
     }
-    const BwOperand operand = {.path = bw_parse_path(parser)};
+    const BwPlaceholder operand = {.path = bw_parse_path(parser)};
     if (block->kind != BW_TRIPLES_WITH_PATHS && parser->at != first + 1)
         bw_parser_fail(parser, first, "query-syntax", "a template cannot hold a property path");
     bw_put_placeholder(out, bw_piece_add(parser, &block->piece, operand));

@@ -6,14 +6,14 @@ enum { MOST_TO_RESTART = 14, MOST_TO_WEIGH = 64 };
 
 typedef struct {
     const BwAlgebra *node;
-    const BwFacts *facts;
+    const BwEstimates *estimates;
 } Part;
 typedef BW_VEC(Part) Parts;
 
 typedef struct {
     BwPlanner *planner;
     BwAnalysis *analysis;
-    BwScope *scope;
+    BwPlanScope *scope;
     Parts parts; // those still to be planned
     BwConditions conditions;
 } Join;
@@ -36,7 +36,7 @@ static void add_parts(Join *join, const BwAlgebra *node) {
             add_parts(join, single);
         }
     } else {
-        BW_APPEND(arena, join->parts, (Part){node, bw_facts(join->analysis, node)});
+        BW_APPEND(arena, join->parts, (Part){node, bw_estimates(join->analysis, node)});
     }
 }
 
@@ -81,10 +81,10 @@ static double filtering(const Join *join, const Part *part, bool *links) {
         bool uses_new = false;
         bool uses_old = false;
         BW_EACH (other, join->parts)
-            BW_EACH (spread, other->facts->spreads)
-                if (bw_vars_have(condition->facts.variables, spread->variable)) {
+            BW_EACH (spread, other->estimates->spreads)
+                if (bw_vars_have(condition->estimates.variables, spread->variable)) {
                     const bool old = domains[spread->variable] > 0;
-                    const bool own = bw_vars_have(part->facts->possible, spread->variable);
+                    const bool own = bw_vars_have(part->estimates->possible, spread->variable);
                     decided &= old || own;
                     uses_old |= old;
                     uses_new |= own && !old;
@@ -100,10 +100,10 @@ static double filtering(const Join *join, const Part *part, bool *links) {
 // How many rows the part makes of each.
 static double fanout(const Join *join, const Part *part, bool *connected) {
     const double *domains = join->planner->domains;
-    double rows = part->facts->rows;
+    double rows = part->estimates->rows;
     bool links = false;
     *connected = rows <= 1;
-    BW_EACH (spread, part->facts->spreads)
+    BW_EACH (spread, part->estimates->spreads)
         if (domains[spread->variable] > 0) {
             rows /= BW_MAX(domains[spread->variable], spread->distinct);
             *connected = true;
@@ -126,7 +126,8 @@ static size_t best_next(const Join *join, const Part *order, size_t placed) {
         const double rows = fanout(join, &order[i], &connected);
         if (i == placed || connected > best_connected ||
             (connected == best_connected &&
-             (rows < least || (rows == least && order[i].facts->rows < order[best].facts->rows)))) {
+             (rows < least ||
+              (rows == least && order[i].estimates->rows < order[best].estimates->rows)))) {
             best = i;
             least = rows;
             best_connected = connected;
@@ -138,9 +139,9 @@ static size_t best_next(const Join *join, const Part *order, size_t placed) {
 // Orders the parts greedily after the first `fixed`. Returns the number of rows that all steps see.
 static double order_greedily(const Join *join, Part *order, size_t fixed) {
     double *domains = join->planner->domains;
-    const BwScope *scope = join->scope;
+    const BwPlanScope *scope = join->scope;
     BW_EACH (part, join->parts)
-        BW_EACH (spread, part->facts->spreads)
+        BW_EACH (spread, part->estimates->spreads)
             domains[spread->variable] = bw_vars_have(scope->maybe, spread->variable) ||
                                         bw_vars_have(scope->given, spread->variable);
     double rows = 1;
@@ -152,9 +153,9 @@ static double order_greedily(const Join *join, Part *order, size_t fixed) {
         order[i] = part;
         bool connected = false;
         const double growth = fanout(join, &part, &connected);
-        cost += rows * BW_MAX(growth, 1.0) + (i ? 0 : part.facts->rows * !connected);
+        cost += rows * BW_MAX(growth, 1.0) + (i ? 0 : part.estimates->rows * !connected);
         rows = BW_MIN(rows * growth, 1e30);
-        BW_EACH (spread, part.facts->spreads) {
+        BW_EACH (spread, part.estimates->spreads) {
             double *domain = &domains[spread->variable];
             *domain = *domain > 0 ? BW_MIN(*domain, spread->distinct) : spread->distinct;
         }
@@ -187,10 +188,10 @@ static BwConditions take_decided(Join *join, size_t first, BwVarSet settled) {
     BwConditions decided = {0};
     BwConditions open = {0};
     BW_EACH (condition, join->conditions) {
-        bool ready = !condition->facts.is_volatile;
+        bool ready = !condition->estimates.is_volatile;
         for (size_t i = first; i < join->parts.count && ready; i++)
-            ready = bw_vars_shared_in(join->analysis, condition->facts.variables,
-                                      join->parts.at[i].facts->possible, settled);
+            ready = bw_vars_shared_in(join->analysis, condition->estimates.variables,
+                                      join->parts.at[i].estimates->possible, settled);
         BW_APPEND(join->analysis->arena, *(ready ? &decided : &open), *condition);
     }
     join->conditions = open;
@@ -199,12 +200,12 @@ static BwConditions take_decided(Join *join, size_t first, BwVarSet settled) {
 
 static void plan_pattern(Join *join, Part part) {
     BwPlanner *planner = join->planner;
-    BwScope *scope = join->scope;
+    BwPlanScope *scope = join->scope;
     const BwPattern *pattern = part.node->patterns.at;
     const BwVar subject = pattern->subject.variable;
     const BwVar object = pattern->object.variable;
     const BwVarSet wanted =
-        join->parts.count ? join->parts.at[0].facts->possible : join->analysis->none;
+        join->parts.count ? join->parts.at[0].estimates->possible : join->analysis->none;
     const bool first = scope->at_start;
     BwScanning how = {.repeats = scope->repeats};
     if (scope->repeats != BW_REPEATS_PASSED) {
@@ -217,15 +218,15 @@ static void plan_pattern(Join *join, Part part) {
     const bool by_object =
         !subject || how.idle[0] || (bw_vars_have(wanted, object) && !bw_vars_have(wanted, subject));
     how.order = by_object ? BW_BY_OBJECT : BW_BY_SUBJECT;
-    bw_plan_batch(planner, scope, part.facts);
+    bw_plan_batch(planner, scope, part.estimates);
     const char *word = pattern->path ? "walk"
-                       : !bw_vars_meet(join->analysis, part.facts->possible, scope->certain)
+                       : !bw_vars_meet(join->analysis, part.estimates->possible, scope->certain)
                            ? "scan"
-                       : bw_vars_have(part.facts->possible, scope->sorted_by) ? "merge join"
-                                                                              : "index join";
+                       : bw_vars_have(part.estimates->possible, scope->sorted_by) ? "merge join"
+                                                                                  : "index join";
     BwStep *step = pattern->path ? bw_path_step(planner->machine, pattern)
                                  : bw_scan_step(planner->machine, pattern, how);
-    bw_plan_step(planner, scope, step, part.facts, bw_label_pattern(planner, word, pattern));
+    bw_plan_step(planner, scope, step, part.estimates, bw_label_pattern(planner, word, pattern));
     if (first && !pattern->path)
         scope->sorted_by = by_object ? object : subject;
 }
@@ -234,7 +235,7 @@ static void plan_pattern(Join *join, Part part) {
 static const BwAlgebra *next_component(Join *join, Parts *rest) {
     BwAnalysis *analysis = join->analysis;
     BwAlgebra *component = new_node(join, BW_OP_JOIN);
-    BwVarSet variables = join->parts.at[0].facts->possible;
+    BwVarSet variables = join->parts.at[0].estimates->possible;
     BW_APPEND(analysis->arena, component->children, join->parts.at[0].node);
     *rest = (Parts){join->parts.at + 1, join->parts.count - 1, 0};
     for (size_t before = 0; before != component->children.count;) {
@@ -242,11 +243,11 @@ static const BwAlgebra *next_component(Join *join, Parts *rest) {
         before = component->children.count;
         *rest = (Parts){0};
         BW_EACH (part, candidates) {
-            if (!bw_vars_meet(analysis, part->facts->possible, variables)) {
+            if (!bw_vars_meet(analysis, part->estimates->possible, variables)) {
                 BW_APPEND(analysis->arena, *rest, *part);
                 continue;
             }
-            variables = bw_vars_either(analysis, variables, part->facts->possible);
+            variables = bw_vars_either(analysis, variables, part->estimates->possible);
             BW_APPEND(analysis->arena, component->children, part->node);
         }
     }
@@ -260,18 +261,18 @@ static bool find_equality(const Join *join, BwVarSet own, const BwExpr *sides[2]
         const BwExpr *test = condition->expression;
         if (test->kind != BW_EXPR_CALL ||
             (test->op != RASQAL_EXPR_EQ && test->op != RASQAL_EXPR_SAMETERM) ||
-            condition->facts.has_exists || condition->facts.is_volatile)
+            condition->estimates.has_exists || condition->estimates.is_volatile)
             continue;
         for (size_t side = 0; side < 2; side++) {
             sides[0] = test->arguments.at[side];
             sides[1] = test->arguments.at[!side];
-            const BwVarSet outer = bw_expr_facts(analysis, sides[0]).variables;
-            const BwVarSet inner = bw_expr_facts(analysis, sides[1]).variables;
+            const BwVarSet outer = bw_expr_estimates(analysis, sides[0]).variables;
+            const BwVarSet inner = bw_expr_estimates(analysis, sides[1]).variables;
             bool usable = bw_vars_meet(analysis, outer, outer) &&
                           bw_vars_meet(analysis, inner, own) && bw_vars_in(analysis, inner, own);
             BW_EACH (part, join->parts)
-                usable &=
-                    bw_vars_shared_in(analysis, outer, part->facts->possible, join->scope->certain);
+                usable &= bw_vars_shared_in(analysis, outer, part->estimates->possible,
+                                            join->scope->certain);
             if (usable)
                 return true;
         }
@@ -282,21 +283,21 @@ static bool find_equality(const Join *join, BwVarSet own, const BwExpr *sides[2]
 // Parts that share no variable with the rows so far run once, and not for each row.
 static bool plan_component(Join *join) {
     BwAnalysis *analysis = join->analysis;
-    const BwScope *scope = join->scope;
+    const BwPlanScope *scope = join->scope;
     const BwVarSet bound = bw_vars_either(analysis, scope->maybe, scope->given);
     if (scope->at_start || join->parts.count > MOST_TO_WEIGH ||
-        bw_vars_meet(analysis, join->parts.at[0].facts->possible, bound))
+        bw_vars_meet(analysis, join->parts.at[0].estimates->possible, bound))
         return false;
     Parts rest = {0};
     const BwAlgebra *component = next_component(join, &rest);
-    const BwVarSet own = bw_facts(analysis, component)->possible;
+    const BwVarSet own = bw_estimates(analysis, component)->possible;
     if (bw_vars_meet(analysis, own, bound))
         return false;
     BwConditions inside = {0};
     BwConditions outside = {0};
     BW_EACH (condition, join->conditions) {
-        const bool local =
-            !condition->facts.is_volatile && bw_vars_in(analysis, condition->facts.variables, own);
+        const bool local = !condition->estimates.is_volatile &&
+                           bw_vars_in(analysis, condition->estimates.variables, own);
         BW_APPEND(analysis->arena, *(local ? &inside : &outside), *condition);
     }
     const BwExpr *sides[2] = {0};
@@ -312,7 +313,7 @@ static bool plan_component(Join *join) {
 static void plan_next_part(Join *join) {
     const Part part = join->parts.at[0];
     const BwConditions decided = take_decided(
-        join, 1, bw_vars_either(join->analysis, join->scope->certain, part.facts->certain));
+        join, 1, bw_vars_either(join->analysis, join->scope->certain, part.estimates->certain));
     join->parts = (Parts){join->parts.at + 1, join->parts.count - 1, 0};
     if (part.node->op == BW_OP_BGP) {
         plan_pattern(join, part);
@@ -322,12 +323,12 @@ static void plan_next_part(Join *join) {
     }
 }
 
-void bw_plan_join(BwPlanner *planner, BwScope *scope, const BwAlgebra *node,
+void bw_plan_join(BwPlanner *planner, BwPlanScope *scope, const BwAlgebra *node,
                   BwConditions conditions) {
     Join join = {planner, &planner->analysis, scope, {0}, conditions};
     add_parts(&join, node);
     BW_EACH (condition, conditions)
-        add_constants(&join, condition->expression, bw_facts(join.analysis, node)->certain);
+        add_constants(&join, condition->expression, bw_estimates(join.analysis, node)->certain);
     if (planner->optimize && join.parts.count > 1)
         order_parts(&join);
     while (join.parts.count && bw_context_check(join.analysis->context)) {

@@ -54,9 +54,9 @@ static const BwAlgebra *sort_after_distinct(BwPlanner *planner, const BwAlgebra 
         return node;
     BwAnalysis *analysis = &planner->analysis;
     BW_EACH (key, order->keys) {
-        const BwExprFacts facts = bw_expr_facts(analysis, key->expression);
-        if (facts.is_volatile ||
-            !bw_vars_in(analysis, facts.variables, bw_facts(analysis, projection)->possible))
+        const BwExprEstimates estimates = bw_expr_estimates(analysis, key->expression);
+        if (estimates.is_volatile || !bw_vars_in(analysis, estimates.variables,
+                                                 bw_estimates(analysis, projection)->possible))
             return node;
     }
     return with_child(
@@ -65,7 +65,7 @@ static const BwAlgebra *sort_after_distinct(BwPlanner *planner, const BwAlgebra 
 }
 
 // The scope is at its start.
-static void plan_modifier(BwPlanner *planner, BwScope *scope, const BwAlgebra *node,
+static void plan_modifier(BwPlanner *planner, BwPlanScope *scope, const BwAlgebra *node,
                           Demand demand) {
     BwMachine *machine = planner->machine;
     if (!bw_is_modifier(node)) {
@@ -79,14 +79,14 @@ static void plan_modifier(BwPlanner *planner, BwScope *scope, const BwAlgebra *n
         return;
     }
     const bool limits = node->op == BW_OP_SLICE && planner->optimize;
-    BwScope inner = bw_fresh_scope(planner, scope);
+    BwPlanScope inner = bw_fresh_scope(planner, scope);
     inner.repeats = repeats_below(node);
     plan_modifier(planner, &inner, child,
                   (Demand){NULL, limits
                                      ? node->offset + BW_MIN(node->limit, UINT64_MAX - node->offset)
                                      : UINT64_MAX});
-    const BwFacts *facts = bw_facts(&planner->analysis, node);
-    const BwVarSet arriving = bw_facts(&planner->analysis, child)->possible;
+    const BwEstimates *estimates = bw_estimates(&planner->analysis, node);
+    const BwVarSet arriving = bw_estimates(&planner->analysis, child)->possible;
     const BwVars columns = demand.columns && node->op == BW_OP_ORDER
                                ? *demand.columns
                                : bw_vars_list(&planner->analysis, arriving);
@@ -94,17 +94,17 @@ static void plan_modifier(BwPlanner *planner, BwScope *scope, const BwAlgebra *n
     scope->batching &= inner.batching || node->op == BW_OP_GROUP;
     if (node->op == BW_OP_SLICE) {
         bw_plan_owner(planner, scope,
-                      bw_slice_step(machine, inner.pipeline, node->offset, node->limit), facts,
+                      bw_slice_step(machine, inner.pipeline, node->offset, node->limit), estimates,
                       BW_MIN(inner.rows, (double)node->limit), "slice");
     } else if (node->op == BW_OP_DISTINCT) {
-        bw_plan_owner(planner, scope, bw_distinct_step(machine, inner.pipeline, columns), facts,
+        bw_plan_owner(planner, scope, bw_distinct_step(machine, inner.pipeline, columns), estimates,
                       inner.rows, bw_label_variables(planner, "distinct", columns));
     } else if (node->op == BW_OP_GROUP) {
         bw_plan_owner(planner, scope,
                       bw_group_step(machine, inner.pipeline, node,
                                     named_variables(planner, arriving),
-                                    bw_facts(&planner->analysis, child)->certain),
-                      facts, facts->rows,
+                                    bw_estimates(&planner->analysis, child)->certain),
+                      estimates, estimates->rows,
                       bw_label_variables(planner, node->variables.count ? "group by" : "group",
                                          node->variables));
     } else {
@@ -112,13 +112,13 @@ static void plan_modifier(BwPlanner *planner, BwScope *scope, const BwAlgebra *n
         scope->batching = false;
         bw_plan_owner(
             planner, scope, bw_order_step(machine, inner.pipeline, node, columns, demand.rows),
-            facts, BW_MIN(inner.rows, (double)demand.rows),
+            estimates, BW_MIN(inner.rows, (double)demand.rows),
             bw_label_expression(planner, demand.rows == UINT64_MAX ? "order by" : "top rows by",
                                 node->keys.at[0].expression));
     }
     planner->compiling = NULL;
 }
 
-void bw_plan_modifiers(BwPlanner *planner, BwScope *scope, const BwAlgebra *node) {
+void bw_plan_modifiers(BwPlanner *planner, BwPlanScope *scope, const BwAlgebra *node) {
     plan_modifier(planner, scope, node, (Demand){NULL, UINT64_MAX});
 }

@@ -3,28 +3,28 @@
 // Below these sizes a scan of VALUES beats hashing, and sorting a batch does not pay.
 enum { FEW_VALUES = 8, FEWEST_TO_BATCH = 2000 };
 
-static BwScope inner_scope(const BwScope *outer) {
-    BwScope scope = *outer;
+static BwPlanScope inner_scope(const BwPlanScope *outer) {
+    BwPlanScope scope = *outer;
     scope.pipeline = (BwPipeline){0};
     scope.batching = false;
     return scope;
 }
 
-BwScope bw_fresh_scope(BwPlanner *planner, const BwScope *outer) {
-    return (BwScope){.certain = outer->given_certain,
-                     .maybe = planner->analysis.none,
-                     .given = outer->given,
-                     .given_certain = outer->given_certain,
-                     .rows = 1,
-                     .at_start = true,
-                     .batching = planner->optimize};
+BwPlanScope bw_fresh_scope(BwPlanner *planner, const BwPlanScope *outer) {
+    return (BwPlanScope){.certain = outer->given_certain,
+                         .maybe = planner->analysis.none,
+                         .given = outer->given,
+                         .given_certain = outer->given_certain,
+                         .rows = 1,
+                         .at_start = true,
+                         .batching = planner->optimize};
 }
 
 static void *prepare_exists(void *context, const BwAlgebra *pattern) {
     BwPlanner *planner = context;
-    const BwScope *outer = planner->compiling;
+    const BwPlanScope *outer = planner->compiling;
     const __typeof__(planner->tests) siblings = planner->tests;
-    BwScope scope = inner_scope(outer);
+    BwPlanScope scope = inner_scope(outer);
     scope.given = bw_vars_either(&planner->analysis, outer->given, outer->maybe);
     scope.given_certain = outer->certain;
     scope.maybe = planner->analysis.none;
@@ -46,23 +46,23 @@ static bool test_exists(void *context, void *prepared) {
     return bw_exists_test(prepared);
 }
 
-static BwProgram *compile(BwPlanner *planner, const BwScope *scope, const BwExpr *expression) {
+static BwProgram *compile(BwPlanner *planner, const BwPlanScope *scope, const BwExpr *expression) {
     planner->compiling = scope;
     BwProgram *program = bw_compile(planner->machine->evaluator, expression);
     planner->compiling = NULL;
     return program;
 }
 
-static double joined_rows(const BwScope *scope, const BwFacts *facts) {
-    double rows = scope->rows * facts->rows;
-    BW_EACH (spread, facts->spreads)
+static double joined_rows(const BwPlanScope *scope, const BwEstimates *estimates) {
+    double rows = scope->rows * estimates->rows;
+    BW_EACH (spread, estimates->spreads)
         if (bw_vars_have(scope->certain, spread->variable) ||
             bw_vars_have(scope->maybe, spread->variable))
             rows /= spread->distinct;
     return BW_MIN(rows, 1e30);
 }
 
-void bw_plan_step(BwPlanner *planner, BwScope *scope, BwStep *step, const BwFacts *joined,
+void bw_plan_step(BwPlanner *planner, BwPlanScope *scope, BwStep *step, const BwEstimates *joined,
                   const char *label) {
     BwAnalysis *analysis = &planner->analysis;
     if (joined) {
@@ -80,17 +80,17 @@ void bw_plan_step(BwPlanner *planner, BwScope *scope, BwStep *step, const BwFact
     bw_pipeline_add(&scope->pipeline, step);
 }
 
-// For a step with an inner pipeline, whose estimate is better than that of `facts`.
-void bw_plan_owner(BwPlanner *planner, BwScope *scope, BwStep *step, const BwFacts *facts,
-                   double rows, const char *label) {
-    bw_plan_step(planner, scope, step, facts, label);
+// For a step with an inner pipeline, whose estimate is better than that of `estimates`.
+void bw_plan_owner(BwPlanner *planner, BwPlanScope *scope, BwStep *step,
+                   const BwEstimates *estimates, double rows, const char *label) {
+    bw_plan_step(planner, scope, step, estimates, label);
     step->estimate = scope->rows = rows;
 }
 
-void bw_plan_filters(BwPlanner *planner, BwScope *scope, BwConditions conditions) {
+void bw_plan_filters(BwPlanner *planner, BwPlanScope *scope, BwConditions conditions) {
     for (int costly = 0; costly < 2; costly++)
         BW_EACH (condition, conditions) {
-            if (condition->facts.has_exists != costly)
+            if (condition->estimates.has_exists != costly)
                 continue;
             BwStep *step =
                 bw_filter_step(planner->machine, compile(planner, scope, condition->expression));
@@ -100,7 +100,7 @@ void bw_plan_filters(BwPlanner *planner, BwScope *scope, BwConditions conditions
         }
 }
 
-void bw_plan_batch(BwPlanner *planner, BwScope *scope, const BwFacts *next) {
+void bw_plan_batch(BwPlanner *planner, BwPlanScope *scope, const BwEstimates *next) {
     if (!scope->batching || scope->rows < FEWEST_TO_BATCH || next->rows < FEWEST_TO_BATCH ||
         bw_vars_have(next->possible, scope->sorted_by))
         return;
@@ -123,34 +123,34 @@ static void add_conjuncts(BwPlanner *planner, BwConditions *conditions, const Bw
     } else if (expression) {
 
         BW_APPEND(&planner->machine->arena, *conditions,
-                  (BwCondition){expression, bw_expr_facts(&planner->analysis, expression)});
+                  (BwCondition){expression, bw_expr_estimates(&planner->analysis, expression)});
     }
 }
 
-static BwHashJoin isolate(BwPlanner *planner, const BwScope *scope, const BwScope *inner,
-                          const BwFacts *facts) {
+static BwHashJoin isolate(BwPlanner *planner, const BwPlanScope *scope, const BwPlanScope *inner,
+                          const BwEstimates *estimates) {
     BwAnalysis *analysis = &planner->analysis;
-    const BwVarSet shared = bw_vars_both(analysis, facts->possible,
+    const BwVarSet shared = bw_vars_both(analysis, estimates->possible,
                                          bw_vars_either(analysis, scope->maybe, scope->given));
     return (BwHashJoin){.input = inner->pipeline,
                         .columns = bw_vars_list(analysis, shared),
                         .correlated = bw_vars_list(
-                            analysis, bw_vars_both(analysis, facts->mentioned, scope->given))};
+                            analysis, bw_vars_both(analysis, estimates->mentioned, scope->given))};
 }
 
-void bw_plan_isolated(BwPlanner *planner, BwScope *scope, const BwAlgebra *node,
+void bw_plan_isolated(BwPlanner *planner, BwPlanScope *scope, const BwAlgebra *node,
                       BwConditions conditions, const BwExpr *const *equality) {
     BwAnalysis *analysis = &planner->analysis;
-    const BwFacts *facts = bw_facts(analysis, node);
-    BwScope inner = bw_fresh_scope(planner, scope);
+    const BwEstimates *estimates = bw_estimates(analysis, node);
+    BwPlanScope inner = bw_fresh_scope(planner, scope);
     bw_plan_node(planner, &inner, node, conditions);
-    BwHashJoin join = isolate(planner, scope, &inner, facts);
+    BwHashJoin join = isolate(planner, scope, &inner, estimates);
     const char *label =
         equality ? bw_label_expression(planner, "hash join on the value of", equality[1])
                  : bw_label_variables(planner,
                                       join.columns.count ? "hash join on" : "join with the rows of",
                                       join.columns);
-    BW_EACH (spread, facts->spreads)
+    BW_EACH (spread, estimates->spreads)
         if (!bw_vars_have(scope->maybe, spread->variable) &&
             !bw_vars_have(scope->given, spread->variable))
             BW_APPEND(analysis->arena, join.columns, spread->variable);
@@ -160,19 +160,19 @@ void bw_plan_isolated(BwPlanner *planner, BwScope *scope, const BwAlgebra *node,
     }
     const double before = scope->rows;
     BwStep *step = bw_hash_step(planner->machine, join);
-    bw_plan_step(planner, scope, step, facts, label);
+    bw_plan_step(planner, scope, step, estimates, label);
     if (equality)
         step->estimate = scope->rows = before;
 }
 
 // Whether the node gives the right rows when it runs on rows that bind some of its variables.
-static bool takes_rows(BwPlanner *planner, const BwScope *scope, const BwAlgebra *node) {
+static bool takes_rows(BwPlanner *planner, const BwPlanScope *scope, const BwAlgebra *node) {
     BwAnalysis *analysis = &planner->analysis;
     if (scope->at_start || node->op == BW_OP_BGP)
         return true;
     if (!planner->optimize)
         return false;
-    BwVarSet sensitive = bw_expr_facts(analysis, node->expression).variables;
+    BwVarSet sensitive = bw_expr_estimates(analysis, node->expression).variables;
     switch (node->op) {
     case BW_OP_VALUES:
         return node->row_count <= FEW_VALUES;
@@ -183,45 +183,45 @@ static bool takes_rows(BwPlanner *planner, const BwScope *scope, const BwAlgebra
         return false;
     case BW_OP_LEFT_JOIN:
     case BW_OP_MINUS:
-        sensitive =
-            bw_vars_either(analysis, sensitive, bw_facts(analysis, node->children.at[1])->possible);
+        sensitive = bw_vars_either(analysis, sensitive,
+                                   bw_estimates(analysis, node->children.at[1])->possible);
         break;
     case BW_OP_FILTER:
     case BW_OP_EXTEND:
-        if (bw_expr_facts(analysis, node->expression).is_volatile)
+        if (bw_expr_estimates(analysis, node->expression).is_volatile)
             return false;
         break;
     default:
         return true;
     }
     return bw_vars_shared_in(analysis, sensitive, scope->maybe,
-                             bw_facts(analysis, node->children.at[0])->certain);
+                             bw_estimates(analysis, node->children.at[0])->certain);
 }
 
 // Plans the first child with the conditions that it decides. Returns the others.
-static BwConditions plan_left(BwPlanner *planner, BwScope *scope, const BwAlgebra *node,
+static BwConditions plan_left(BwPlanner *planner, BwPlanScope *scope, const BwAlgebra *node,
                               BwConditions conditions) {
     BwAnalysis *analysis = &planner->analysis;
     const BwVarSet added = node->op == BW_OP_LEFT_JOIN
-                               ? bw_facts(analysis, node->children.at[1])->possible
+                               ? bw_estimates(analysis, node->children.at[1])->possible
                                : bw_vars_with(analysis, analysis->none, node->target.variable);
-    const BwVarSet settled = bw_facts(analysis, node->children.at[0])->certain;
+    const BwVarSet settled = bw_estimates(analysis, node->children.at[0])->certain;
     BwConditions early = {0};
     BwConditions late = {0};
     BW_EACH (condition, conditions) {
         const bool decided =
-            !condition->facts.is_volatile &&
-            bw_vars_shared_in(analysis, condition->facts.variables, added, settled);
+            !condition->estimates.is_volatile &&
+            bw_vars_shared_in(analysis, condition->estimates.variables, added, settled);
         BW_APPEND(analysis->arena, *(decided ? &early : &late), *condition);
     }
     bw_plan_node(planner, scope, node->children.at[0], early);
     return late;
 }
 
-static void plan_optional(BwPlanner *planner, BwScope *scope, const BwAlgebra *node) {
-    BwFacts added = *bw_facts(&planner->analysis, node->children.at[1]);
+static void plan_optional(BwPlanner *planner, BwPlanScope *scope, const BwAlgebra *node) {
+    BwEstimates added = *bw_estimates(&planner->analysis, node->children.at[1]);
     bw_plan_batch(planner, scope, &added);
-    BwScope inner = inner_scope(scope);
+    BwPlanScope inner = inner_scope(scope);
     BwConditions conditions = {0};
     add_conjuncts(planner, &conditions, node->expression);
     bw_plan_node(planner, &inner, node->children.at[1], conditions);
@@ -230,15 +230,15 @@ static void plan_optional(BwPlanner *planner, BwScope *scope, const BwAlgebra *n
                   BW_MAX(scope->rows, inner.rows), "optional");
 }
 
-static void plan_minus(BwPlanner *planner, BwScope *scope, const BwAlgebra *node) {
+static void plan_minus(BwPlanner *planner, BwPlanScope *scope, const BwAlgebra *node) {
     BwAnalysis *analysis = &planner->analysis;
-    const BwFacts *left = bw_facts(analysis, node->children.at[0]);
-    const BwFacts *right = bw_facts(analysis, node->children.at[1]);
+    const BwEstimates *left = bw_estimates(analysis, node->children.at[0]);
+    const BwEstimates *right = bw_estimates(analysis, node->children.at[1]);
     const bool always_shares =
         planner->optimize && bw_vars_meet(analysis, left->certain, right->certain);
     if (always_shares)
         bw_plan_batch(planner, scope, right);
-    BwScope inner = always_shares ? inner_scope(scope) : bw_fresh_scope(planner, scope);
+    BwPlanScope inner = always_shares ? inner_scope(scope) : bw_fresh_scope(planner, scope);
     inner.repeats = BW_REPEATS_DROPPED;
     bw_plan_node(planner, &inner, node->children.at[1], (BwConditions){0});
     if (always_shares) {
@@ -253,13 +253,13 @@ static void plan_minus(BwPlanner *planner, BwScope *scope, const BwAlgebra *node
                  bw_label_variables(planner, "hash minus on", join.columns));
 }
 
-static void plan_extend(BwPlanner *planner, BwScope *scope, const BwAlgebra *node) {
+static void plan_extend(BwPlanner *planner, BwPlanScope *scope, const BwAlgebra *node) {
     BwAnalysis *analysis = &planner->analysis;
     const BwVarSet target = bw_vars_with(analysis, analysis->none, node->target.variable);
-    const BwFacts added = {.possible = target,
-                           .certain =
-                               bw_vars_both(analysis, target, bw_facts(analysis, node)->certain),
-                           .rows = 1};
+    const BwEstimates added = {
+        .possible = target,
+        .certain = bw_vars_both(analysis, target, bw_estimates(analysis, node)->certain),
+        .rows = 1};
     BwProgram *value = compile(planner, scope, node->expression);
     if (bw_vars_have(planner->little_used.apart, node->target.variable))
         bw_set_apart(value);
@@ -269,53 +269,53 @@ static void plan_extend(BwPlanner *planner, BwScope *scope, const BwAlgebra *nod
                  bw_label_expression(planner, word, node->expression));
 }
 
-static BwConditions plan_union(BwPlanner *planner, BwScope *scope, const BwAlgebra *node,
+static BwConditions plan_union(BwPlanner *planner, BwPlanScope *scope, const BwAlgebra *node,
                                BwConditions conditions) {
     BwArena *arena = &planner->machine->arena;
     BwConditions early = {0};
     BwConditions late = {0};
     // A copy of an EXISTS in each branch could grow exponentially with nesting.
     BW_EACH (condition, conditions)
-        BW_APPEND(
-            arena,
-            *(condition->facts.has_exists || node->children.count > FEW_VALUES ? &late : &early),
-            *condition);
+        BW_APPEND(arena,
+                  *(condition->estimates.has_exists || node->children.count > FEW_VALUES ? &late
+                                                                                         : &early),
+                  *condition);
     BW_VEC(BwPipeline) branches = {0};
     double rows = 0;
     BW_EACH (child, node->children) {
-        BwScope inner = inner_scope(scope);
+        BwPlanScope inner = inner_scope(scope);
         bw_plan_node(planner, &inner, *child, early);
         BW_APPEND(arena, branches, inner.pipeline);
         rows += inner.rows;
     }
     bw_plan_owner(planner, scope, bw_union_step(planner->machine, branches.at, branches.count),
-                  bw_facts(&planner->analysis, node), rows, "union");
+                  bw_estimates(&planner->analysis, node), rows, "union");
     return late;
 }
 
-static BwConditions plan_graph(BwPlanner *planner, BwScope *scope, const BwAlgebra *node,
+static BwConditions plan_graph(BwPlanner *planner, BwPlanScope *scope, const BwAlgebra *node,
                                BwConditions conditions) {
     BwAnalysis *analysis = &planner->analysis;
     BwConditions early = {0};
     BwConditions late = {0};
     // An EXISTS from outside looks at the outer graph.
     BW_EACH (condition, conditions)
-        BW_APPEND(analysis->arena, *(condition->facts.has_exists ? &late : &early), *condition);
+        BW_APPEND(analysis->arena, *(condition->estimates.has_exists ? &late : &early), *condition);
     const BwVarSet name = bw_vars_with(analysis, analysis->none, node->target.variable);
-    BwScope inner = inner_scope(scope);
+    BwPlanScope inner = inner_scope(scope);
     inner.maybe =
         bw_vars_either(analysis, inner.maybe, bw_vars_without(analysis, name, inner.certain));
     inner.certain = bw_vars_either(analysis, inner.certain, name);
     inner.at_start = false;
     bw_plan_node(planner, &inner, node->children.at[0], early);
     bw_plan_owner(planner, scope, bw_graph_step(planner->machine, node->target, inner.pipeline),
-                  bw_facts(analysis, node), inner.rows,
+                  bw_estimates(analysis, node), inner.rows,
                   bw_label_variables(planner, "graph", bw_vars_list(analysis, name)));
     return late;
 }
 
 // Returns the conditions that it did not apply.
-static BwConditions plan_operator(BwPlanner *planner, BwScope *scope, const BwAlgebra *node,
+static BwConditions plan_operator(BwPlanner *planner, BwPlanScope *scope, const BwAlgebra *node,
                                   BwConditions conditions) {
     switch (node->op) {
     case BW_OP_BGP:
@@ -341,7 +341,7 @@ static BwConditions plan_operator(BwPlanner *planner, BwScope *scope, const BwAl
         return conditions;
     case BW_OP_VALUES:
         bw_plan_step(planner, scope, bw_values_step(planner->machine, node),
-                     bw_facts(&planner->analysis, node),
+                     bw_estimates(&planner->analysis, node),
                      bw_label_variables(planner, "values", node->variables));
         return conditions;
     default:
@@ -358,7 +358,7 @@ static BwConditions plan_operator(BwPlanner *planner, BwScope *scope, const BwAl
     }
 }
 
-void bw_plan_node(BwPlanner *planner, BwScope *scope, const BwAlgebra *node,
+void bw_plan_node(BwPlanner *planner, BwPlanScope *scope, const BwAlgebra *node,
                   BwConditions conditions) {
     if (!bw_context_check(&planner->machine->context))
         return;
@@ -380,9 +380,9 @@ BwPipeline bw_plan(BwPlanner *planner, BwWorld *world) {
     planner->little_used = planner->optimize
                                ? bw_little_used(&planner->analysis, planner->query)
                                : (BwLittleUsed){planner->analysis.none, planner->analysis.none};
-    const BwScope nothing = {.given = planner->analysis.none,
-                             .given_certain = planner->analysis.none};
-    BwScope scope = bw_fresh_scope(planner, &nothing);
+    const BwPlanScope nothing = {.given = planner->analysis.none,
+                                 .given_certain = planner->analysis.none};
+    BwPlanScope scope = bw_fresh_scope(planner, &nothing);
     bw_plan_node(planner, &scope, planner->query->root, (BwConditions){0});
     bw_analysis_free(&planner->analysis);
     return scope.pipeline;

@@ -22,11 +22,11 @@ typedef struct {
     bool at_start; // just one row arrives, and it holds nothing but the given
     bool batching;
     BwRepeats repeats;
-} BwScope;
+} BwPlanScope;
 
 typedef struct {
     const BwExpr *expression;
-    BwExprFacts facts;
+    BwExprEstimates estimates;
 } BwCondition;
 typedef BW_VEC(BwCondition) BwConditions;
 
@@ -37,34 +37,34 @@ typedef struct {
     bool optimize;
     bool labelled;
     BwLittleUsed little_used;
-    const BwScope *compiling; // where the expression that is being compiled stands
-    BW_VEC(BwStep *) tests;   // its EXISTS steps
-    double *domains;          // by variable; scratch for ordering a join
+    const BwPlanScope *compiling; // where the expression that is being compiled stands
+    BW_VEC(BwStep *) tests;       // its EXISTS steps
+    double *domains;              // by variable; scratch for ordering a join
 } BwPlanner;
 
 // Makes the machine's evaluator, which refers to the planner. The pipeline has no end yet.
 BwPipeline bw_plan(BwPlanner *planner, BwWorld *world);
 
 // The rest is shared by the planner's files. Each bw_plan_ function extends the scope.
-void bw_plan_node(BwPlanner *planner, BwScope *scope, const BwAlgebra *node,
+void bw_plan_node(BwPlanner *planner, BwPlanScope *scope, const BwAlgebra *node,
                   BwConditions conditions);
-void bw_plan_join(BwPlanner *planner, BwScope *scope, const BwAlgebra *node,
+void bw_plan_join(BwPlanner *planner, BwPlanScope *scope, const BwAlgebra *node,
                   BwConditions conditions);
 // `equality` is NULL, or the keys of the arriving rows and of the node's.
-void bw_plan_isolated(BwPlanner *planner, BwScope *scope, const BwAlgebra *node,
+void bw_plan_isolated(BwPlanner *planner, BwPlanScope *scope, const BwAlgebra *node,
                       BwConditions conditions, const BwExpr *const *equality);
-void bw_plan_filters(BwPlanner *planner, BwScope *scope, BwConditions conditions);
-void bw_plan_batch(BwPlanner *planner, BwScope *scope, const BwFacts *next);
+void bw_plan_filters(BwPlanner *planner, BwPlanScope *scope, BwConditions conditions);
+void bw_plan_batch(BwPlanner *planner, BwPlanScope *scope, const BwEstimates *next);
 // Adds a step after which the rows are joined with those of `joined`, which may be NULL.
-void bw_plan_step(BwPlanner *planner, BwScope *scope, BwStep *step, const BwFacts *joined,
+void bw_plan_step(BwPlanner *planner, BwPlanScope *scope, BwStep *step, const BwEstimates *joined,
                   const char *label);
-void bw_plan_owner(BwPlanner *planner, BwScope *scope, BwStep *step, const BwFacts *facts,
-                   double rows,
+void bw_plan_owner(BwPlanner *planner, BwPlanScope *scope, BwStep *step,
+                   const BwEstimates *estimates, double rows,
                    const char *label); // the same, for a step with pipelines of its own
 bool bw_is_modifier(const BwAlgebra *node);
-void bw_plan_modifiers(BwPlanner *planner, BwScope *scope,
-                       const BwAlgebra *node);                    // at the scope's start
-BwScope bw_fresh_scope(BwPlanner *planner, const BwScope *outer); // no rows arrive in it
+void bw_plan_modifiers(BwPlanner *planner, BwPlanScope *scope,
+                       const BwAlgebra *node);                            // at the scope's start
+BwPlanScope bw_fresh_scope(BwPlanner *planner, const BwPlanScope *outer); // no rows arrive in it
 
 // Lines for --explain. Each is `word` and then a description; the machine owns it.
 const char *bw_label_pattern(BwPlanner *planner, const char *word, const BwPattern *pattern);
