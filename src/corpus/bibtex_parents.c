@@ -1,5 +1,5 @@
 // BibTeX's crossref: a parent is looked for in the child's own file, and then in all of them.
-#include "corpus/corpus.h"
+#include "corpus/woven.h"
 
 #include "base/limits.h"
 

@@ -4,7 +4,7 @@
 #define BW_CORPUS_PASSTHROUGH_H
 
 #include "corpus/aliases.h"
-#include "corpus/corpus.h"
+#include "corpus/woven.h"
 
 // Adds each statement to `packed`, which must outlive the sink.
 BwSink bw_passthrough_sink(BwInterner *packed);

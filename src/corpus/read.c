@@ -1,4 +1,4 @@
-#include "corpus/corpus.h"
+#include "corpus/woven.h"
 
 #include "base/files.h"
 #include "base/limits.h"

@@ -1,5 +1,5 @@
 // Works to a record format: unique keys, and each crossref parent after its children.
-#include "corpus/corpus.h"
+#include "corpus/woven.h"
 
 #include "base/limits.h"
 

@@ -2,7 +2,7 @@
 #ifndef BW_OPS_ANSWER_H
 #define BW_OPS_ANSWER_H
 
-#include "corpus/corpus.h"
+#include "corpus/woven.h"
 #include "sparql/query.h"
 
 // Reads inputs so that raw statements go straight into the corpus's model.

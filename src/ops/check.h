@@ -2,7 +2,7 @@
 #ifndef BW_OPS_CHECK_H
 #define BW_OPS_CHECK_H
 
-#include "corpus/corpus.h"
+#include "corpus/woven.h"
 
 // As bw_corpus_read, but leaves repeated keys to bw_corpus_check, which finds more of them.
 bool bw_corpus_read_to_check(BwCorpus *corpus, const BwTexts *paths);

@@ -2,7 +2,7 @@
 #ifndef BW_OPS_EXPLAIN_H
 #define BW_OPS_EXPLAIN_H
 
-#include "corpus/corpus.h"
+#include "corpus/woven.h"
 
 // Writes which records make up each work that a key, DOI or IRI names, why, and which gave each
 // value; or where a person or venue is named. False, after an error, if it names nothing.

@@ -2,7 +2,7 @@
 #ifndef BW_PAGES_PAGES_H
 #define BW_PAGES_PAGES_H
 
-#include "corpus/corpus.h"
+#include "corpus/woven.h"
 
 typedef struct {
     const char *title;     // of the site; may be NULL

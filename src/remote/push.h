@@ -2,7 +2,7 @@
 #ifndef BW_REMOTE_PUSH_H
 #define BW_REMOTE_PUSH_H
 
-#include "corpus/corpus.h"
+#include "corpus/woven.h"
 #include "remote/bundles.h"
 #include "remote/http.h"
 

@@ -2,7 +2,7 @@
 #ifndef BW_REMOTE_QUERY_H
 #define BW_REMOTE_QUERY_H
 
-#include "corpus/corpus.h"
+#include "corpus/woven.h"
 #include "remote/http.h"
 #include "sparql/query.h"
 

@@ -2,7 +2,7 @@
 #ifndef BW_STORE_STORE_H
 #define BW_STORE_STORE_H
 
-#include "corpus/corpus.h"
+#include "corpus/woven.h"
 #include "disk/disk.h"
 
 typedef struct {

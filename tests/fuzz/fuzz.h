@@ -2,7 +2,7 @@
 #ifndef BW_TESTS_FUZZ_FUZZ_H
 #define BW_TESTS_FUZZ_FUZZ_H
 
-#include "corpus/corpus.h"
+#include "corpus/woven.h"
 
 // `variant` picks options and writers. It stands beside the input, so that an input is a plain
 // file.

@@ -1,4 +1,4 @@
-#include "corpus/corpus.h"
+#include "corpus/woven.h"
 
 #include "corpus/passthrough.h"
 #include "rdf/threaded_sink.h"

@@ -1,6 +1,6 @@
 // A corpus: the records of some inputs, woven into works and entities, and their other triples.
-#ifndef BW_CORPUS_CORPUS_H
-#define BW_CORPUS_CORPUS_H
+#ifndef BW_CORPUS_WOVEN_H
+#define BW_CORPUS_WOVEN_H
 
 #include "formats/common/writing.h"
 #include "graph/storage.h"
