@@ -48,15 +48,15 @@ bool bw_api_enter(bibweave_corpus *corpus) {
     corpus->is_busy = true;
     corpus->is_misused = false;
     corpus->callers_locale = uselocale(corpus->c_locale);
-    corpus->inner.world->log = NULL;
+    corpus->world->log = NULL;
     return true;
 }
 
 bibweave_status bw_api_leave(bibweave_corpus *corpus, bool ok) {
-    ok = bw_store_is_sound(&corpus->inner) && ok && !corpus->diag.count[BW_ERROR];
+    ok = bw_corpus_is_sound(&corpus->inner) && ok && !corpus->diag.count[BW_ERROR];
     // Until the next call, only the program itself can be calling Redland.
-    corpus->inner.world->log = pass_redland_log;
-    corpus->inner.world->log_context = corpus;
+    corpus->world->log = pass_redland_log;
+    corpus->world->log_context = corpus;
     uselocale(corpus->callers_locale);
     corpus->is_busy = false;
     if (!ok)
@@ -70,7 +70,8 @@ bibweave_corpus *bibweave_open(const char *const *options, bibweave_report_fn *r
     corpus->report = report;
     corpus->context = context;
     corpus->c_locale = bw_must(newlocale(LC_ALL_MASK, "C", NULL));
-    bw_corpus_init(&corpus->inner, &(BwCorpusOptions){0}, &corpus->diag);
+    corpus->world = bw_world_new();
+    bw_corpus_init(&corpus->inner, &(BwCorpusOptions){0}, corpus->world, &corpus->diag);
     bw_api_enter(corpus);
     const bibweave_status status = bw_api_leave(corpus, bw_api_apply_options(corpus, options));
     if (status == BIBWEAVE_OK || status == BIBWEAVE_PARTIAL)
@@ -85,6 +86,7 @@ void bibweave_close(bibweave_corpus *corpus) {
     if (corpus->model)
         librdf_free_model(corpus->model);
     bw_corpus_free(&corpus->inner);
+    bw_world_free(corpus->world);
     bw_disk_close(corpus->disk);
     bw_arena_free(&corpus->arena);
     uselocale(corpus->callers_locale);
@@ -92,20 +94,8 @@ void bibweave_close(bibweave_corpus *corpus) {
     free(corpus);
 }
 
-bool bw_api_read(bibweave_corpus *corpus, const BwTexts *paths) {
-    // bw_corpus_read starts with the store's records, which must come only once.
-    BwStore *store = corpus->inner.store;
-    if (corpus->has_read)
-        corpus->inner.store = NULL;
-    const bool ok = bw_corpus_read(&corpus->inner, paths);
-    corpus->inner.store = store;
-    corpus->has_read = true;
-    return ok;
-}
-
 void bw_api_seal_for_graph(bibweave_corpus *corpus) {
-    if (corpus->has_read || !bw_corpus_take_stored_graph(&corpus->inner))
-        bw_api_read(corpus, &(BwTexts){0});
+    bw_corpus_read_for_graph(&corpus->inner, &(BwTexts){0}, NULL);
     corpus->is_sealed = true;
 }
 
@@ -123,8 +113,13 @@ static bool begin_input(bibweave_corpus *corpus, const char *format) {
     if (corpus->is_sealed)
         return BW_MISUSE(corpus, "input cannot be added once the corpus has been queried or "
                                  "written, or its model taken; open another corpus");
-    corpus->inner.options.from = format ? bw_api_format(corpus, format, false) : NULL;
-    return !format || corpus->inner.options.from;
+    corpus->inner.settings.options.from = format ? bw_api_format(corpus, format, false) : NULL;
+    return !format || corpus->inner.settings.options.from;
+}
+
+static bool add_path(bibweave_corpus *corpus, const char *path) {
+    const BwReader reader = bw_corpus_reader(&corpus->inner);
+    return bw_read_paths(&reader, &(BwTexts){&path, 1, 0});
 }
 
 bibweave_status bibweave_add_path(bibweave_corpus *corpus, const char *path, const char *format) {
@@ -132,17 +127,14 @@ bibweave_status bibweave_add_path(bibweave_corpus *corpus, const char *path, con
         return BIBWEAVE_MISUSE;
     path = bw_api_path(path);
     return bw_api_leave(corpus, (path || BW_MISUSE(corpus, "the path is NULL")) &&
-                                    begin_input(corpus, format) &&
-                                    bw_api_read(corpus, &(BwTexts){&path, 1, 0}));
+                                    begin_input(corpus, format) && add_path(corpus, path));
 }
 
 static bool add_bytes(bibweave_corpus *corpus, BwStr bytes, const char *name) {
-    BwCorpus *inner = &corpus->inner;
-    if (!bw_api_read(corpus, &(BwTexts){0}))
-        return false;
+    const BwReader reader = bw_corpus_reader(&corpus->inner);
     name = bw_arena_text(&corpus->arena, bw_either(name, "<memory>"));
-    return bw_corpus_read_source(inner, bw_source_of_bytes(bytes), name,
-                                 bw_file_iri(&corpus->arena, name), BW_ERROR) == BW_FILE_READ;
+    return bw_read_source(&reader, bw_source_of_bytes(bytes), name,
+                          bw_file_iri(&corpus->arena, name), BW_ERROR) == BW_FILE_READ;
 }
 
 bibweave_status bibweave_add_bytes(bibweave_corpus *corpus, const void *bytes, size_t size,
@@ -159,10 +151,10 @@ librdf_model *bibweave_model(bibweave_corpus *corpus) {
         return NULL;
     bw_api_seal_for_graph(corpus);
     if (!corpus->model)
-        corpus->model = bw_model_read_only(corpus->inner.world, bw_corpus_graph(&corpus->inner));
+        corpus->model = bw_model_read_only(corpus->world, bw_corpus_graph(&corpus->inner));
     return bw_api_leave(corpus, true) == BIBWEAVE_FAILED ? NULL : corpus->model;
 }
 
 librdf_world *bibweave_world(bibweave_corpus *corpus) {
-    return corpus ? bw_world_redland(corpus->inner.world) : NULL;
+    return corpus ? bw_world_redland(corpus->world) : NULL;
 }

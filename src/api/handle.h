@@ -3,12 +3,13 @@
 #define BW_API_HANDLE_H
 
 #include "api/bibweave.h"
-#include "store/store.h"
+#include "ops/view.h"
 
 #include <locale.h>
 
 struct bibweave_corpus {
-    BwCorpus inner;
+    BwCorpusView inner;
+    BwWorld *world;
     BwDiag diag;
     BwArena arena;
     BwDisk *disk;
@@ -21,7 +22,6 @@ struct bibweave_corpus {
     bool is_busy;
     bool is_reporting;
     bool is_misused;
-    bool has_read;  // the store's records, if it has a store
     bool is_sealed; // its graph or its works have been used
 };
 
@@ -33,7 +33,7 @@ bibweave_status bw_api_leave(bibweave_corpus *corpus, bool ok);
     ((corpus)->is_misused = true, BW_FAIL(&(corpus)->diag, bw_in_file(NULL), "usage", __VA_ARGS__))
 
 bool bw_api_apply_options(bibweave_corpus *corpus, const char *const *options);
-bool bw_api_read(bibweave_corpus *corpus, const BwTexts *paths);
+
 void bw_api_seal_for_graph(bibweave_corpus *corpus); // bw_corpus_graph may follow
 
 typedef struct {

@@ -8,7 +8,7 @@ static bool set_flag(bibweave_corpus *corpus, const char *name, const char *valu
 }
 
 static bool set_option(bibweave_corpus *corpus, const char *name, const char *value) {
-    BwCorpusOptions *options = &corpus->inner.options;
+    BwCorpusOptions *options = &corpus->inner.settings.options;
     if (bw_same(name, "base"))
         return bw_options_set_base(options, &corpus->arena, value) ||
                BW_MISUSE(corpus, "the option base needs an absolute URL without spaces, # or ?, "
@@ -17,7 +17,7 @@ static bool set_option(bibweave_corpus *corpus, const char *name, const char *va
         return bw_options_set_vocabulary(options, value) ||
                BW_MISUSE(corpus, "the option vocab is both, dblp or schema, not '%.60s'", value);
     if (bw_same(name, "rules"))
-        return bw_corpus_read_rules(&corpus->inner, bw_api_path(value));
+        return bw_settings_read_rules(&corpus->inner.settings, bw_api_path(value));
     if (bw_same(name, "no-merge"))
         return set_flag(corpus, name, value, &options->no_merge);
     if (bw_same(name, "translate"))

@@ -129,7 +129,7 @@ static BwQuery *prepare(bibweave_corpus *corpus, const bibweave_query *query) {
                                       .parameters = &query->parameters,
                                       .timeout = query->timeout,
                                       .memory_limit = query->memory_limit};
-        prepared = bw_query_prepare(corpus->inner.world, &source, &corpus->diag);
+        prepared = bw_query_prepare(corpus->world, &source, &corpus->diag);
     }
     bw_arena_free(&arena);
     return prepared;

@@ -27,24 +27,21 @@ bool bw_api_close_output(BwCallbackOutput *out, bool ok) {
 }
 
 static bool write_all(bibweave_corpus *corpus, const BwFormat *format, BwOutput *output) {
-    BwCorpus *inner = &corpus->inner;
+    BwCorpusView *inner = &corpus->inner;
     // A query may have left a part of the stored weave. Writing starts from the store's records.
-    if (inner->is_stored) {
-        bw_weave_free(&inner->weave);
-        inner->is_stored = inner->has_works = inner->has_entities = false;
-    }
+    bw_corpus_drop_stored_graph(inner);
+    bw_corpus_reader(inner);
     corpus->is_sealed = true;
-    if (!bw_api_read(corpus, &(BwTexts){0}))
-        return false;
     bool ok = true;
     if (format->writes_graph) {
-        BwRdfWriter *writer = bw_rdf_writer_new(inner->world, format->syntax, output, inner->diag);
-        bw_corpus_emit(inner, bw_rdf_writer_sink(writer));
+        BwRdfWriter *writer =
+            bw_rdf_writer_new(corpus->world, format->syntax, output, &corpus->diag);
+        bw_woven_emit(&inner->woven, bw_rdf_writer_sink(writer));
         ok = bw_rdf_writer_finish(writer);
     } else {
-        bw_corpus_write_records(inner, NULL, format, output);
+        bw_write_records(&inner->woven, NULL, format, output);
     }
-    return bw_store_is_sound(inner) && ok && !corpus->diag.count[BW_ERROR];
+    return bw_corpus_is_sound(inner) && ok && !corpus->diag.count[BW_ERROR];
 }
 
 bibweave_status bibweave_write(bibweave_corpus *corpus, const char *format,

@@ -18,6 +18,17 @@ static inline uint64_t bw_combine(uint64_t a, uint64_t b) {
     return bw_mix(bw_mix(a + 1) + b);
 }
 
+// Two numbers in one, which sorts by the first and then by the second.
+static inline uint64_t bw_pair(uint32_t first, uint32_t second) {
+    return (uint64_t)first << 32 | second;
+}
+static inline uint32_t bw_first(uint64_t pair) {
+    return (uint32_t)(pair >> 32);
+}
+static inline uint32_t bw_second(uint64_t pair) {
+    return (uint32_t)pair;
+}
+
 typedef struct {
     uint64_t key;
     uint64_t value;

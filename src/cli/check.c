@@ -13,14 +13,16 @@ BwExit bw_run_check(BwCli *cli) {
     BwOutput output;
     if (bw_cli_open_output(cli, &output))
         return BW_EXIT_FAILED;
-    cli->corpus.finds_near_pairs = true;
-    const bool ok = bw_corpus_read_to_check(&cli->corpus, &cli->inputs);
+    cli->corpus.settings.options.finds_near_pairs = true;
+    BwReader reader = bw_corpus_reader(&cli->corpus);
+    reader.ignores_repeated_keys = true;
+    const bool ok = bw_read_paths(&reader, &cli->inputs);
     if (ok) {
-        bw_corpus_check(&cli->corpus);
-        bw_corpus_list_near_pairs(&cli->corpus, &output);
+        bw_check(&cli->corpus.woven);
+        bw_list_near_pairs(&cli->corpus.woven, &output);
         bw_output_flush(&output);
     }
-    if (ok && cli->corpus.rules.selectors.count)
+    if (ok && cli->corpus.settings.rules.selectors.count)
         bw_corpus_weave(&cli->corpus);
     status = bw_cli_finish(cli, &output, ok);
     const size_t problems = cli->diag.count[BW_WARNING] + cli->diag.count[BW_SKIPPED];

@@ -2,9 +2,9 @@
 #ifndef BW_CLI_CLI_H
 #define BW_CLI_CLI_H
 
+#include "ops/view.h"
 #include "remote/http.h"
 #include "sparql/query.h"
-#include "store/store.h"
 
 typedef enum { BW_EXIT_DONE, BW_EXIT_FAILED, BW_EXIT_USAGE, BW_EXIT_SKIPPED } BwExit;
 
@@ -96,8 +96,8 @@ struct BwCli {
     BwTexts inputs;
     BwArena arena;
     BwDiag diag;
-    BwCorpus corpus;
-    bool has_corpus;
+    BwCorpusView corpus;
+
     BwDisk *disk;
     bool shows_progress;
 };

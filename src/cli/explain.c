@@ -13,8 +13,9 @@ BwExit bw_run_explain(BwCli *cli) {
         status = bw_cli_open_output(cli, &output);
     if (status)
         return status;
-    cli->corpus.finds_near_pairs = true;
+    cli->corpus.settings.options.finds_near_pairs = true;
+    const BwReader reader = bw_corpus_reader(&cli->corpus);
     return bw_cli_finish(cli, &output,
-                         bw_corpus_read(&cli->corpus, &cli->inputs) &&
-                             bw_corpus_explain(&cli->corpus, about, &output.buffer));
+                         bw_read_paths(&reader, &cli->inputs) &&
+                             bw_explain(&cli->corpus.woven, about, &output.buffer));
 }

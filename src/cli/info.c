@@ -11,6 +11,6 @@ BwExit bw_run_info(BwCli *cli) {
         status = bw_cli_open_output(cli, &output);
     if (status)
         return status;
-    bw_corpus_describe_store(&cli->corpus, &output);
+    bw_store_describe(cli->corpus.store, &cli->corpus.settings.rules, &output);
     return bw_cli_finish(cli, &output, true);
 }

@@ -19,9 +19,9 @@ static void print_outcome(const BwCli *cli, const BwStoreOutcome *outcome) {
                     parts[i].what);
     }
     const BwStoreCounts *counts = &outcome->counts;
-    if (cli->corpus.works_read || cli->diag.count[BW_SKIPPED])
-        fprintf(stderr, "%zu record%s read, %zu skipped; ", cli->corpus.works_read,
-                bw_plural(cli->corpus.works_read), cli->diag.count[BW_SKIPPED]);
+    if (outcome->records_read || cli->diag.count[BW_SKIPPED])
+        fprintf(stderr, "%zu record%s read, %zu skipped; ", outcome->records_read,
+                bw_plural(outcome->records_read), cli->diag.count[BW_SKIPPED]);
     fprintf(stderr, "the store has %llu work%s from %llu record%s, and %llu triple%s\n",
             (unsigned long long)counts->works, bw_plural(counts->works),
             (unsigned long long)counts->records, bw_plural(counts->records),
@@ -39,7 +39,7 @@ static BwExit update(BwCli *cli, BwStoreRequest request) {
     request.rebuild = bw_option(cli, BW_OPT_REBUILD);
     BwStoreOutcome outcome;
     bw_cli_show_progress(cli);
-    const bool ok = bw_store_update(&cli->corpus, folder, &request, &outcome);
+    const bool ok = bw_store_update(&cli->corpus.settings, folder, &request, &outcome);
     bw_cli_clear_progress(cli);
     if (ok && !bw_option(cli, BW_OPT_QUIET))
         print_outcome(cli, &outcome);

@@ -75,8 +75,9 @@ int main(int argc, char **argv) {
                   strerror(errno));
         status = BW_EXIT_FAILED;
     }
-    if (cli.has_corpus)
-        bw_corpus_free(&cli.corpus);
+    BwWorld *world = cli.corpus.settings.world;
+    bw_corpus_free(&cli.corpus);
+    bw_world_free(world);
     bw_disk_close(cli.disk);
     bw_arena_free(&cli.arena);
     return (int)status;

@@ -19,7 +19,7 @@ static void show(void *context, const char *what, size_t count) {
 
 void bw_cli_show_progress(BwCli *cli) {
     if (isatty(STDERR_FILENO) && !bw_option(cli, BW_OPT_QUIET))
-        cli->corpus.progress = (BwProgress){show, cli};
+        cli->corpus.settings.progress = (BwProgress){show, cli};
 }
 
 void bw_cli_clear_progress(BwCli *cli) {

@@ -70,7 +70,7 @@ static bool read_inputs(BwCli *cli, BwTexts *files) {
     bool ok = true;
     BW_EACH (input, cli->inputs)
         ok = list_input(cli, *input, files) && ok;
-    return ok && bw_corpus_read_for_query(&cli->corpus, files, &(BwTexts){0});
+    return ok && bw_corpus_read_for_graph(&cli->corpus, files, NULL);
 }
 
 static bool spares_inputs(BwCli *cli, const BwPages *pages, const BwTexts *files) {

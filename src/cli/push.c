@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include "ops/convert.h"
 #include "remote/push.h"
 
 #include <stdio.h>
@@ -68,7 +69,7 @@ static bool send_all(BwCli *cli, const BwBundles *bundles, BwEndpoint *endpoint,
     endpoint->stop = &is_interrupted;
     if (endpoint->timeout <= 0)
         endpoint->timeout = DEFAULT_TIMEOUT_SECONDS;
-    options->progress = cli->corpus.progress;
+    options->progress = cli->corpus.settings.progress;
     BwPushOutcome outcome;
     const bool ok = bw_push(bundles, endpoint, options, &outcome, &cli->diag);
     bw_cli_clear_progress(cli);
@@ -95,7 +96,9 @@ BwExit bw_run_push(BwCli *cli) {
         return status;
     bw_cli_show_progress(cli);
     BwBundles bundles = {0};
-    const bool is_read = bw_push_gather(&cli->corpus, &cli->inputs, &bundles);
+    const bool is_read =
+        bw_convert_to_sink(&cli->corpus, &cli->inputs, NULL, bw_bundles_sink(&bundles)) &&
+        bw_push_prepare(&bundles, &cli->diag);
     bw_cli_clear_progress(cli);
     // The input is judged in full before anything is sent.
     status = bw_cli_finish(cli, NULL, is_read);

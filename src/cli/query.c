@@ -105,8 +105,8 @@ static BwExit run(BwCli *cli, BwQuery *query, BwBuffer *plan) {
         status = bw_cli_open_output(cli, &output);
     if (status)
         return status;
-    BwCorpus *corpus = &cli->corpus;
-    const bool ok = bw_corpus_read_for_query(corpus, &cli->inputs, &cli->values[BW_OPT_NAMED]) &&
+    BwCorpusView *corpus = &cli->corpus;
+    const bool ok = bw_corpus_read_for_graph(corpus, &cli->inputs, &cli->values[BW_OPT_NAMED]) &&
                     (plan ? bw_answer_with_plan(corpus, query, plan, &output)
                           : bw_answer_query(corpus, query, format, results, &output));
     return bw_cli_finish(cli, &output, ok);
@@ -148,8 +148,8 @@ static BwExit run_remotely(BwCli *cli, const BwQuerySource *source) {
         status = bw_cli_open_output(cli, &output);
     return status ? status
                   : bw_cli_finish(cli, &output,
-                                  bw_remote_answer(&cli->corpus, &endpoint, &query, format, results,
-                                                   &output));
+                                  bw_remote_answer(&cli->corpus.settings, &endpoint, &query, format,
+                                                   results, &output));
 }
 
 BwExit bw_run_query(BwCli *cli) {
@@ -171,7 +171,7 @@ BwExit bw_run_query(BwCli *cli) {
                   "the graph is empty: name a file or folder, - for stdin, or --store DIR");
     BwBuffer plan = {0};
     source.explanation = bw_option(cli, BW_OPT_EXPLAIN) ? &plan : NULL;
-    BwQuery *query = bw_query_prepare(cli->corpus.world, &source, &cli->diag);
+    BwQuery *query = bw_query_prepare(cli->corpus.settings.world, &source, &cli->diag);
     status = query ? run(cli, query, source.explanation) : BW_EXIT_FAILED;
     bw_query_free(query);
     free(plan.data);

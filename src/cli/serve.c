@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 static bool read_corpus(BwCli *cli, BwServerOptions *options) {
-    BwCorpus *corpus = &cli->corpus;
-    if (!bw_corpus_read_for_query(corpus, &cli->inputs, &cli->values[BW_OPT_NAMED]))
+    BwCorpusView *corpus = &cli->corpus;
+    if (!bw_corpus_read_for_graph(corpus, &cli->inputs, &cli->values[BW_OPT_NAMED]))
         return false;
     if (corpus->is_stored) {
         // A state that stays open keeps later loads from reusing the store's pages.
@@ -36,7 +36,7 @@ static BwExit serve_until_signal(BwCli *cli, const BwServerOptions *options, BwL
     BwServer *server = bw_server_start(options, listener.socket);
     if (!server)
         return BW_EXIT_FAILED;
-    const char *base = cli->corpus.options.base;
+    const char *base = cli->corpus.settings.options.base;
     const bool is_own = bw_same(base, listener.url);
     fprintf(stderr, "bibweave: listening on %s%s%s\n", listener.url, is_own ? "" : " for ",
             is_own ? "" : base);
@@ -73,7 +73,7 @@ BwExit bw_run_serve(BwCli *cli) {
     BwListener listener;
     if (!bw_listen(&cli->arena, host, port, &listener, &cli->diag))
         return BW_EXIT_FAILED;
-    cli->corpus.options.base = bw_either(cli->corpus.options.base, listener.url);
+    cli->corpus.settings.options.base = bw_either(cli->corpus.settings.options.base, listener.url);
     BwServerOptions options = {.corpus = &cli->corpus,
                                .folder = bw_option(cli, BW_OPT_STORE),
                                .pages = {.title = bw_option(cli, BW_OPT_TITLE),

@@ -48,10 +48,9 @@ BwExit bw_cli_new_corpus(BwCli *cli) {
     if (base && !bw_options_set_base(&options, &cli->arena, base))
         return bw_cli_misuse(cli, "--base needs an absolute URL without spaces, # or ?, such "
                                   "as https://example.org/lab/");
-    bw_corpus_init(&cli->corpus, &options, &cli->diag);
-    cli->has_corpus = true;
+    bw_corpus_init(&cli->corpus, &options, bw_world_new(), &cli->diag);
     BW_EACH (path, cli->values[BW_OPT_RULES]) {
-        if (!bw_corpus_read_rules(&cli->corpus, *path))
+        if (!bw_settings_read_rules(&cli->corpus.settings, *path))
             return BW_EXIT_FAILED;
     }
     return BW_EXIT_DONE;
@@ -170,15 +169,15 @@ BwExit bw_cli_open_output(BwCli *cli, BwOutput *output) {
 }
 
 static void print_summary(const BwCli *cli) {
-    const BwCorpus *corpus = &cli->corpus;
-    size_t works = corpus->has_works ? 0 : corpus->works_read;
-    BW_EACH (work, corpus->weave.works)
+    const BwCorpusView *corpus = &cli->corpus;
+    size_t works = corpus->woven.has_works ? 0 : corpus->set.works_read;
+    BW_EACH (work, corpus->woven.weave.works)
         works += work->kind == BW_WORK;
-    if (!corpus->works_read && !cli->diag.count[BW_SKIPPED])
+    if (!corpus->set.works_read && !cli->diag.count[BW_SKIPPED])
         return;
     fprintf(stderr, "bibweave: %zu record%s read, %zu merged, %zu skipped; %zu work%s\n",
-            corpus->works_read, bw_plural(corpus->works_read), corpus->works_read - works,
-            cli->diag.count[BW_SKIPPED], works, bw_plural(works));
+            corpus->set.works_read, bw_plural(corpus->set.works_read),
+            corpus->set.works_read - works, cli->diag.count[BW_SKIPPED], works, bw_plural(works));
 }
 
 BwExit bw_cli_finish(BwCli *cli, BwOutput *output, bool ok) {
@@ -186,7 +185,7 @@ BwExit bw_cli_finish(BwCli *cli, BwOutput *output, bool ok) {
     if (ok && bw_option(cli, BW_OPT_STRICT) && count[BW_WARNING] + count[BW_SKIPPED])
         ok = BW_FAIL(&cli->diag, bw_in_file(NULL), "strict",
                      "--strict makes the warnings above a failure");
-    ok = bw_store_is_sound(&cli->corpus) && ok && !count[BW_ERROR];
+    ok = bw_corpus_is_sound(&cli->corpus) && ok && !count[BW_ERROR];
     if (output && ok)
         bw_output_flush(output);
     unfinished_file = NULL;

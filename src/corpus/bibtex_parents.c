@@ -1,10 +1,10 @@
 // BibTeX's crossref: a parent is looked for in the child's own file, and then in all of them.
-#include "corpus/woven.h"
+#include "corpus/record_set.h"
 
 #include "base/limits.h"
 
 typedef struct {
-    BwCorpus *corpus;
+    BwRecordSet *set;
     BwDiag *diag;
     BwMap by_key; // to a record's index + 1
 
@@ -18,7 +18,7 @@ static uint64_t key_hash(BwArena *arena, const char *key, const char *file) {
 }
 
 static void index_key(Resolver *resolver, uint64_t hash, size_t index) {
-    const BwSourceRecord *records = resolver->corpus->records.at;
+    const BwSourceRecord *records = resolver->set->records.at;
     uint64_t *held = bw_map_at(&resolver->by_key, hash);
     const int order = *held ? bw_str_compare(records[index].packed, records[*held - 1].packed) : -1;
     if (order < 0)
@@ -30,7 +30,7 @@ static void index_key(Resolver *resolver, uint64_t hash, size_t index) {
 // The index + 1 of the record's parent, or 0. `*key` is its crossref, unless it has inherited.
 // `*file` is where to look first, and becomes the parent's; one that several files have is in none.
 static size_t parent_of(Resolver *resolver, size_t index, const char **key, const char **file) {
-    const BwSourceRecord *records = resolver->corpus->records.at;
+    const BwSourceRecord *records = resolver->set->records.at;
     BwRecord child;
     bw_record_unpack_fields(records[index].packed, &child);
     *key = child.field[BW_INHERITED] ? NULL : child.field[BW_CROSSREF];
@@ -48,7 +48,7 @@ static size_t parent_of(Resolver *resolver, size_t index, const char **key, cons
 // Each child follows its own chain through the records as they were read, so that no circle or
 // limit makes the result depend on their order.
 static BwStr resolve(Resolver *resolver, size_t index) {
-    const BwSourceRecord *records = resolver->corpus->records.at;
+    const BwSourceRecord *records = resolver->set->records.at;
     size_t chain[BW_MAX_CROSSREF_DEPTH + 1] = {index};
     size_t count = 1;
     const char *key = NULL;
@@ -86,33 +86,33 @@ static BwStr resolve(Resolver *resolver, size_t index) {
         bw_record_unpack(&resolver->scratch, packed, &parent);
         bw_record_unpack(&resolver->scratch, records[chain[count]].packed, &child);
         bw_record_inherit(&resolver->scratch, &child, &parent);
-        packed = bw_record_pack_into(count ? &resolver->scratch : &resolver->corpus->arena, &child);
+        packed = bw_record_pack_into(count ? &resolver->scratch : &resolver->set->arena, &child);
     }
     return packed;
 }
 
-void bw_corpus_resolve_crossrefs(BwCorpus *corpus, BwDiag *diag) {
-    Resolver resolver = {.corpus = corpus, .diag = diag};
+void bw_resolve_bibtex_parents(BwRecordSet *set, BwDiag *diag) {
+    Resolver resolver = {.set = set, .diag = diag};
 
     BwIndexes children = {0};
     BwRecord record;
-    for (uint32_t i = 0; i < corpus->records.count; i++) {
-        bw_record_unpack_fields(corpus->records.at[i].packed, &record);
+    for (uint32_t i = 0; i < set->records.count; i++) {
+        bw_record_unpack_fields(set->records.at[i].packed, &record);
         if (!record.field[BW_CROSSREF] || record.field[BW_INHERITED])
             continue;
         BW_PUSH(children, i);
         ++*bw_map_at(&resolver.heirs, key_hash(&resolver.scratch, record.field[BW_CROSSREF], NULL));
     }
-    for (size_t i = 0; i < corpus->records.count && children.count; i++) {
+    for (size_t i = 0; i < set->records.count && children.count; i++) {
         bw_arena_clear(&resolver.scratch);
-        bw_record_unpack_fields(corpus->records.at[i].packed, &record);
+        bw_record_unpack_fields(set->records.at[i].packed, &record);
         const uint64_t hash = key_hash(&resolver.scratch, record.field[BW_KEY], NULL);
         if (!record.field[BW_KEY] || !bw_map_get(&resolver.heirs, hash))
             continue;
         index_key(&resolver, hash, i);
-        index_key(
-            &resolver,
-            key_hash(&resolver.scratch, record.field[BW_KEY], corpus->records.at[i].place.file), i);
+        index_key(&resolver,
+                  key_hash(&resolver.scratch, record.field[BW_KEY], set->records.at[i].place.file),
+                  i);
     }
     BwStr *resolved = bw_alloc(children.count, sizeof *resolved);
     for (size_t i = 0; i < children.count; i++) {
@@ -120,7 +120,7 @@ void bw_corpus_resolve_crossrefs(BwCorpus *corpus, BwDiag *diag) {
         bw_arena_clear(&resolver.scratch);
     }
     for (size_t i = 0; i < children.count; i++)
-        corpus->records.at[children.at[i]].packed = resolved[i];
+        set->records.at[children.at[i]].packed = resolved[i];
     bw_arena_free(&resolver.scratch);
     bw_map_free(&resolver.by_key);
     bw_map_free(&resolver.heirs);

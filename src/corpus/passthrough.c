@@ -121,18 +121,19 @@ static void pass_mapped(void *context, const raptor_statement *statement, BwNest
                           passthrough->names_signatures ? BW_PLAIN : nesting);
 }
 
-BwPassthrough *bw_passthrough_begin(BwCorpus *corpus, BwMapper *mapper) {
+BwPassthrough *bw_passthrough_begin(const BwWeave *weave, const BwInterner *statements,
+                                    BwMapper *mapper) {
     BwPassthrough *passthrough = bw_alloc(1, sizeof *passthrough);
-    *passthrough =
-        (BwPassthrough){.sink = mapper->sink, .nodes.world = corpus->world, .base = mapper->base};
+    *passthrough = (BwPassthrough){
+        .sink = mapper->sink, .nodes.world = mapper->nodes.world, .base = mapper->base};
     BwAliases aliases = {0};
-    BW_EACH (work, corpus->weave.works) {
+    BW_EACH (work, weave->works) {
         BwRecord record;
-        bw_weave_record(&corpus->weave, work, &passthrough->nodes.arena, &record);
+        bw_weave_record(weave, work, &passthrough->nodes.arena, &record);
         bw_aliases_add(&aliases, &passthrough->nodes.arena, &record);
         bw_nodes_clear(&passthrough->nodes);
     }
-    move_statements(passthrough, &corpus->passthrough, &aliases);
+    move_statements(passthrough, statements, &aliases);
     passthrough->names_signatures = aliases.names_signatures;
     bw_aliases_free(&aliases);
     for (uint32_t number = 1; number <= bw_interner_count(&passthrough->moved); number++)

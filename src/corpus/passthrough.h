@@ -4,7 +4,8 @@
 #define BW_CORPUS_PASSTHROUGH_H
 
 #include "corpus/aliases.h"
-#include "corpus/woven.h"
+#include "identity/weave.h"
+#include "mapping/to_rdf/map.h"
 
 // Adds each statement to `packed`, which must outlive the sink.
 BwSink bw_passthrough_sink(BwInterner *packed);
@@ -16,7 +17,8 @@ typedef struct BwPassthrough BwPassthrough;
 
 // Steps between the mapper and its sink: adds the passthrough statements about each node where the
 // mapper describes it, and drops the mapper's copy of any that both have.
-BwPassthrough *bw_passthrough_begin(BwCorpus *corpus, BwMapper *mapper);
+BwPassthrough *bw_passthrough_begin(const BwWeave *weave, const BwInterner *statements,
+                                    BwMapper *mapper);
 void bw_passthrough_end(BwPassthrough *passthrough); // writes the rest, and frees it
 
 // A sink that moves IRIs minted under the default base to `base`.

@@ -2,76 +2,41 @@
 
 #include "corpus/passthrough.h"
 #include "rdf/threaded_sink.h"
-#include "record/ids.h"
-#include "store/store.h"
 
-bool bw_options_set_base(BwCorpusOptions *options, BwArena *arena, const char *url) {
-    if (!bw_same(url, bw_url_iri(arena, url)) || strpbrk(url, "#?"))
-        return false;
-    options->base =
-        bw_ends(url, "/") || bw_ends(url, ":") ? url : bw_arena_format(arena, "%s/", url);
-    return true;
+void bw_woven_free(BwWoven *woven) {
+    if (woven->model)
+        librdf_free_model(woven->model);
+    bw_memory_graph_free(woven->graph);
+    bw_weave_free(&woven->weave);
 }
 
-bool bw_options_set_vocabulary(BwCorpusOptions *options, const char *name) {
-    for (BwVocabulary vocabulary = 0; vocabulary < BW_COUNT(BW_VOCABULARY_NAMES); vocabulary++) {
-        if (!bw_same(name, BW_VOCABULARY_NAMES[vocabulary]))
-            continue;
-        options->vocabulary = vocabulary;
-        options->has_vocabulary = true;
-        return true;
+static BwWeaveOptions weave_options(BwSettings *settings) {
+    return (BwWeaveOptions){.no_merge = settings->options.no_merge,
+                            .finds_near_pairs = settings->options.finds_near_pairs,
+                            .rules = &settings->rules,
+                            .diag = settings->diag};
+}
+
+const BwWeave *bw_woven_works(BwWoven *woven) {
+    if (!woven->has_works) {
+        const BwWeaveOptions options = weave_options(woven->settings);
+        bw_resolve_bibtex_parents(woven->set, woven->settings->diag);
+        bw_weave_works(&woven->weave, woven->set->records.at, woven->set->records.count, &options);
     }
-    return false;
+    woven->has_works = true;
+    return &woven->weave;
 }
 
-void bw_corpus_init(BwCorpus *corpus, const BwCorpusOptions *options, BwDiag *diag) {
-    *corpus = (BwCorpus){.options = *options, .diag = diag, .world = bw_world_new()};
-}
-
-void bw_corpus_free(BwCorpus *corpus) {
-    if (corpus->model)
-        librdf_free_model(corpus->model);
-    bw_memory_graph_free(corpus->graph);
-    bw_weave_free(&corpus->weave);
-    bw_bib_macros_free(&corpus->macros);
-    bw_interner_free(&corpus->passthrough);
-    bw_rules_free(&corpus->rules);
-    free(corpus->records.at);
-    free(corpus->rule_files.data);
-    bw_store_free(corpus->store);
-    bw_arena_free(&corpus->arena);
-    bw_world_free(corpus->world);
-}
-
-static BwWeaveOptions weave_options(BwCorpus *corpus) {
-    return (BwWeaveOptions){.no_merge = corpus->options.no_merge,
-                            .finds_near_pairs = corpus->finds_near_pairs,
-                            .rules = &corpus->rules,
-                            .diag = corpus->diag};
-}
-
-const BwWeave *bw_corpus_works(BwCorpus *corpus) {
-    if (!corpus->has_works && corpus->is_stored)
-        bw_store_read_weave(corpus, NULL);
-    if (!corpus->has_works) {
-        const BwWeaveOptions options = weave_options(corpus);
-        bw_corpus_resolve_crossrefs(corpus, corpus->diag);
-        bw_weave_works(&corpus->weave, corpus->records.at, corpus->records.count, &options);
+const BwWeave *bw_woven_entities(BwWoven *woven) {
+    const BwWeaveOptions options = weave_options(woven->settings);
+    bw_woven_works(woven);
+    if (!woven->has_entities) {
+        bw_weave_entities(&woven->weave, &options);
+        if (!woven->settings->options.no_merge)
+            bw_rules_report_unmatched(&woven->settings->rules, woven->settings->diag);
     }
-    corpus->has_works = true;
-    return &corpus->weave;
-}
-
-const BwWeave *bw_corpus_weave(BwCorpus *corpus) {
-    const BwWeaveOptions options = weave_options(corpus);
-    bw_corpus_works(corpus);
-    if (!corpus->has_entities) {
-        bw_weave_entities(&corpus->weave, &options);
-        if (!corpus->options.no_merge)
-            bw_rules_report_unmatched(&corpus->rules, corpus->diag);
-    }
-    corpus->has_entities = true;
-    return &corpus->weave;
+    woven->has_entities = true;
+    return &woven->weave;
 }
 
 typedef struct {
@@ -132,16 +97,17 @@ static void map_all(const BwWeave *weave, BwMapper *mapper) {
     free(items.at);
 }
 
-void bw_corpus_emit(BwCorpus *corpus, BwSink sink) {
-    const BwWeave *weave = bw_corpus_weave(corpus);
+void bw_woven_emit(BwWoven *woven, BwSink sink) {
+    const BwWeave *weave = bw_woven_entities(woven);
+    const BwInterner *statements = &woven->set->passthrough;
     BwMap shared = {0};
     BwMapper mapper = {.sink = sink,
-                       .vocabulary = corpus->options.vocabulary,
-                       .base = corpus->options.base,
+                       .vocabulary = woven->settings->options.vocabulary,
+                       .base = woven->settings->options.base,
                        .shared = &shared,
-                       .nodes.world = corpus->world};
+                       .nodes.world = woven->settings->world};
     BwPassthrough *passthrough =
-        bw_interner_count(&corpus->passthrough) ? bw_passthrough_begin(corpus, &mapper) : NULL;
+        bw_interner_count(statements) ? bw_passthrough_begin(weave, statements, &mapper) : NULL;
     map_all(weave, &mapper);
     if (passthrough)
         bw_passthrough_end(passthrough);
@@ -149,19 +115,17 @@ void bw_corpus_emit(BwCorpus *corpus, BwSink sink) {
     bw_map_free(&shared);
 }
 
-librdf_model *bw_corpus_model(BwCorpus *corpus) {
-    if (!corpus->model) {
-        corpus->graph = bw_memory_graph_new(corpus->world);
-        corpus->model = bw_model_in_memory(corpus->world, corpus->graph);
+BwSink bw_woven_graph_sink(BwWoven *woven) {
+    if (!woven->model) {
+        woven->graph = bw_memory_graph_new(woven->settings->world);
+        woven->model = bw_model_in_memory(woven->settings->world, woven->graph);
     }
-    return corpus->model;
+    return bw_model_sink(woven->model);
 }
 
-BwGraph *bw_corpus_graph(BwCorpus *corpus) {
-    if (corpus->is_stored)
-        return bw_store_graph(corpus);
-    if (!corpus->is_mapped)
-        bw_corpus_emit(corpus, bw_model_sink(bw_corpus_model(corpus)));
-    corpus->is_mapped = true;
-    return bw_memory_graph_view(corpus->graph);
+BwGraph *bw_woven_graph(BwWoven *woven) {
+    if (!woven->is_mapped)
+        bw_woven_emit(woven, bw_woven_graph_sink(woven));
+    woven->is_mapped = true;
+    return bw_memory_graph_view(woven->graph);
 }

@@ -13,7 +13,7 @@ typedef struct {
 } Entry;
 
 typedef struct {
-    BwCorpus *corpus;
+    BwWoven *woven;
     const BwFormat *format;
     BwArena arena;
     BwArena scratch;
@@ -30,9 +30,9 @@ static uint64_t key_hash(Plan *plan, const char *key) {
     return bw_hash_text(plan->ignores_case ? bw_arena_lower(&plan->scratch, bw_str(key)) : key, 0);
 }
 
-static BwPlace place_of(const BwCorpus *corpus, const BwWork *work) {
+static BwPlace place_of(const BwWoven *woven, const BwWork *work) {
     return work->member_count
-               ? corpus->records.at[corpus->weave.members.at[work->first_member]].place
+               ? woven->set->records.at[woven->weave.members.at[work->first_member]].place
                : bw_in_file(NULL);
 }
 
@@ -46,7 +46,7 @@ static void add_entry(Plan *plan, const BwWork *work) {
                 .place = plan->entries.count, .has_own_key = record.field[BW_KEY] != NULL});
     if (plan->format->write_preamble && work->member_count > 1 && record.list[BW_OTHER_KEYS].count)
         bw_report(
-            plan->corpus->diag, BW_WARNING, place_of(plan->corpus, work), "merged-keys",
+            plan->woven->settings->diag, BW_WARNING, place_of(plan->woven, work), "merged-keys",
             "'%.60s' was merged into '%.60s'; the field ids keeps it for biber, but BibTeX will "
             "not find a \\cite of it",
             record.list[BW_OTHER_KEYS].at[0], record.field[BW_KEY]);
@@ -59,8 +59,9 @@ static void add_entry(Plan *plan, const BwWork *work) {
 static int compare_claims(const void *left, const void *right) {
     const Entry *a = *(Entry *const *)left;
     const Entry *b = *(Entry *const *)right;
-    return a->has_own_key != b->has_own_key ? b->has_own_key - a->has_own_key
-                                            : strcmp(a->work->iri, b->work->iri);
+    if (a->has_own_key != b->has_own_key)
+        return a->has_own_key ? -1 : 1;
+    return strcmp(a->work->iri, b->work->iri);
 }
 
 // Which of several works keeps a key depends on their IRIs, so the input's order does not change
@@ -82,15 +83,16 @@ static void make_keys_unique(Plan *plan) {
     BW_EACH (loser, losers) {
         const char *wanted = (*loser)->key;
         uint64_t *suffix = bw_map_at(&suffixes, key_hash(plan, wanted));
-        do
+        do {
+            *suffix = BW_MAX(*suffix, 1U) + 1;
             (*loser)->key =
-                bw_arena_format(&plan->arena, "%s-%llu", wanted, (unsigned long long)++*suffix + 1);
-        while (bw_map_get(&plan->by_key, key_hash(plan, (*loser)->key)));
+                bw_arena_format(&plan->arena, "%s-%llu", wanted, (unsigned long long)*suffix);
+        } while (bw_map_get(&plan->by_key, key_hash(plan, (*loser)->key)));
         *bw_map_at(&plan->by_key, key_hash(plan, (*loser)->key)) = (*loser)->place + 1;
 
         if ((*loser)->has_own_key && plan->format->write_preamble)
-            bw_report(plan->corpus->diag, BW_WARNING, place_of(plan->corpus, (*loser)->work),
-                      "renamed-key",
+            bw_report(plan->woven->settings->diag, BW_WARNING,
+                      place_of(plan->woven, (*loser)->work), "renamed-key",
                       "another work has the key '%.60s' too, so this one is written as '%.70s'",
                       wanted, (*loser)->key);
     }
@@ -144,7 +146,7 @@ static void write_entries(Plan *plan, BwRecordWriter *writer) {
     BW_EACH (next, order) {
         const Entry *entry = &plan->entries.at[next->value];
         BwRecord record;
-        bw_weave_record(&plan->corpus->weave, entry->work, &plan->scratch, &record);
+        bw_weave_record(&plan->woven->weave, entry->work, &plan->scratch, &record);
         bw_record_writer_add(writer, &record, entry->key,
                              entry->parent ? plan->entries.at[entry->parent - 1].key : NULL);
         bw_arena_clear(&plan->scratch);
@@ -152,12 +154,12 @@ static void write_entries(Plan *plan, BwRecordWriter *writer) {
     free(order.at);
 }
 
-void bw_corpus_write_records(BwCorpus *corpus, const BwIndexes *selection, const BwFormat *format,
-                             BwOutput *output) {
-    const BwWeave *weave = bw_corpus_works(corpus);
-    Plan plan = {.corpus = corpus, .format = format};
+void bw_write_records(BwWoven *woven, const BwIndexes *selection, const BwFormat *format,
+                      BwOutput *output) {
+    const BwWeave *weave = bw_woven_works(woven);
+    Plan plan = {.woven = woven, .format = format};
     BwRecordWriter writer;
-    bw_record_writer_begin(&writer, format, output, corpus->options.translate);
+    bw_record_writer_begin(&writer, format, output, woven->settings->options.translate);
     BW_EACH (work, weave->works) {
         if (work->kind == BW_WORK && !selection)
             add_entry(&plan, work);
@@ -169,13 +171,13 @@ void bw_corpus_write_records(BwCorpus *corpus, const BwIndexes *selection, const
     }
     for (size_t i = 0; selection && i < selection->count; i++)
         add_entry(&plan, &weave->works.at[selection->at[i]]);
-    if (plan.has_blank_names || corpus->rules.selectors.count)
-        bw_corpus_weave(corpus);
+    if (plan.has_blank_names || woven->settings->rules.selectors.count)
+        bw_woven_entities(woven);
     make_keys_unique(&plan);
     if (plan.has_crossrefs && format->write_preamble)
         find_parents(&plan);
     write_entries(&plan, &writer);
-    bw_record_writer_end(&writer, corpus->diag);
+    bw_record_writer_end(&writer, woven->settings->diag);
     bw_arena_free(&plan.arena);
     bw_arena_free(&plan.scratch);
     bw_map_free(&plan.by_key);

@@ -4,21 +4,12 @@
 #ifndef BW_GRAPH_GRAPH_H
 #define BW_GRAPH_GRAPH_H
 
+#include "base/table.h"
 #include "rdf/term.h"
 
 typedef uint32_t BwId; // 0 is no term, and the default graph
 
 typedef enum { BW_BY_SUBJECT, BW_BY_OBJECT } BwOrder;
-
-static inline uint64_t bw_pair(BwId first, BwId second) {
-    return (uint64_t)first << 32 | second;
-}
-static inline BwId bw_first(uint64_t pair) {
-    return (BwId)(pair >> 32);
-}
-static inline BwId bw_second(uint64_t pair) {
-    return (BwId)pair;
-}
 
 // A store's pages promise no alignment.
 typedef uint64_t BwStoredPair __attribute__((aligned(1), may_alias));

@@ -1,14 +1,6 @@
 #include "ops/answer.h"
 
 #include "base/minted.h"
-#include "store/store.h"
-
-bool bw_corpus_read_for_query(BwCorpus *corpus, const BwTexts *inputs, const BwTexts *named) {
-    if (!inputs->count && !named->count && bw_corpus_take_stored_graph(corpus))
-        return true;
-    corpus->statement_sink = bw_model_sink(bw_corpus_model(corpus));
-    return bw_corpus_read_with_named(corpus, inputs, named);
-}
 
 typedef struct {
     const char *base;
@@ -36,10 +28,8 @@ static bool select_work(void *context, const BwTerm *terms, size_t count) {
 }
 
 // Gives how many rows name no work.
-static size_t find_works(BwCorpus *corpus, const Selector *selector, BwIndexes *selection) {
-    if (corpus->is_stored)
-        bw_store_read_weave(corpus, &selector->iris);
-    const BwWeave *weave = bw_corpus_works(corpus);
+static size_t find_works(BwCorpusView *corpus, const Selector *selector, BwIndexes *selection) {
+    const BwWeave *weave = bw_corpus_works(corpus, &selector->iris);
     uint32_t *work_of = bw_alloc(bw_interner_count(&selector->iris) + 1, sizeof *work_of);
     for (uint32_t i = 0; i < weave->works.count; i++)
         work_of[bw_interner_find(&selector->iris, bw_str(weave->works.at[i].iri))] = i + 1;
@@ -55,22 +45,23 @@ static size_t find_works(BwCorpus *corpus, const Selector *selector, BwIndexes *
     return others;
 }
 
-static bool write_works(BwCorpus *corpus, BwQuery *query, BwGraph *graph, const BwFormat *format,
-                        BwOutput *output) {
-    Selector selector = {.base = bw_either(corpus->options.base, BW_DEFAULT_BASE)};
+static bool write_works(BwCorpusView *corpus, BwQuery *query, BwGraph *graph,
+                        const BwFormat *format, BwOutput *output) {
+    Selector selector = {.base = bw_either(corpus->settings.options.base, BW_DEFAULT_BASE)};
     BwIndexes selection = {0};
     bool ok = bw_query_run(
         query, graph, &(BwAnswer){.head = ignore_head, .row = select_work, .context = &selector},
-        corpus->diag);
+        corpus->settings.diag);
     const size_t others = ok ? find_works(corpus, &selector, &selection) : 0;
     if (others)
         bw_report(
-            corpus->diag, selection.count ? BW_WARNING : BW_ERROR, bw_in_file(NULL), "not-a-work",
+            corpus->settings.diag, selection.count ? BW_WARNING : BW_ERROR, bw_in_file(NULL),
+            "not-a-work",
             "-t %s writes the works in the first column, but %zu row%s no work of the corpus there",
             format->name, others, others == 1 ? " has" : "s have");
     ok = ok && (selection.count || !others);
     if (ok)
-        bw_corpus_write_records(corpus, &selection, format, output);
+        bw_write_records(&corpus->woven, &selection, format, output);
     bw_interner_free(&selector.iris);
     free(selector.rows.at);
     free(selector.scratch.data);
@@ -93,12 +84,13 @@ bool bw_answer_on_graph(BwWorld *world, BwGraph *graph, BwQuery *query, const Bw
     return ok;
 }
 
-bool bw_answer_query(BwCorpus *corpus, BwQuery *query, const BwFormat *format,
+bool bw_answer_query(BwCorpusView *corpus, BwQuery *query, const BwFormat *format,
                      BwResultFormat results, BwOutput *output) {
     BwGraph *graph = bw_corpus_graph(corpus);
     if (format && !format->writes_graph)
         return write_works(corpus, query, graph, format, output);
-    return bw_answer_on_graph(corpus->world, graph, query, format, results, output, corpus->diag);
+    return bw_answer_on_graph(corpus->settings.world, graph, query, format, results, output,
+                              corpus->settings.diag);
 }
 
 static bool ignore_row(void *context, const BwTerm *terms, size_t count) {
@@ -119,12 +111,12 @@ static void ignore_triple(void *context, const raptor_statement *statement, BwNe
     (void)nesting;
 }
 
-bool bw_answer_with_plan(BwCorpus *corpus, BwQuery *query, BwBuffer *plan, BwOutput *output) {
+bool bw_answer_with_plan(BwCorpusView *corpus, BwQuery *query, BwBuffer *plan, BwOutput *output) {
     const BwAnswer dropped = {.head = ignore_head,
                               .row = ignore_row,
                               .boolean = ignore_boolean,
                               .triples.add = ignore_triple};
-    const bool ok = bw_query_run(query, bw_corpus_graph(corpus), &dropped, corpus->diag);
+    const bool ok = bw_query_run(query, bw_corpus_graph(corpus), &dropped, corpus->settings.diag);
     bw_put_str(&output->buffer, bw_buffer_str(plan));
     return ok;
 }

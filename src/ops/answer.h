@@ -2,15 +2,12 @@
 #ifndef BW_OPS_ANSWER_H
 #define BW_OPS_ANSWER_H
 
-#include "corpus/woven.h"
+#include "ops/view.h"
 #include "sparql/query.h"
-
-// Reads inputs so that raw statements go straight into the corpus's model.
-bool bw_corpus_read_for_query(BwCorpus *corpus, const BwTexts *inputs, const BwTexts *named);
 
 // `format` is a graph format for CONSTRUCT and DESCRIBE. For SELECT it is NULL, which means
 // `results`, or a record format, which gets the works in the first column.
-bool bw_answer_query(BwCorpus *corpus, BwQuery *query, const BwFormat *format,
+bool bw_answer_query(BwCorpusView *corpus, BwQuery *query, const BwFormat *format,
                      BwResultFormat results, BwOutput *output);
 
 // The same for a graph format or `results`, on any graph.
@@ -18,6 +15,6 @@ bool bw_answer_on_graph(BwWorld *world, BwGraph *graph, BwQuery *query, const Bw
                         BwResultFormat results, BwOutput *output, BwDiag *diag);
 
 // Runs the query and drops what it gives. Writes `plan`, the explanation buffer of its source.
-bool bw_answer_with_plan(BwCorpus *corpus, BwQuery *query, BwBuffer *plan, BwOutput *output);
+bool bw_answer_with_plan(BwCorpusView *corpus, BwQuery *query, BwBuffer *plan, BwOutput *output);
 
 #endif

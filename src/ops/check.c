@@ -39,7 +39,7 @@ static const Scheme ISSN = {"ISSN", "invalid-issn", bw_issn_parse, bw_issn_is_va
 static const Scheme ORCID = {"ORCID", "invalid-orcid", bw_orcid_parse, bw_orcid_is_valid};
 
 typedef struct {
-    BwCorpus *corpus;
+    BwWoven *woven;
     BwArena arena; // cleared after each record
     BwRecord record;
     BwPlace place;
@@ -73,7 +73,7 @@ static void check_required(Checker *checker, BwStr alternatives) {
     // JSON is often one line, so the place alone may not tell the record.
     const char *label = bw_either(bw_either(record->field[BW_KEY], record->field[BW_DOI]),
                                   bw_plain(&checker->arena, record->field[BW_TITLE]));
-    bw_report(checker->corpus->diag, BW_WARNING, checker->place, "missing-field",
+    bw_report(checker->woven->settings->diag, BW_WARNING, checker->place, "missing-field",
               "the %s%s has no %s", record->field[BW_ENTRY_TYPE],
               label ? bw_arena_format(&checker->arena, " '%.60s'", label) : "", missing);
 }
@@ -91,7 +91,7 @@ static void check_fields(Checker *checker) {
 static void check_identifier(Checker *checker, const Scheme *scheme, const char *text) {
     const char *parsed = scheme->parse(&checker->arena, text);
     if (text && !(parsed && scheme->is_valid(parsed)))
-        bw_report(checker->corpus->diag, BW_WARNING, checker->place, scheme->code,
+        bw_report(checker->woven->settings->diag, BW_WARNING, checker->place, scheme->code,
                   "'%.60s' is no valid %s: %s", text, scheme->name,
                   parsed ? "its check digit does not fit" : "it lacks the right number of digits");
 }
@@ -105,7 +105,7 @@ static BwTexts typed_parts(Checker *checker, const char *name) {
     const char *text =
         bw_plain(&checker->arena,
                  bw_from_tex(&checker->arena, bw_str(bw_record_extra(&checker->record, name)),
-                             &checker->corpus->macros.commands, &limited));
+                             &checker->woven->set->macros.commands, &limited));
     BwStr rest = bw_str_trim(bw_str(text));
     if (rest.size && !strpbrk(text, DIGITS)) {
         BW_APPEND(&checker->arena, parts, bw_arena_str(&checker->arena, rest));
@@ -165,32 +165,32 @@ static void check_key(Checker *checker, size_t index) {
     if (!in_format && (!in_any || checker->work_of[in_any - 1] == checker->work_of[index]))
         return;
     const BwSourceRecord *first =
-        &checker->corpus->records.at[(in_format ? in_format : in_any) - 1];
+        &checker->woven->set->records.at[(in_format ? in_format : in_any) - 1];
     BwRecord other;
     bw_record_unpack_fields(first->packed, &other);
     const char *how = bw_same(key, other.field[BW_KEY])
                           ? "is already used"
                           : bw_arena_format(&checker->arena, "differs only in case from '%.60s'",
                                             other.field[BW_KEY]);
-    bw_report(checker->corpus->diag, BW_WARNING, checker->place, "repeated-key",
+    bw_report(checker->woven->settings->diag, BW_WARNING, checker->place, "repeated-key",
               "the key '%.60s' %s at %s:%u", key, how, first->place.file, first->place.line);
 }
 
-void bw_corpus_check(BwCorpus *corpus) {
-    const BwWeave *weave = bw_corpus_works(corpus);
+void bw_check(BwWoven *woven) {
+    const BwWeave *weave = bw_woven_works(woven);
     BwIndexes work_of = {0};
-    for (size_t i = 0; i < corpus->records.count; i++)
+    for (size_t i = 0; i < woven->set->records.count; i++)
         BW_PUSH(work_of, 0);
     BW_EACH (work, weave->works) {
         for (uint32_t i = 0; i < work->member_count; i++)
             work_of.at[weave->members.at[work->first_member + i]] =
                 (uint32_t)(work - weave->works.at);
     }
-    Checker checker = {.corpus = corpus, .work_of = work_of.at};
-    for (size_t i = 0; i < corpus->records.count; i++) {
+    Checker checker = {.woven = woven, .work_of = work_of.at};
+    for (size_t i = 0; i < woven->set->records.count; i++) {
         bw_arena_clear(&checker.arena);
-        bw_record_unpack(&checker.arena, corpus->records.at[i].packed, &checker.record);
-        checker.place = corpus->records.at[i].place;
+        bw_record_unpack(&checker.arena, woven->set->records.at[i].packed, &checker.record);
+        checker.place = woven->set->records.at[i].place;
         check_orcids(&checker);
         if (checker.record.kind != BW_WORK)
             continue;

@@ -4,10 +4,9 @@
 
 #include "corpus/woven.h"
 
-// As bw_corpus_read, but leaves repeated keys to bw_corpus_check, which finds more of them.
-bool bw_corpus_read_to_check(BwCorpus *corpus, const BwTexts *paths);
 // Warns of missing fields, invalid identifiers and repeated keys. It repeats nothing that a reader
-// has reported: invalid DOIs and undefined macros are theirs.
-void bw_corpus_check(BwCorpus *corpus);
+// has reported: invalid DOIs and undefined macros are theirs. It finds more repeated keys than
+// reading does, so read with `ignores_repeated_keys`.
+void bw_check(BwWoven *woven);
 
 #endif

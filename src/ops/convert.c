@@ -1,7 +1,7 @@
 #include "ops/convert.h"
 
 typedef struct {
-    BwCorpus *corpus;
+    BwDiag *diag;
     BwMapper mapper;
     BwRecordWriter *records; // NULL when a graph is written
     BwBuffer packed;
@@ -9,7 +9,7 @@ typedef struct {
 
 static void stream_record(void *context, BwRecord *record) {
     Stream *stream = context;
-    BwDiag *diag = stream->corpus->diag;
+    BwDiag *diag = stream->diag;
     if (record->field[BW_CROSSREF] && !record->field[BW_INHERITED])
         bw_report(
             diag, BW_WARNING, record->place, "crossref",
@@ -43,54 +43,64 @@ static void drop_statement(void *context, const raptor_statement *statement, BwN
     (void)nesting;
 }
 
-static bool read_streaming(BwCorpus *corpus, const BwTexts *inputs, const BwTexts *named,
+static bool read_streaming(BwCorpusView *corpus, const BwTexts *inputs, const BwTexts *named,
                            BwSink sink, BwRecordWriter *records) {
-    Stream stream = {corpus,
+    Stream stream = {corpus->settings.diag,
                      {.sink = sink,
-                      .vocabulary = corpus->options.vocabulary,
-                      .base = corpus->options.base,
-                      .nodes.world = corpus->world},
+                      .vocabulary = corpus->settings.options.vocabulary,
+                      .base = corpus->settings.options.base,
+                      .nodes.world = corpus->settings.world},
                      records,
                      {0}};
-    corpus->record_sink = (BwRecordSink){stream_record, &stream};
-    corpus->statement_sink = sink;
-    const bool ok = bw_corpus_read_with_named(corpus, inputs, named);
-    corpus->record_sink = (BwRecordSink){0};
+    BwReader reader = bw_corpus_reader(corpus);
+    reader.records = (BwRecordSink){stream_record, &stream};
+    reader.statements = sink;
+    const bool ok = bw_read_inputs(&reader, inputs, named);
     bw_mapper_free(&stream.mapper);
     free(stream.packed.data);
     return ok;
 }
 
-static bool convert_to_records(BwCorpus *corpus, const BwTexts *inputs, const BwTexts *named,
+static bool convert_to_records(BwCorpusView *corpus, const BwTexts *inputs, const BwTexts *named,
                                bool stream, const BwFormat *to, BwOutput *output) {
     if (stream) {
         BwRecordWriter writer;
-        bw_record_writer_begin(&writer, to, output, corpus->options.translate);
+        bw_record_writer_begin(&writer, to, output, corpus->settings.options.translate);
         const bool ok =
             read_streaming(corpus, inputs, named, (BwSink){drop_statement, NULL}, &writer);
-        bw_record_writer_end(&writer, corpus->diag);
+        bw_record_writer_end(&writer, corpus->settings.diag);
         return ok;
     }
-    if (!bw_corpus_read_with_named(corpus, inputs, named))
+    const BwReader reader = bw_corpus_reader(corpus);
+    if (!bw_read_inputs(&reader, inputs, named))
         return false;
-    if (!corpus->works_read && bw_interner_count(&corpus->passthrough))
-        bw_report(corpus->diag, BW_WARNING, bw_in_file(NULL), "no-works",
+    if (!corpus->set.works_read && bw_interner_count(&corpus->set.passthrough))
+        bw_report(corpus->settings.diag, BW_WARNING, bw_in_file(NULL), "no-works",
                   "the input describes no work, so there is no record to write");
-    bw_corpus_write_records(corpus, NULL, to, output);
+    bw_write_records(&corpus->woven, NULL, to, output);
     return true;
 }
 
-bool bw_convert(BwCorpus *corpus, const BwTexts *inputs, const BwTexts *named, bool stream,
+bool bw_convert_to_sink(BwCorpusView *corpus, const BwTexts *inputs, const BwTexts *named,
+                        BwSink sink) {
+    BwReader reader = bw_corpus_reader(corpus);
+    if (corpus->settings.options.raw)
+        reader.statements = sink;
+    if (!bw_read_inputs(&reader, inputs, named))
+        return false;
+    bw_woven_emit(&corpus->woven, sink);
+    return true;
+}
+
+bool bw_convert(BwCorpusView *corpus, const BwTexts *inputs, const BwTexts *named, bool stream,
                 const BwFormat *to, BwOutput *output) {
     if (!to->writes_graph)
         return convert_to_records(corpus, inputs, named, stream, to, output);
-    BwRdfWriter *writer = bw_rdf_writer_new(corpus->world, to->syntax, output, corpus->diag);
+    BwRdfWriter *writer =
+        bw_rdf_writer_new(corpus->settings.world, to->syntax, output, corpus->settings.diag);
     const BwSink sink = bw_rdf_writer_sink(writer);
-    if (corpus->options.raw)
-        corpus->statement_sink = sink;
+
     const bool ok = stream ? read_streaming(corpus, inputs, named, sink, NULL)
-                           : bw_corpus_read_with_named(corpus, inputs, named);
-    if (ok && !stream)
-        bw_corpus_emit(corpus, sink);
+                           : bw_convert_to_sink(corpus, inputs, named, sink);
     return bw_rdf_writer_finish(writer) && ok;
 }

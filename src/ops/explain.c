@@ -5,19 +5,22 @@
 #include "identity/works/match.h"
 
 typedef struct {
-    BwCorpus *corpus;
+    BwWoven *woven;
     BwArena arena;
     BwBuffer *out;
 } Report;
 
 static const char *shown_iri(Report *report, const char *iri) {
-    const char *path =
-        report->corpus->options.base ? bw_minted_path_under(bw_str(iri), BW_DEFAULT_BASE) : NULL;
-    return path ? bw_arena_format(&report->arena, "%s%s", report->corpus->options.base, path) : iri;
+    const char *path = report->woven->settings->options.base
+                           ? bw_minted_path_under(bw_str(iri), BW_DEFAULT_BASE)
+                           : NULL;
+    return path ? bw_arena_format(&report->arena, "%s%s", report->woven->settings->options.base,
+                                  path)
+                : iri;
 }
 
 static const char *place_text(Report *report, uint32_t record) {
-    const BwPlace place = report->corpus->records.at[record].place;
+    const BwPlace place = report->woven->set->records.at[record].place;
     return bw_arena_format(&report->arena, "%s:%u", place.file, place.line);
 }
 
@@ -84,14 +87,14 @@ static void explain_value(Report *report, const BwRecord *merged, const BwRecord
 }
 
 static void explain_work(Report *report, const BwWork *work) {
-    const BwWeave *weave = &report->corpus->weave;
+    const BwWeave *weave = &report->woven->weave;
     const uint32_t *members = weave->members.at + work->first_member;
     BwRecord *sources = bw_arena_alloc(&report->arena, work->member_count, sizeof *sources);
     BwMap is_member = {0};
     bw_put_format(report->out, "%s\n  records, the one that wins conflicts first:\n",
                   shown_iri(report, work->iri));
     for (size_t i = 0; i < work->member_count; i++) {
-        bw_record_unpack(&report->arena, report->corpus->records.at[members[i]].packed,
+        bw_record_unpack(&report->arena, report->woven->set->records.at[members[i]].packed,
                          &sources[i]);
         bw_put_format(report->out, "    %s  %s%s%s\n", place_text(report, members[i]),
                       bw_origin_name(sources[i].origin), sources[i].field[BW_KEY] ? "  " : "",
@@ -135,7 +138,7 @@ static bool names_work(Report *report, const BwWork *work, uint64_t wanted) {
 }
 
 static void explain_entity(Report *report, const BwEntity *entity) {
-    const BwWeave *weave = &report->corpus->weave;
+    const BwWeave *weave = &report->woven->weave;
     bw_put_format(report->out, "%s\n  name: %s\n  identifiers: %s\n  named in:\n",
                   shown_iri(report, entity->part[BW_ENTITY_IRI]),
                   bw_either(entity->part[BW_ENTITY_NAME], "none"),
@@ -158,9 +161,9 @@ static void explain_entity(Report *report, const BwEntity *entity) {
     }
 }
 
-bool bw_corpus_explain(BwCorpus *corpus, const char *about, BwBuffer *out) {
-    Report report = {corpus, {0}, out};
-    const BwWeave *weave = bw_corpus_weave(corpus);
+bool bw_explain(BwWoven *woven, const char *about, BwBuffer *out) {
+    Report report = {woven, {0}, out};
+    const BwWeave *weave = bw_woven_entities(woven);
     const uint64_t wanted = bw_selector_hash(&report.arena, about);
     const size_t start = out->size;
     BW_EACH (work, weave->works) {
@@ -182,18 +185,18 @@ bool bw_corpus_explain(BwCorpus *corpus, const char *about, BwBuffer *out) {
     }
     bw_arena_free(&report.arena);
     return out->size > start ||
-           BW_FAIL(corpus->diag, bw_in_file(NULL), "not-found",
+           BW_FAIL(woven->settings->diag, bw_in_file(NULL), "not-found",
                    "'%.100s' is no key, DOI, IRI or name of the inputs", about);
 }
 
-void bw_corpus_list_near_pairs(BwCorpus *corpus, BwOutput *output) {
-    Report report = {corpus, {0}, &output->buffer};
-    const BwWeave *weave = bw_corpus_works(corpus);
+void bw_list_near_pairs(BwWoven *woven, BwOutput *output) {
+    Report report = {woven, {0}, &output->buffer};
+    const BwWeave *weave = bw_woven_works(woven);
     BW_EACH (pair, weave->near_pairs) {
         BwRecord records[2];
         BwTexts selectors[2] = {{0}};
         for (size_t i = 0; i < 2; i++) {
-            bw_record_unpack(&report.arena, corpus->records.at[i ? pair->b : pair->a].packed,
+            bw_record_unpack(&report.arena, woven->set->records.at[i ? pair->b : pair->a].packed,
                              &records[i]);
             bw_record_selectors(&report.arena, &records[i], &selectors[i]);
         }

@@ -136,7 +136,7 @@ static const BwRecord *make_brief(BwPages *pages, const BwWork *work) {
     return record;
 }
 
-static void add_undescribed(BwPages *pages, BwCorpus *corpus) {
+static void add_undescribed(BwPages *pages, BwCorpusView *corpus) {
     static const BwEntity EMPTY = {.kind = BW_CITED};
     const BwTexts paths = bw_undescribed_paths(pages, corpus);
     BW_EACH (path, paths)
@@ -145,7 +145,7 @@ static void add_undescribed(BwPages *pages, BwCorpus *corpus) {
                            .entity = &EMPTY, .is_undescribed = true});
 }
 
-void bw_items_build(BwPages *pages, BwCorpus *corpus) {
+void bw_items_build(BwPages *pages, BwCorpusView *corpus) {
     BwArena scratch = {0};
     Candidates found = {0};
     find_works(pages, &found);

@@ -103,7 +103,7 @@ struct BwPages {
 };
 
 // items.c
-void bw_items_build(BwPages *pages, BwCorpus *corpus);
+void bw_items_build(BwPages *pages, BwCorpusView *corpus);
 const BwItem *bw_item_at_path(const BwPages *pages, BwStr path);
 const BwItem *bw_item_of_iri(const BwPages *pages, const char *iri); // takes NULL
 BwItems bw_items_of_kind(const BwPages *pages, BwItemKind kind);
@@ -132,7 +132,7 @@ void bw_item_register_names(BwPages *pages, const BwItem *item, const BwRecord *
                             BwArena *scratch);
 
 // undescribed.c. The paths of the graph's minted IRIs that no item has yet, sorted.
-BwTexts bw_undescribed_paths(BwPages *pages, BwCorpus *corpus);
+BwTexts bw_undescribed_paths(BwPages *pages, BwCorpusView *corpus);
 
 // web.c
 bool bw_web_load(BwPages *pages, const char *folder, BwDiag *diag);

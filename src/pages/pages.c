@@ -2,12 +2,13 @@
 #include "pages/triples.h"
 #include "pages/view.h"
 
-BwPages *bw_pages_new(BwCorpus *corpus, const BwPagesOptions *options) {
+BwPages *bw_pages_new(BwCorpusView *corpus, const BwPagesOptions *options) {
     BwPages *pages = bw_alloc(1, sizeof *pages);
-    pages->base = bw_arena_text(&pages->arena, bw_either(corpus->options.base, BW_DEFAULT_BASE));
+    pages->base =
+        bw_arena_text(&pages->arena, bw_either(corpus->settings.options.base, BW_DEFAULT_BASE));
     pages->title = bw_either(bw_clean(&pages->arena, bw_str(options->title)), "Publications");
     pages->is_served = options->is_served;
-    if (!bw_web_load(pages, options->templates, corpus->diag)) {
+    if (!bw_web_load(pages, options->templates, corpus->settings.diag)) {
         bw_pages_free(pages);
         return NULL;
     }

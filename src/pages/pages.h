@@ -2,7 +2,7 @@
 #ifndef BW_PAGES_PAGES_H
 #define BW_PAGES_PAGES_H
 
-#include "corpus/woven.h"
+#include "ops/view.h"
 
 typedef struct {
     const char *title;     // of the site; may be NULL
@@ -14,7 +14,7 @@ typedef struct {
 typedef struct BwPages BwPages;
 
 // Borrows the corpus, which must be read and have a base; it weaves it. NULL after an error.
-BwPages *bw_pages_new(BwCorpus *corpus, const BwPagesOptions *options);
+BwPages *bw_pages_new(BwCorpusView *corpus, const BwPagesOptions *options);
 void bw_pages_free(BwPages *pages); // takes NULL
 
 // One file of the site. Paths are relative to the base, not percent-encoded, and never start with

@@ -13,9 +13,9 @@ static void consider(BwPages *pages, BwGraph *graph, BwId id, BwTexts *paths) {
         BW_APPEND(&pages->arena, *paths, bw_arena_str(&pages->arena, path));
 }
 
-BwTexts bw_undescribed_paths(BwPages *pages, BwCorpus *corpus) {
+BwTexts bw_undescribed_paths(BwPages *pages, BwCorpusView *corpus) {
     BwTexts paths = {0};
-    if (!corpus->is_stored && !bw_interner_count(&corpus->passthrough))
+    if (!corpus->is_stored && !bw_interner_count(&corpus->set.passthrough))
         return paths;
     BwGraph *graph = bw_corpus_graph(corpus);
     bool *is_used = bw_alloc((size_t)graph->last_id + 1, sizeof *is_used);

@@ -15,16 +15,11 @@ typedef struct {
 
 typedef BW_VEC(Batch) Batches;
 
-bool bw_push_gather(BwCorpus *corpus, const BwTexts *inputs, BwBundles *bundles) {
-    if (corpus->options.raw)
-        corpus->statement_sink = bw_bundles_sink(bundles);
-    if (!bw_corpus_read(corpus, inputs))
-        return false;
-    bw_corpus_emit(corpus, bw_bundles_sink(bundles));
+bool bw_push_prepare(BwBundles *bundles, BwDiag *diag) {
     BW_EACH (statement, bundles->statements) {
         const BwTerm graph = bw_bundles_term(bundles, statement->term[BW_GRAPH_NAME]);
         if (graph.kind != BW_UNBOUND)
-            return BW_FAIL(corpus->diag, bw_in_file(NULL), "named-graphs",
+            return BW_FAIL(diag, bw_in_file(NULL), "named-graphs",
                            "push fills one graph, but the input has the named graph '%.*s', so "
                            "nothing was sent; `convert -t ntriples` folds graphs into one",
                            BW_SHOW(graph.text));

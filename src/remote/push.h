@@ -2,7 +2,7 @@
 #ifndef BW_REMOTE_PUSH_H
 #define BW_REMOTE_PUSH_H
 
-#include "corpus/woven.h"
+#include "corpus/settings.h"
 #include "remote/bundles.h"
 #include "remote/http.h"
 
@@ -29,8 +29,8 @@ typedef struct {
     bool can_repeat_unknown;
 } BwPushOutcome;
 
-// Reads a fresh corpus into empty bundles, which the caller frees. Named graphs are an error.
-bool bw_push_gather(BwCorpus *corpus, const BwTexts *inputs, BwBundles *bundles);
+// Ties the bundles, once they have all statements. Named graphs are an error.
+bool bw_push_prepare(BwBundles *bundles, BwDiag *diag);
 // The same bundles and size give the same batches. It stops at the first that fails.
 bool bw_push(const BwBundles *bundles, const BwEndpoint *endpoint, const BwPushOptions *options,
              BwPushOutcome *outcome, BwDiag *diag);

@@ -175,10 +175,11 @@ static bool write_graph(const Remote *remote, const BwRemoteQuery *query, BwSynt
     return ok;
 }
 
-bool bw_remote_answer(BwCorpus *corpus, const BwEndpoint *endpoint, const BwRemoteQuery *query,
-                      const BwFormat *format, BwResultFormat results, BwOutput *output) {
-    const Remote remote = {endpoint, bw_http_new(endpoint, corpus->diag), corpus->world,
-                           corpus->diag};
+bool bw_remote_answer(const BwSettings *settings, const BwEndpoint *endpoint,
+                      const BwRemoteQuery *query, const BwFormat *format, BwResultFormat results,
+                      BwOutput *output) {
+    const Remote remote = {endpoint, bw_http_new(endpoint, settings->diag), settings->world,
+                           settings->diag};
     const bool ok = format ? write_graph(&remote, query, format->syntax, output)
                            : write_results(&remote, query, results, output);
     bw_http_free(remote.http);

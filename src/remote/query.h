@@ -2,7 +2,7 @@
 #ifndef BW_REMOTE_QUERY_H
 #define BW_REMOTE_QUERY_H
 
-#include "corpus/woven.h"
+#include "corpus/settings.h"
 #include "remote/http.h"
 #include "sparql/query.h"
 
@@ -17,7 +17,8 @@ bool bw_remote_prepare(BwArena *arena, const BwQuerySource *source, BwRemoteQuer
                        BwDiag *diag);
 // `format` is a graph format for CONSTRUCT and DESCRIBE, and else NULL, which means `results`.
 // Nothing is written of an answer that is broken, cut short or marked as partial.
-bool bw_remote_answer(BwCorpus *corpus, const BwEndpoint *endpoint, const BwRemoteQuery *query,
-                      const BwFormat *format, BwResultFormat results, BwOutput *output);
+bool bw_remote_answer(const BwSettings *settings, const BwEndpoint *endpoint,
+                      const BwRemoteQuery *query, const BwFormat *format, BwResultFormat results,
+                      BwOutput *output);
 
 #endif

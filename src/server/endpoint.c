@@ -88,7 +88,7 @@ static bool write_answer(void *context, BwOutput *output) {
     BwLease *lease = &job->exchange->lease;
     return bw_answer_on_graph(lease->world, lease->graph, job->exchange->query, job->format,
                               job->results, output, lease->diag) &&
-           bw_store_is_sound(&lease->view);
+           bw_corpus_is_sound(&lease->view);
 }
 
 static void send_answer(BwExchange *exchange, const char *text) {

@@ -12,7 +12,7 @@ static void keep_error(void *context, const BwMessage *message) {
         return;
     BwServer *server = exchange->server;
     pthread_mutex_lock(&server->reporting);
-    bw_diag_send(server->options.corpus->diag, message);
+    bw_diag_send(server->options.corpus->settings.diag, message);
     pthread_mutex_unlock(&server->reporting);
 }
 

@@ -5,7 +5,7 @@
 // The pages of one state of a store.
 struct BwEdition {
     BwDiag diag;
-    BwCorpus corpus;
+    BwCorpusView corpus;
     BwPages *pages;
     uint64_t serial;
     size_t users; // the pool is one, while this is its newest
@@ -15,7 +15,7 @@ struct BwPool {
     BwServerOptions options;
     BwGraph *graph; // of files
     BwPages *pages; // of files; for a store, of `nothing`
-    BwCorpus nothing;
+    BwCorpusView nothing;
     pthread_mutex_t making; // held while an edition is made
     pthread_mutex_t mutex;  // guards what follows, and the editions' users
     BwEdition *newest;
@@ -39,20 +39,13 @@ static void return_world(BwPool *pool, BwWorld *world) {
     pthread_mutex_unlock(&pool->mutex);
 }
 
-// The world stays its lender's.
-static void close_view(BwCorpus *view) {
-    view->world = NULL;
-    bw_corpus_free(view);
-    *view = (BwCorpus){0};
-}
-
-static bool open_view(const BwPool *pool, BwCorpus *view, BwWorld *world, BwDiag *diag) {
-    *view = (BwCorpus){
-        .options.base = pool->options.corpus->options.base, .diag = diag, .world = world};
+static bool open_view(const BwPool *pool, BwCorpusView *view, BwWorld *world, BwDiag *diag) {
+    bw_corpus_init(view, &(BwCorpusOptions){.base = pool->options.corpus->settings.options.base},
+                   world, diag);
     if (bw_corpus_use_store(view, pool->options.disk, pool->options.folder) &&
-        bw_corpus_take_stored_graph(view))
+        bw_corpus_read_for_graph(view, &(BwTexts){0}, NULL))
         return true;
-    close_view(view);
+    bw_corpus_free(view);
     return false;
 }
 
@@ -67,13 +60,15 @@ static BwEdition *hold_newest(BwPool *pool) {
 
 static void release(BwPool *pool, BwEdition *edition) {
     pthread_mutex_lock(&pool->mutex);
-    const bool is_unused = edition && !--edition->users;
+    if (edition)
+        edition->users--;
+    const bool is_unused = edition && !edition->users;
     pthread_mutex_unlock(&pool->mutex);
     if (!is_unused)
         return;
-    BwWorld *world = edition->corpus.world;
+    BwWorld *world = edition->corpus.settings.world;
     bw_pages_free(edition->pages);
-    close_view(&edition->corpus);
+    bw_corpus_free(&edition->corpus);
     return_world(pool, world);
     free(edition);
 }
@@ -96,15 +91,15 @@ bool bw_lease_graph(BwPool *pool, BwLease *lease) {
     lease->graph = pool->graph;
     if (!pool->options.disk)
         return true;
-    close_view(&lease->view);
+    bw_corpus_free(&lease->view);
     // A file that has outgrown its map is mapped anew only once no state is left in it.
     if (!open_view(pool, &lease->view, lease->world, &(BwDiag){0})) {
         replace_newest(pool, NULL);
         if (!open_view(pool, &lease->view, lease->world, lease->diag))
             return false;
     }
-    lease->view.diag = lease->diag;
-    lease->serial = bw_corpus_store_serial(&lease->view);
+    lease->view.settings.diag = lease->diag;
+    lease->serial = bw_store_serial(lease->view.store);
     lease->graph = bw_corpus_graph(&lease->view);
     return true;
 }
@@ -123,13 +118,13 @@ static bool make_edition(BwPool *pool, BwLease *lease) {
     BwEdition *edition = bw_alloc(1, sizeof *edition);
     BwWorld *world = take_world(pool);
     bool ok = open_view(pool, &edition->corpus, world, lease->diag);
-    if (ok && bw_corpus_store_serial(&edition->corpus) == lease->serial) {
+    if (ok && bw_store_serial(edition->corpus.store) == lease->serial) {
         replace_newest(pool, NULL);
         edition->pages = bw_pages_new(&edition->corpus, &pool->options.pages);
-        ok = edition->pages && bw_store_is_sound(&edition->corpus);
+        ok = edition->pages && bw_corpus_is_sound(&edition->corpus);
     }
-    edition->corpus.world = world;
-    edition->corpus.diag = &edition->diag;
+    edition->corpus.settings.world = world;
+    edition->corpus.settings.diag = &edition->diag;
     edition->serial = lease->serial;
     edition->users = 1;
     if (ok && edition->pages) {
@@ -170,7 +165,7 @@ void bw_lease_frame(BwPool *pool, BwLease *lease) {
 
 void bw_lease_end(BwPool *pool, BwLease *lease) {
     release(pool, lease->edition);
-    close_view(&lease->view);
+    bw_corpus_free(&lease->view);
     if (lease->world)
         return_world(pool, lease->world);
     *lease = (BwLease){.diag = lease->diag};
@@ -178,12 +173,13 @@ void bw_lease_end(BwPool *pool, BwLease *lease) {
 
 BwPool *bw_pool_new(const BwServerOptions *options) {
     BwPool *pool = bw_alloc(1, sizeof *pool);
-    BwCorpus *corpus = options->corpus;
+    BwCorpusView *corpus = options->corpus;
     pool->options = *options;
     pthread_mutex_init(&pool->making, NULL);
     pthread_mutex_init(&pool->mutex, NULL);
     if (options->disk) {
-        bw_corpus_init(&pool->nothing, &corpus->options, corpus->diag);
+        bw_corpus_init(&pool->nothing, &corpus->settings.options, corpus->settings.world,
+                       corpus->settings.diag);
         corpus = &pool->nothing;
     }
     pool->pages = bw_pages_new(corpus, &options->pages);

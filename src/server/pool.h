@@ -13,8 +13,8 @@ typedef struct {
     BwWorld *world;
     BwGraph *graph;
     const BwPages *pages;
-    uint64_t serial; // of the store's state that `graph` shows
-    BwCorpus view;   // holds that state
+    uint64_t serial;   // of the store's state that `graph` shows
+    BwCorpusView view; // holds that state
     BwEdition *edition;
 } BwLease;
 

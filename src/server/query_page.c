@@ -132,7 +132,7 @@ static unsigned add_results(BwExchange *exchange, BwTexts *values) {
     const bool ok =
         (bw_query_run(exchange->query, exchange->lease.graph, &answer, &exchange->diag) ||
          table.is_cut) &&
-        bw_store_is_sound(&exchange->lease.view);
+        bw_corpus_is_sound(&exchange->lease.view);
     if (ok)
         add_table(exchange, &table, values);
     free(table.html.data);

@@ -17,7 +17,8 @@ static const char *const FORMS[] = {BW_HTML,
 static bool render(void *context, BwOutput *output) {
     BwExchange *exchange = context;
     const BwRenderer renderer = bw_lease_renderer(&exchange->lease);
-    return bw_render(&renderer, exchange->page, output) && bw_store_is_sound(&exchange->lease.view);
+    return bw_render(&renderer, exchange->page, output) &&
+           bw_corpus_is_sound(&exchange->lease.view);
 }
 
 static void send_large_page(BwExchange *exchange) {

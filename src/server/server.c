@@ -79,7 +79,7 @@ static BwServer *new_server(const BwServerOptions *options) {
     if (!options->memory_limit)
         server->options.memory_limit = BW_MIN((size_t)BW_DEFAULT_QUERY_BYTES, bw_half_of_memory());
     server->shared_memory = BW_MAX(server->options.memory_limit, bw_half_of_memory());
-    server->base = options->corpus->options.base;
+    server->base = options->corpus->settings.options.base;
     server->prefix = prefix_of(&server->arena, server->base);
     server->run = (uint64_t)now.tv_sec << 32 | (uint64_t)now.tv_nsec;
     pthread_mutex_init(&server->reporting, NULL);
@@ -105,7 +105,7 @@ BwServer *bw_server_start(const BwServerOptions *options, int socket) {
     if (server->daemon)
         return server;
     if (server->pool)
-        bw_report(options->corpus->diag, BW_ERROR, bw_in_file(NULL), "listen",
+        bw_report(options->corpus->settings.diag, BW_ERROR, bw_in_file(NULL), "listen",
                   "libmicrohttpd cannot start");
     else
         close(socket);

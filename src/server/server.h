@@ -3,7 +3,6 @@
 #define BW_SERVER_SERVER_H
 
 #include "pages/pages.h"
-#include "store/store.h"
 
 typedef struct {
     int socket;
@@ -19,7 +18,7 @@ bool bw_listen(BwArena *arena, const char *host, const char *port, BwListener *l
 typedef struct {
     // It has a base. Without `disk` it is read, and is what is served; with `disk` it gives only
     // the base, and each request sees the store's newest state.
-    BwCorpus *corpus;
+    BwCorpusView *corpus;
     BwDisk *disk;
     const char *folder; // of the store
     BwPagesOptions pages;

@@ -16,8 +16,8 @@ static BwPlace place_of(BwPublication *publication, const char *path) {
 }
 
 static bool succeeds(BwPublication *publication, const char *path, const char *verb, int error) {
-    return !error || BW_FAIL(publication->corpus->diag, place_of(publication, path), "write",
-                             "cannot %s it: %s", verb, strerror(error));
+    return !error || BW_FAIL(publication->corpus->settings.diag, place_of(publication, path),
+                             "write", "cannot %s it: %s", verb, strerror(error));
 }
 
 // It carries on that of an unfinished publication, whose files are ours too.
@@ -46,7 +46,7 @@ static const char *why_blocked(const BwPublication *publication, const BwSiteFil
 }
 
 static void count_files(BwPublication *publication, BwSiteOutcome *outcome) {
-    BwDiag *diag = publication->corpus->diag;
+    BwDiag *diag = publication->corpus->settings.diag;
     BW_EACH (file, publication->plan.files) {
         outcome->written += file->state == BW_SITE_WRITTEN;
         outcome->unchanged += file->state == BW_SITE_UNCHANGED;
@@ -62,7 +62,7 @@ static void count_files(BwPublication *publication, BwSiteOutcome *outcome) {
 
 static bool remove_stale_files(BwPublication *publication, BwSiteOutcome *outcome) {
     const BwManifest *earlier = &publication->earlier;
-    BwDiag *diag = publication->corpus->diag;
+    BwDiag *diag = publication->corpus->settings.diag;
     size_t left = 0;
     BW_EACH (path, earlier->paths.strings) {
         if (bw_interner_find(&publication->plan.paths, bw_str(*path)))
@@ -115,12 +115,13 @@ static bool write_manifest(BwPublication *publication) {
 }
 
 static bool publish(BwPublication *publication, BwSiteOutcome *outcome) {
-    BwCorpus *corpus = publication->corpus;
-    if (!bw_manifest_read(&publication->earlier, &publication->folder, corpus->diag) ||
-        !bw_site_plan(&publication->plan, publication->pages, &publication->earlier, corpus->diag))
+    BwCorpusView *corpus = publication->corpus;
+    if (!bw_manifest_read(&publication->earlier, &publication->folder, corpus->settings.diag) ||
+        !bw_site_plan(&publication->plan, publication->pages, &publication->earlier,
+                      corpus->settings.diag))
         return false;
     const bool ok =
-        start_journal(publication) && bw_site_write(publication) && bw_store_is_sound(corpus);
+        start_journal(publication) && bw_site_write(publication) && bw_corpus_is_sound(corpus);
     if (ok)
         count_files(publication, outcome);
     const bool is_done =
@@ -130,11 +131,12 @@ static bool publish(BwPublication *publication, BwSiteOutcome *outcome) {
     return is_done;
 }
 
-bool bw_site_publish(BwCorpus *corpus, const BwPages *pages, const char *folder,
+bool bw_site_publish(BwCorpusView *corpus, const BwPages *pages, const char *folder,
                      BwSiteOutcome *outcome) {
     *outcome = (BwSiteOutcome){0};
     BwPublication publication = {.corpus = corpus, .pages = pages, .journal = -1};
-    if (!bw_store_is_sound(corpus) || !bw_tree_open(&publication.folder, folder, corpus->diag))
+    if (!bw_corpus_is_sound(corpus) ||
+        !bw_tree_open(&publication.folder, folder, corpus->settings.diag))
         return false;
     const bool ok = publish(&publication, outcome);
     if (publication.journal >= 0)

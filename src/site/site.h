@@ -14,7 +14,7 @@ typedef struct {
 
 // `pages` must be those of `corpus`. A file that is blocked is reported as skipped. False after an
 // error; nothing is lost then, and the next publication finishes the work.
-bool bw_site_publish(BwCorpus *corpus, const BwPages *pages, const char *folder,
+bool bw_site_publish(BwCorpusView *corpus, const BwPages *pages, const char *folder,
                      BwSiteOutcome *outcome);
 
 #endif

@@ -46,7 +46,7 @@ static void pass_message(void *context, const BwMessage *message) {
     pthread_mutex_lock(&team->reporting);
     const size_t known = bw_interner_count(&team->reported);
     if (bw_intern(&team->reported, bw_buffer_str(&text)) > known)
-        bw_diag_send(team->publication->corpus->diag, message);
+        bw_diag_send(team->publication->corpus->settings.diag, message);
     pthread_mutex_unlock(&team->reporting);
     free(text.data);
 }
@@ -64,11 +64,11 @@ static bool fail(Worker *worker, const BwSiteFile *file, int error) {
 
 static bool render(Worker *worker, const BwSiteFile *file, BwOutput *output) {
     Team *team = worker->team;
-    const BwCorpus *corpus = team->publication->corpus;
+    const BwCorpusView *corpus = team->publication->corpus;
     const bool takes_turns = corpus->is_stored;
     if (takes_turns)
         pthread_mutex_lock(&team->stored_graph);
-    const bool ok = bw_site_render(&worker->renderer, corpus->options.base, file, output);
+    const bool ok = bw_site_render(&worker->renderer, corpus->settings.options.base, file, output);
     if (takes_turns)
         pthread_mutex_unlock(&team->stored_graph);
     return ok;
@@ -162,8 +162,8 @@ static void show_progress(Team *team, size_t start) {
     if (start % PROGRESS_STEP >= BATCH)
         return;
     pthread_mutex_lock(&team->reporting);
-    bw_corpus_progress(team->publication->corpus, start ? "files published" : "publishing",
-                       start - start % PROGRESS_STEP);
+    bw_report_progress(&team->publication->corpus->settings,
+                       start ? "files published" : "publishing", start - start % PROGRESS_STEP);
     pthread_mutex_unlock(&team->reporting);
 }
 

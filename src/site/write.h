@@ -5,7 +5,7 @@
 #include "site/plan.h"
 
 typedef struct {
-    BwCorpus *corpus;
+    BwCorpusView *corpus;
     const BwPages *pages;
     BwTree folder;
     BwManifest earlier;

@@ -22,7 +22,7 @@ static BwStr mention_of(const BwUpdate *update, uint64_t number) {
 static void find_keys(Reach *reach, uint64_t number) {
     BwEntity mention;
     bw_entity_unpack(mention_of(reach->update, number), &mention);
-    bw_mention_keys(&reach->keys, &mention, &reach->update->corpus->rules);
+    bw_mention_keys(&reach->keys, &mention, &reach->update->load->settings->rules);
 }
 
 static void file_keys(Reach *reach, const BwKeys *mentions, bool is_added) {
@@ -125,8 +125,8 @@ static void resolve_reached(Reach *reach, BwWeave *weave) {
     weave->mentions = (BwInterner){0};
     bw_weave_free(weave);
     weave->mentions = kept;
-    bw_resolve_mentions(weave, &(BwWeaveOptions){.rules = &reach->update->corpus->rules,
-                                                 .diag = reach->update->corpus->diag});
+    bw_resolve_mentions(weave, &(BwWeaveOptions){.rules = &reach->update->load->settings->rules,
+                                                 .diag = reach->update->load->settings->diag});
 }
 
 // Which path an entity wants is known only once it is resolved, so this goes on until nothing is
@@ -151,7 +151,8 @@ static void reach_affected(Reach *reach, BwWeave *weave) {
     } while (reach->followed < reach->reached.items.count);
 }
 
-// Whether bw_apply_links does the same with either. A mention without a name takes its entity's.
+// Whether a work with this mention maps to the same triples with entity `a` as with `b`. The work
+// takes the entity's IRI, and its name too if the mention has none.
 static bool link_alike(const BwEntity *a, const BwEntity *b, BwStr packed_mention) {
     BwEntity mention;
     bw_entity_unpack(packed_mention, &mention);

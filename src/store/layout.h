@@ -50,7 +50,7 @@ typedef struct {
     BwStoreCounts counts;
     const char *stamp; // of the build that wove the graph
     BwVocabulary vocabulary;
-    BwStr rule_files; // as BwCorpus has them
+    BwStr rule_files; // as BwSettings has them
     uint64_t garbage; // works, mentions and statements that have died since the file was new
     uint64_t last_source;
 } BwStoreHead;
@@ -99,7 +99,7 @@ struct BwStore {
     BwState *state;
     BwChange *view; // an empty change: the state as it is
     BwStoreHead head;
-    bool has_other_settings; // the corpus does
+    bool has_other_settings; // than those that it was opened with
     BwGraph *rebased;
 };
 

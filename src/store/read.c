@@ -1,4 +1,4 @@
-// A store as the input of a corpus.
+// Opening a store, and reading its records, weave and graph.
 #include "store/layout.h"
 
 #include "graph/rebased.h"
@@ -13,37 +13,41 @@ static uint64_t rules_hash(BwStr files) {
     return hash;
 }
 
-bool bw_corpus_use_store(BwCorpus *corpus, BwDisk *disk, const char *folder) {
-    BwState *state = bw_disk_state(disk, corpus->diag);
+BwStore *bw_store_open(BwDisk *disk, const char *folder, BwSettings *settings) {
+    BwState *state = bw_disk_state(disk, settings->diag);
     if (!state)
-        return false;
-    BwStore *store = corpus->store = bw_alloc(1, sizeof *store);
+        return NULL;
+    BwStore *store = bw_alloc(1, sizeof *store);
     *store = (BwStore){.folder = folder, .state = state, .view = bw_change_new(state)};
     store->head = bw_store_head(store->view);
-    if (!corpus->options.has_vocabulary)
-        corpus->options.vocabulary = store->head.vocabulary;
-    BwStr files = corpus->rule_files.size ? BW_STR("") : store->head.rule_files;
+    BwCorpusOptions *options = &settings->options;
+    if (!options->has_vocabulary)
+        options->vocabulary = store->head.vocabulary;
+    BwStr files = settings->rule_files.size ? BW_STR("") : store->head.rule_files;
     bool ok = true;
     while (files.size) {
         const char *name = bw_unpack_str(&files).data;
-        ok = bw_corpus_add_rules(corpus, bw_unpack_str(&files), name) && ok;
+        ok = bw_settings_add_rules(settings, bw_unpack_str(&files), name) && ok;
     }
     store->has_other_settings =
-        corpus->options.no_merge || corpus->options.vocabulary != store->head.vocabulary ||
-        rules_hash(bw_buffer_str(&corpus->rule_files)) != rules_hash(store->head.rule_files);
-    return bw_store_is_sound(corpus) && ok;
+        options->no_merge || options->vocabulary != store->head.vocabulary ||
+        rules_hash(bw_buffer_str(&settings->rule_files)) != rules_hash(store->head.rule_files);
+    if (bw_store_is_sound(store, settings->diag) && ok)
+        return store;
+    bw_store_free(store);
+    return NULL;
 }
 
-bool bw_corpus_take_stored_graph(BwCorpus *corpus) {
-    return corpus->is_stored = corpus->store && !corpus->store->has_other_settings;
+bool bw_store_fits_settings(const BwStore *store) {
+    return !store->has_other_settings;
 }
 
-uint64_t bw_corpus_store_serial(const BwCorpus *corpus) {
-    return bw_state_serial(corpus->store->state);
+uint64_t bw_store_serial(const BwStore *store) {
+    return bw_state_serial(store->state);
 }
 
-bool bw_store_is_sound(BwCorpus *corpus) {
-    return !corpus->store || bw_state_check(corpus->store->state, corpus->diag);
+bool bw_store_is_sound(const BwStore *store, BwDiag *diag) {
+    return !store || bw_state_check(store->state, diag);
 }
 
 void bw_store_free(BwStore *store) {
@@ -55,24 +59,23 @@ void bw_store_free(BwStore *store) {
     free(store);
 }
 
-BwGraph *bw_store_graph(BwCorpus *corpus) {
-    BwStore *store = corpus->store;
-    if (corpus->options.base && !store->rebased)
-        store->rebased = bw_rebased_graph_new(bw_state_graph(store->state), corpus->options.base);
+BwGraph *bw_store_graph(BwStore *store, const char *base) {
+    if (base && !store->rebased)
+        store->rebased = bw_rebased_graph_new(bw_state_graph(store->state), base);
     return store->rebased ? store->rebased : bw_state_graph(store->state);
 }
 
-void bw_store_read_records(BwCorpus *corpus) {
-    const BwStoredSources sources = bw_store_sources(corpus->store->view, &corpus->arena);
+void bw_store_read_records(const BwStore *store, BwRecordSet *set) {
+    const BwStoredSources sources = bw_store_sources(store->view, &set->arena);
     BwArena scratch = {0};
     BW_EACH (source, sources) {
-        bw_store_open_source(corpus->store->view, &scratch, source, NULL);
+        bw_store_open_source(store->view, &scratch, source, NULL);
         BW_EACH (entry, source->entries)
-            BW_PUSH(corpus->records, (BwSourceRecord){entry->packed, entry->place});
+            BW_PUSH(set->records, (BwSourceRecord){entry->packed, entry->place});
         BW_EACH (statement, source->statements)
-            bw_intern(&corpus->passthrough, *statement);
-        bw_bib_replay(&corpus->macros, source->macros);
-        corpus->works_read += source->records;
+            bw_intern(&set->passthrough, *statement);
+        bw_bib_replay(&set->macros, source->macros);
+        set->works_read += source->records;
         bw_arena_clear(&scratch);
     }
     bw_arena_free(&scratch);
@@ -130,10 +133,10 @@ static void add_all_works(Filler *filler) {
     bw_arena_free(&arena);
 }
 
-void bw_store_read_weave(BwCorpus *corpus, const BwInterner *iris) {
-    Filler filler = {.view = corpus->store->view, .weave = &corpus->weave};
+void bw_store_read_weave(const BwStore *store, const BwInterner *iris, BwWeave *weave) {
+    Filler filler = {.view = store->view, .weave = weave};
     BwKeys works = {0};
-    bw_weave_free(&corpus->weave);
+    bw_weave_free(weave);
     if (!iris)
         add_all_works(&filler);
     for (uint32_t i = 0; iris && i <= bw_interner_count(iris); i++) {
@@ -143,7 +146,6 @@ void bw_store_read_weave(BwCorpus *corpus, const BwInterner *iris) {
         BW_EACH (work, works)
             add_work(&filler, *work);
     }
-    corpus->has_works = corpus->has_entities = true;
     bw_map_free(&filler.works);
     bw_map_free(&filler.entities);
     bw_arena_free(&filler.scratch);
@@ -151,16 +153,12 @@ void bw_store_read_weave(BwCorpus *corpus, const BwInterner *iris) {
     free(works.at);
 }
 
-void bw_corpus_describe_store(BwCorpus *corpus, BwOutput *output) {
-    const BwStore *store = corpus->store;
-    size_t rules = 0;
-    BW_EACH (selector, corpus->rules.selectors)
-        rules += selector == corpus->rules.selectors.at + selector->rule;
+void bw_store_describe(const BwStore *store, const BwRules *rules, BwOutput *output) {
     const BwStoreCounts *counts = &store->head.counts;
     const struct {
         const char *name;
         uint64_t value;
-    } lines[] = {{"rules", rules},
+    } lines[] = {{"rules", bw_rules_count(rules)},
                  {"sources", counts->sources},
                  {"records", counts->records},
                  {"works", counts->works},
@@ -173,7 +171,8 @@ void bw_corpus_describe_store(BwCorpus *corpus, BwOutput *output) {
         bw_put_format(&output->buffer, "%s: %llu\n", lines[i].name,
                       (unsigned long long)lines[i].value);
     bw_put_char(&output->buffer, '\n');
-    const BwStoredSources sources = bw_store_sources(store->view, &corpus->arena);
+    BwArena arena = {0};
+    const BwStoredSources sources = bw_store_sources(store->view, &arena);
     BW_EACH (source, sources) {
         bw_put_format(&output->buffer, "%llu\t", (unsigned long long)source->records);
         for (const char *at = source->name; *at; at++)
@@ -181,4 +180,5 @@ void bw_corpus_describe_store(BwCorpus *corpus, BwOutput *output) {
         bw_put_char(&output->buffer, '\n');
         bw_output_drain(output);
     }
+    bw_arena_free(&arena);
 }

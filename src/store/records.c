@@ -53,7 +53,7 @@ static void follow(Filing *filing, const BwStoredSource *source, BwPairTable tab
 static BwStoredSource *member(Filing *filing, size_t place) {
     BwUpdate *update = filing->update;
     BwStoredSource *source = &update->sources->at[filing->group.items.at[place]];
-    bw_store_open_source(update->corpus->store->view, &update->corpus->arena, source, NULL);
+    bw_store_open_source(update->load->store->view, &update->load->set.arena, source, NULL);
     return source;
 }
 
@@ -76,7 +76,7 @@ static BwStoredSource retract(Filing *filing, uint32_t id) {
     BwUpdate *update = filing->update;
     BwStoredSource old = {.id = id};
     BwKeys statements = {0};
-    bw_store_open_source(update->before, &update->corpus->arena, &old, &statements);
+    bw_store_open_source(update->before, &update->load->set.arena, &old, &statements);
     file_uses(filing, &old, &statements, false);
     free(statements.at);
     return old;
@@ -89,7 +89,7 @@ static void file_text(BwUpdate *update, const BwStoredSource *source) {
                       is_kept ? source->text : BW_STR(""));
     else if (update->is_rebuild)
         bw_change_set(update->after, BW_STORED_TEXT, source->id,
-                      bw_change_value(update->corpus->store->view, BW_STORED_TEXT, source->id));
+                      bw_change_value(update->load->store->view, BW_STORED_TEXT, source->id));
 }
 
 // Gives how many of the group are to be filed.
@@ -100,7 +100,7 @@ static size_t find_group(Filing *filing) {
         const BwStoredSource *source = &update->sources->at[i];
         if (source->fate == BW_SOURCE_KEPT && !update->is_rebuild)
             continue;
-        BW_APPEND(&update->corpus->arena, olds, retract(filing, source->id));
+        BW_APPEND(&update->load->set.arena, olds, retract(filing, source->id));
         file_keys(update, &BW_LAST(olds), false);
         file_text(update, source);
         if (source->fate == BW_SOURCE_GONE)
@@ -124,7 +124,7 @@ static size_t find_group(Filing *filing) {
 static void report_if_fresh(void *context, const BwMessage *message) {
     const Filing *filing = context;
     if (bw_map_get(&filing->fresh_files, (uintptr_t)message->place.file))
-        bw_diag_send(filing->update->corpus->diag, message);
+        bw_diag_send(filing->update->load->settings->diag, message);
 }
 
 static void file_source(Filing *filing, BwStoredSource *source, const BwSourceRecord *resolved) {
@@ -147,23 +147,23 @@ static void file_source(Filing *filing, BwStoredSource *source, const BwSourceRe
 }
 
 static void file_group(Filing *filing, size_t count) {
-    BwCorpus *corpus = filing->update->corpus;
+    BwLoad *load = filing->update->load;
     BwKeys starts = {0};
-    corpus->records.count = 0;
+    load->set.records.count = 0;
     for (size_t i = 0; i < filing->group.items.count; i++) {
         BwStoredSource *source = member(filing, i);
-        BW_PUSH(starts, corpus->records.count);
+        BW_PUSH(starts, load->set.records.count);
         BW_EACH (entry, source->entries)
-            BW_PUSH(corpus->records, (BwSourceRecord){entry->packed, entry->place});
+            BW_PUSH(load->set.records, (BwSourceRecord){entry->packed, entry->place});
         if (source->fate == BW_SOURCE_READ && source->entries.count && !source->is_reported)
             bw_map_first_visit(&filing->fresh_files, (uintptr_t)source->entries.at->place.file);
         source->is_reported = true;
     }
-    bw_corpus_resolve_crossrefs(corpus, &(BwDiag){.report = report_if_fresh, .context = filing});
+    bw_resolve_bibtex_parents(&load->set, &(BwDiag){.report = report_if_fresh, .context = filing});
     bw_map_free(&filing->fresh_files);
     for (size_t i = 0; i < BW_MIN(count, starts.count); i++)
         file_source(filing, member(filing, i),
-                    corpus->records.count ? corpus->records.at + starts.at[i] : NULL);
+                    load->set.records.count ? load->set.records.at + starts.at[i] : NULL);
     free(starts.at);
 }
 

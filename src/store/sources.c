@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/spool.h"
+#include "corpus/read.h"
 
 static const char *source_name(BwArena *arena, const char *path) {
     return bw_same(path, "-") ? "<stdin>" : bw_absolute_path(arena, path);
@@ -20,9 +21,8 @@ static BwMap index_names(const BwStoredSources *sources) {
     return by_name;
 }
 
-static bool unload(BwCorpus *corpus, BwStoredSources *sources, const char *path,
-                   const BwMap *by_name) {
-    BwArena *arena = &corpus->arena;
+static bool unload(BwLoad *load, BwStoredSources *sources, const char *path, const BwMap *by_name) {
+    BwArena *arena = &load->set.arena;
     const char *name = bw_same(path, "<stdin>") ? path : source_name(arena, path);
     // A folder's files may be links to other places.
     BwTexts names = {0};
@@ -43,16 +43,16 @@ static bool unload(BwCorpus *corpus, BwStoredSources *sources, const char *path,
         found = found || number;
     }
     return found ||
-           BW_FAIL(corpus->diag, bw_in_file(path), "unknown-source",
+           BW_FAIL(load->settings->diag, bw_in_file(path), "unknown-source",
                    "the store has no such source; `bibweave info` lists those that it has");
 }
 
 // A known source keeps its place, unless that is before one which the command names earlier.
-static void place_files(BwCorpus *corpus, BwStoredSources *sources, const BwTexts *files,
+static void place_files(BwLoad *load, BwStoredSources *sources, const BwTexts *files,
                         BwMap *by_name) {
     uint64_t previous = 0;
     BW_EACH (file, *files) {
-        const char *name = source_name(&corpus->arena, *file);
+        const char *name = source_name(&load->set.arena, *file);
         uint64_t *number = bw_map_at(by_name, bw_hash_text(name, 0));
         if (*number && sources->at[*number - 1].path)
             continue;
@@ -60,10 +60,10 @@ static void place_files(BwCorpus *corpus, BwStoredSources *sources, const BwText
             const BwStoredSource source =
                 *number ? sources->at[*number - 1]
                         : (BwStoredSource){.name = name,
-                                           .id = (uint32_t)++corpus->store->head.last_source};
+                                           .id = (uint32_t)++load->store->head.last_source};
             if (*number)
                 sources->at[*number - 1].id = 0;
-            BW_APPEND(&corpus->arena, *sources, source);
+            BW_APPEND(&load->set.arena, *sources, source);
             *number = sources->count;
         }
         previous = *number;
@@ -77,22 +77,22 @@ static void place_files(BwCorpus *corpus, BwStoredSources *sources, const BwText
     sources->count = kept;
 }
 
-static bool place_inputs(BwCorpus *corpus, BwStoredSources *sources, const BwTexts *inputs,
+static bool place_inputs(BwLoad *load, BwStoredSources *sources, const BwTexts *inputs,
                          BwMap *by_name, size_t *count) {
     BwTexts listed = {0};
     BwTexts files = {0};
     bool ok = true;
     BW_EACH (path, *inputs)
-        ok = bw_list_files(&corpus->arena, *path, &listed, corpus->diag) && ok;
-    const char *own = bw_absolute_path(&corpus->arena, corpus->store->folder);
+        ok = bw_list_files(&load->set.arena, *path, &listed, load->settings->diag) && ok;
+    const char *own = bw_absolute_path(&load->set.arena, load->store->folder);
     BW_EACH (file, listed) {
-        if (!is_under(source_name(&corpus->arena, *file), own))
-            BW_APPEND(&corpus->arena, files, *file);
+        if (!is_under(source_name(&load->set.arena, *file), own))
+            BW_APPEND(&load->set.arena, files, *file);
     }
-    place_files(corpus, sources, &files, by_name);
+    place_files(load, sources, &files, by_name);
     *count = files.count;
     BW_EACH (path, *inputs) {
-        const char *folder = bw_is_folder(*path) ? bw_absolute_path(&corpus->arena, *path) : NULL;
+        const char *folder = bw_is_folder(*path) ? bw_absolute_path(&load->set.arena, *path) : NULL;
         for (size_t i = 0; folder && i < sources->count; i++) {
             if (!sources->at[i].path && is_under(sources->at[i].name, folder) &&
                 !bw_same_file(sources->at[i].name, sources->at[i].name))
@@ -102,49 +102,50 @@ static bool place_inputs(BwCorpus *corpus, BwStoredSources *sources, const BwTex
     return ok;
 }
 
-static void take_content(BwCorpus *corpus, BwStoredSource *source) {
-    BwArena *arena = &corpus->arena;
+static void take_content(BwLoad *load, BwStoredSource *source) {
+    BwArena *arena = &load->set.arena;
     source->fate = BW_SOURCE_READ;
     source->is_open = true;
-    source->uses_macros = corpus->macros.was_consulted;
-    source->macros =
-        (BwStr){bw_arena_str(arena, bw_buffer_str(&corpus->macros.log)), corpus->macros.log.size};
-    source->entries.count = corpus->records.count;
+    source->uses_macros = load->set.macros.was_consulted;
+    source->macros = (BwStr){bw_arena_str(arena, bw_buffer_str(&load->set.macros.log)),
+                             load->set.macros.log.size};
+    source->entries.count = load->set.records.count;
     source->entries.at = bw_arena_alloc(arena, source->entries.count, sizeof *source->entries.at);
     for (size_t i = 0; i < source->entries.count; i++)
-        source->entries.at[i] = (BwSourceEntry){.packed = corpus->records.at[i].packed,
-                                                .place = corpus->records.at[i].place};
-    for (uint32_t number = 1; number <= bw_interner_count(&corpus->passthrough); number++) {
-        const BwStr statement = bw_interner_get(&corpus->passthrough, number);
+        source->entries.at[i] = (BwSourceEntry){.packed = load->set.records.at[i].packed,
+                                                .place = load->set.records.at[i].place};
+    for (uint32_t number = 1; number <= bw_interner_count(&load->set.passthrough); number++) {
+        const BwStr statement = bw_interner_get(&load->set.passthrough, number);
         BW_APPEND(arena, source->statements,
                   (BwStr){bw_arena_str(arena, statement), statement.size});
     }
-    corpus->records.count = 0;
-    bw_interner_free(&corpus->passthrough);
+    load->set.records.count = 0;
+    bw_interner_free(&load->set.passthrough);
 }
 
-static BwFileOutcome read_spool(BwCorpus *corpus, BwStoredSource *source, const BwSpool *spool,
+static BwFileOutcome read_spool(BwLoad *load, BwStoredSource *source, const BwSpool *spool,
                                 BwSeverity if_useless) {
     const char *shown = source->path && !bw_same(source->path, "-") ? source->path : source->name;
-    const size_t works = corpus->works_read;
-    corpus->options.from = source->from ? bw_format_named(source->from) : NULL;
-    corpus->options.encoding = source->encoding;
-    corpus->macros.log.size = 0;
-    corpus->macros.was_consulted = false;
-    const BwFileOutcome outcome = bw_corpus_read_source(
-        corpus, bw_spool_source(spool, shown, corpus->diag), shown,
-        bw_file_iri(&corpus->arena, bw_same(source->name, "<stdin>") ? "stdin" : source->name),
+    const size_t works = load->set.works_read;
+    BwSettings settings = *load->settings;
+    settings.options.from = source->from ? bw_format_named(source->from) : NULL;
+    settings.options.encoding = source->encoding;
+    load->set.macros.log.size = 0;
+    load->set.macros.was_consulted = false;
+    const BwFileOutcome outcome = bw_read_source(
+        &(BwReader){.settings = &settings, .set = &load->set},
+        bw_spool_source(spool, shown, load->settings->diag), shown,
+        bw_file_iri(&load->set.arena, bw_same(source->name, "<stdin>") ? "stdin" : source->name),
         if_useless);
-    take_content(corpus, source);
-    source->records = corpus->works_read - works;
+    take_content(load, source);
+    source->records = load->set.works_read - works;
     if (outcome != BW_FILE_READ)
         source->fate = BW_SOURCE_GONE;
     return outcome;
 }
 
 typedef struct {
-    BwCorpus *corpus;
-    BwCorpusOptions options; // of the command
+    BwLoad *load;
     uint64_t context;
     BwSeverity if_useless;
     bool is_first;
@@ -160,24 +161,25 @@ static bool has_other_macros(const Walk *walk, const BwStoredSource *source) {
 }
 
 static bool load_file(const Walk *walk, BwStoredSource *source) {
-    BwCorpus *corpus = walk->corpus;
-    const char *from = walk->options.from ? walk->options.from->name : NULL;
+    BwLoad *load = walk->load;
+    const BwCorpusOptions *options = &load->settings->options;
+    const char *from = options->from ? options->from->name : NULL;
     BwSpool spool;
-    if (!bw_spool_open(&spool, source->path, corpus->diag))
+    if (!bw_spool_open(&spool, source->path, load->settings->diag))
         return false;
     const uint64_t content = bw_spool_hash(
         &spool,
-        bw_hash_text(from, bw_hash_text(walk->options.encoding, bw_hash_text(BW_CODE_STAMP, 0))));
+        bw_hash_text(from, bw_hash_text(options->encoding, bw_hash_text(BW_CODE_STAMP, 0))));
     bool ok = true;
     if (content != source->content || has_other_macros(walk, source) || lacks_text(walk, source)) {
         source->content = content;
         source->from = from;
-        source->encoding = walk->options.encoding;
+        source->encoding = options->encoding;
         source->has_text = false;
-        ok = read_spool(corpus, source, &spool, walk->if_useless) != BW_FILE_FAILED;
+        ok = read_spool(load, source, &spool, walk->if_useless) != BW_FILE_FAILED;
     }
     if (ok && lacks_text(walk, source)) {
-        source->text = bw_spool_compress(&spool, &corpus->arena);
+        source->text = bw_spool_compress(&spool, &load->set.arena);
         source->has_text = true;
     }
     bw_spool_close(&spool);
@@ -187,16 +189,16 @@ static bool load_file(const Walk *walk, BwStoredSource *source) {
 static bool read_again(const Walk *walk, BwStoredSource *source) {
     BwSpool spool;
     if (!bw_spool_of_bytes(&spool,
-                           bw_change_value(walk->corpus->store->view, BW_STORED_TEXT, source->id),
-                           walk->corpus->diag))
+                           bw_change_value(walk->load->store->view, BW_STORED_TEXT, source->id),
+                           walk->load->settings->diag))
         return false;
-    const bool ok = read_spool(walk->corpus, source, &spool, BW_ERROR) == BW_FILE_READ;
+    const bool ok = read_spool(walk->load, source, &spool, BW_ERROR) == BW_FILE_READ;
     bw_spool_close(&spool);
     return ok;
 }
 
-static bool read_in_order(BwCorpus *corpus, BwStoredSources *sources, size_t file_count) {
-    Walk walk = {corpus, corpus->options, 0, file_count == 1 ? BW_ERROR : BW_SKIPPED, true};
+static bool read_in_order(BwLoad *load, BwStoredSources *sources, size_t file_count) {
+    Walk walk = {load, 0, file_count == 1 ? BW_ERROR : BW_SKIPPED, true};
     bool ok = true;
     BW_EACH (source, *sources) {
         if (source->fate == BW_SOURCE_GONE)
@@ -208,29 +210,28 @@ static bool read_in_order(BwCorpus *corpus, BwStoredSources *sources, size_t fil
         if (source->fate == BW_SOURCE_GONE)
             continue;
         if (source->fate == BW_SOURCE_KEPT)
-            bw_bib_replay(&corpus->macros, source->macros);
+            bw_bib_replay(&load->set.macros, source->macros);
         source->context = walk.context;
         walk.context = source->macros.size ? bw_hash(source->macros, walk.context) : walk.context;
         walk.is_first = false;
     }
-    corpus->options = walk.options;
-    return ok && !corpus->diag->count[BW_ERROR];
+    return ok && !load->settings->diag->count[BW_ERROR];
 }
 
-bool bw_update_sources(BwCorpus *corpus, BwStoredSources *sources, const BwStoreRequest *request,
+bool bw_update_sources(BwLoad *load, BwStoredSources *sources, const BwStoreRequest *request,
                        BwStoreOutcome *outcome) {
-    const uint64_t last_known = corpus->store->head.last_source;
+    const uint64_t last_known = load->store->head.last_source;
     BwMap by_name = index_names(sources);
     size_t file_count = 0;
     bool ok = true;
     for (size_t i = 0; request->outputs && i < request->outputs->count; i++)
-        ok = unload(corpus, sources, request->outputs->at[i], &by_name) && ok;
-    ok = ok &&
-         (!request->inputs ||
-          place_inputs(corpus, sources, request->inputs, &by_name, &file_count)) &&
-         read_in_order(corpus, sources, file_count);
+        ok = unload(load, sources, request->outputs->at[i], &by_name) && ok;
+    ok =
+        ok &&
+        (!request->inputs || place_inputs(load, sources, request->inputs, &by_name, &file_count)) &&
+        read_in_order(load, sources, file_count);
     bw_map_free(&by_name);
-    bool has_content = !file_count || !corpus->diag->count[BW_SKIPPED];
+    bool has_content = !file_count || !load->settings->diag->count[BW_SKIPPED];
     size_t kept = 0;
     BW_EACH (source, *sources) {
         if (source->fate == BW_SOURCE_GONE && source->id > last_known)
@@ -244,6 +245,6 @@ bool bw_update_sources(BwCorpus *corpus, BwStoredSources *sources, const BwStore
         sources->at[kept++] = *source;
     }
     sources->count = kept;
-    return ok && (has_content || BW_FAIL(corpus->diag, bw_in_file(NULL), "nothing-read",
+    return ok && (has_content || BW_FAIL(load->settings->diag, bw_in_file(NULL), "nothing-read",
                                          "no record could be read; the store is unchanged"));
 }

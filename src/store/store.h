@@ -2,7 +2,8 @@
 #ifndef BW_STORE_STORE_H
 #define BW_STORE_STORE_H
 
-#include "corpus/woven.h"
+#include "corpus/record_set.h"
+#include "corpus/settings.h"
 #include "disk/disk.h"
 
 typedef struct {
@@ -24,29 +25,32 @@ typedef struct {
     size_t read;
     size_t unchanged;
     size_t removed;
+    size_t records_read;
     BwStoreCounts counts; // afterwards
 } BwStoreOutcome;
 
-// One transaction. `corpus` must be fresh: it gives the options and rules, and is of no use after.
-bool bw_store_update(BwCorpus *corpus, const char *folder, const BwStoreRequest *request,
+// One transaction. The settings take the store's vocabulary and rules, unless they have their own.
+bool bw_store_update(BwSettings *settings, const char *folder, const BwStoreRequest *request,
                      BwStoreOutcome *outcome);
 
-// Makes the store's newest state the first input of a fresh corpus, which takes the store's
-// vocabulary and rules unless it has its own. `disk` and `folder` must outlive the corpus.
-bool bw_corpus_use_store(BwCorpus *corpus, BwDisk *disk, const char *folder);
-// In the place of reading: from now on the corpus's graph and weave are the stored ones. False,
-// with nothing done, if it has no store or its options would weave another graph.
-bool bw_corpus_take_stored_graph(BwCorpus *corpus);
-uint64_t bw_corpus_store_serial(const BwCorpus *corpus); // see bw_state_serial
-void bw_corpus_describe_store(BwCorpus *corpus, BwOutput *output);
+// One state of a store. What it fills in borrows from it.
+typedef struct BwStore BwStore;
 
-// What a corpus calls.
-void bw_store_read_records(BwCorpus *corpus);
-// Fills the weave with the works of these IRIs, or with NULL all, and the entities that they name.
+// Opens the newest state, and completes the settings as above. NULL after an error. `disk` and
+// `folder` must outlive it.
+BwStore *bw_store_open(BwDisk *disk, const char *folder, BwSettings *settings);
+void bw_store_free(BwStore *store); // takes NULL
+// Whether the settings that it was opened with would weave the graph that it holds.
+bool bw_store_fits_settings(const BwStore *store);
+uint64_t bw_store_serial(const BwStore *store); // see bw_state_serial
+// Reports damage that reading has met. Takes NULL.
+bool bw_store_is_sound(const BwStore *store, BwDiag *diag);
+
+void bw_store_read_records(const BwStore *store, BwRecordSet *set);
+// Replaces the weave by the works of these IRIs, or with NULL all, and the entities that they name.
 // The works have no members, and the weave no mentions, reasons or pairs.
-void bw_store_read_weave(BwCorpus *corpus, const BwInterner *iris);
-BwGraph *bw_store_graph(BwCorpus *corpus);
-bool bw_store_is_sound(BwCorpus *corpus); // reports damage that reading has met
-void bw_store_free(BwStore *store);       // takes NULL
+void bw_store_read_weave(const BwStore *store, const BwInterner *iris, BwWeave *weave);
+BwGraph *bw_store_graph(BwStore *store, const char *base); // `base` is NULL, or always the same
+void bw_store_describe(const BwStore *store, const BwRules *rules, BwOutput *output);
 
 #endif

@@ -2,7 +2,10 @@
 #include "store/update.h"
 
 #include "corpus/passthrough.h"
+#include "graph/storage.h"
 #include "rdf/threaded_sink.h"
+
+enum { UNUSED = 1 }; // since a map has 0 for a key that it lacks
 
 // The store before or after the change, and the triples that are taken from or given to it.
 typedef struct {
@@ -13,7 +16,7 @@ typedef struct {
     librdf_model *model;
     BwMapper mapper;
     BwThreadedSink *threaded;
-    BwMap *editors; // a key to its count + 1
+    BwMap *editors; // a key to UNUSED plus the number of works that name that editor
     BwKeys *nodes;  // those that the mapped works give an alias
     BwAliases aliases;
     BwMap known_nodes;
@@ -57,9 +60,16 @@ static bool wants_editor(void *context, uint64_t key) {
     uint64_t *count = bw_map_at(side->editors, key);
     if (!*count) {
         BwStr stored = bw_change_value(side->update->before, BW_STORED_EDITORS, key);
-        *count = bw_unpack_number(&stored) + 1;
+        *count = bw_unpack_number(&stored) + UNUSED;
     }
-    return side->is_after ? ++*count == 2 : --*count <= 1;
+    if (side->is_after) {
+        ++*count;
+        const bool is_first_use = *count == UNUSED + 1;
+        return is_first_use;
+    }
+    --*count;
+    const bool was_last_use = *count <= UNUSED;
+    return was_last_use;
 }
 
 static void store_editors(BwChange *after, const BwMap *editors) {
@@ -67,8 +77,8 @@ static void store_editors(BwChange *after, const BwMap *editors) {
     for (size_t i = 0; i < editors->capacity; i++) {
         const BwEntry *slot = &editors->slots[i];
         value.size = 0;
-        if (slot->value > 1)
-            bw_pack_number(&value, slot->value - 1);
+        if (slot->value > UNUSED)
+            bw_pack_number(&value, slot->value - UNUSED);
         if (slot->key)
             bw_change_set(after, BW_STORED_EDITORS, slot->key, bw_buffer_str(&value));
     }
@@ -90,7 +100,7 @@ static void map_works(Side *side, const BwKeys *works) {
         bw_map_record(&side->mapper, &record);
         bw_threaded_sink_mark(side->threaded);
         if (side->is_after)
-            bw_corpus_progress(side->update->corpus, "works mapped",
+            bw_report_progress(side->update->load->settings, "works mapped",
                                (size_t)(number - works->at) + 1);
     }
 }
@@ -168,15 +178,15 @@ static void add_to_both(BwDelta *delta, BwKeys *changed) {
 }
 
 static void begin_side(Side *side) {
-    BwCorpus *corpus = side->update->corpus;
+    BwLoad *load = side->update->load;
     side->view = side->is_after ? side->update->after : side->update->before;
-    side->graph = bw_memory_graph_new(corpus->world);
-    side->model = bw_model_in_memory(corpus->world, side->graph);
+    side->graph = bw_memory_graph_new(load->settings->world);
+    side->model = bw_model_in_memory(load->settings->world, side->graph);
     side->mapper = (BwMapper){.sink = bw_model_sink(side->model),
-                              .vocabulary = corpus->options.vocabulary,
+                              .vocabulary = load->settings->options.vocabulary,
                               .wants_editor = wants_editor,
                               .context = side,
-                              .nodes.world = corpus->world};
+                              .nodes.world = load->settings->world};
 }
 
 static void end_side(Side *side) {
@@ -211,6 +221,6 @@ bool bw_update_triples(BwUpdate *update) {
     store_editors(update->after, &editors);
     bw_map_free(&editors);
     free(nodes.at);
-    bw_corpus_progress(update->corpus, "indexing", 0);
+    bw_report_progress(update->load->settings, "indexing", 0);
     return bw_change_triples(update->after, sides[1].graph, sides[0].graph);
 }

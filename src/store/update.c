@@ -2,39 +2,6 @@
 
 // Below these, a change is never worth a new file.
 enum { MANY_RECORDS = 2000, MUCH_GARBAGE = 10000 };
-
-BwDelta bw_delta_of(BwUpdate *update, BwPairTable uses, BwKeys *touched) {
-    bw_keys_sort_unique(touched);
-    if (update->is_rebuild)
-        return (BwDelta){.added = *touched};
-    BwDelta delta = {0};
-    BwKeys scratch = {0};
-    BW_EACH (item, *touched) {
-        const bool was = bw_store_lookup_one(update->before, uses, (uint32_t)*item, &scratch);
-        const bool is = bw_store_lookup_one(update->after, uses, (uint32_t)*item, &scratch);
-        if (was != is)
-            BW_PUSH(*(is ? &delta.added : &delta.removed), *item);
-    }
-    free(scratch.at);
-    free(touched->at);
-    return delta;
-}
-
-BwDelta bw_delta_between(BwKeys before, BwKeys after) {
-    bw_keys_sort_unique(&before);
-    bw_keys_sort_unique(&after);
-    BwDelta delta = {{after.at, 0, after.capacity}, {before.at, 0, before.capacity}};
-    for (size_t i = 0, j = 0; i < before.count || j < after.count;) {
-        if (j == after.count || (i < before.count && before.at[i] < after.at[j]))
-            before.at[delta.removed.count++] = before.at[i++];
-        else if (i == before.count || after.at[j] < before.at[i])
-            after.at[delta.added.count++] = after.at[j++];
-        else
-            i++, j++;
-    }
-    return delta;
-}
-
 static void end_update(BwUpdate *update) {
     const BwDelta all[] = {update->records, update->statements, update->works, update->mentions,
                            update->entities};
@@ -47,10 +14,10 @@ static void end_update(BwUpdate *update) {
     bw_change_free(update->after);
 }
 
-static BwUpdate begin_update(BwCorpus *corpus, BwStoredSources *sources, bool is_rebuild) {
-    const BwStore *store = corpus->store;
+static BwUpdate begin_update(BwLoad *load, BwStoredSources *sources, bool is_rebuild) {
+    const BwStore *store = load->store;
     BwState *base = is_rebuild ? NULL : store->state;
-    BwUpdate update = {.corpus = corpus,
+    BwUpdate update = {.load = load,
                        .sources = sources,
                        .before = bw_change_new(base),
                        .after = bw_change_new(base),
@@ -58,15 +25,15 @@ static BwUpdate begin_update(BwCorpus *corpus, BwStoredSources *sources, bool is
     if (!is_rebuild)
         update.head = store->head;
     update.head.stamp = BW_CODE_STAMP;
-    update.head.vocabulary = corpus->options.vocabulary;
-    update.head.rule_files = bw_buffer_str(&corpus->rule_files);
+    update.head.vocabulary = load->settings->options.vocabulary;
+    update.head.rule_files = bw_buffer_str(&load->settings->rule_files);
     update.head.last_source = store->head.last_source;
     bw_update_records(&update);
     return update;
 }
 
 static bool is_worth_a_rebuild(const BwUpdate *update) {
-    const BwStoreHead *head = &update->corpus->store->head;
+    const BwStoreHead *head = &update->load->store->head;
     const size_t changed = update->records.added.count + update->records.removed.count;
     const uint64_t items = (uint64_t)bw_change_item_count(update->before, BW_STORED_WORKS) +
                            bw_change_item_count(update->before, BW_STORED_MENTIONS) +
@@ -77,9 +44,9 @@ static bool is_worth_a_rebuild(const BwUpdate *update) {
 }
 
 static bool weave(BwUpdate *update) {
-    bw_corpus_progress(update->corpus, "merging works", 0);
+    bw_report_progress(update->load->settings, "merging works", 0);
     bw_update_works(update);
-    bw_corpus_progress(update->corpus, "merging people, venues and references", 0);
+    bw_report_progress(update->load->settings, "merging people, venues and references", 0);
     bw_update_entities(update);
     update->head.garbage += update->works.removed.count + update->mentions.removed.count +
                             update->statements.removed.count;
@@ -87,35 +54,37 @@ static bool weave(BwUpdate *update) {
     return bw_update_triples(update);
 }
 
-static bool may_commit(BwCorpus *corpus, const BwStoreRequest *request) {
-    const size_t *count = corpus->diag->count;
+static bool may_commit(BwLoad *load, const BwStoreRequest *request) {
+    const size_t *count = load->settings->diag->count;
     if (request->strict && count[BW_WARNING] + count[BW_SKIPPED])
-        return BW_FAIL(corpus->diag, bw_in_file(NULL), "strict",
+        return BW_FAIL(load->settings->diag, bw_in_file(NULL), "strict",
                        "--strict makes the warnings above a failure; the store is unchanged");
-    return bw_store_is_sound(corpus) && !count[BW_ERROR];
+    return bw_store_is_sound(load->store, load->settings->diag) && !count[BW_ERROR];
 }
 
-static bool apply(BwCorpus *corpus, BwDisk *disk, BwStoredSources *sources,
+static bool apply(BwLoad *load, BwDisk *disk, BwStoredSources *sources,
                   const BwStoreRequest *request, bool is_rebuild) {
-    BwUpdate update = begin_update(corpus, sources, is_rebuild);
-    const bool is_small = is_rebuild || !is_worth_a_rebuild(&update);
-    if (!(is_small && weave(&update)) && !is_rebuild) {
-        if (is_small)
-            bw_report(corpus->diag, BW_NOTE, bw_in_file(corpus->store->folder), "rebuilt",
+    BwUpdate update = begin_update(load, sources, is_rebuild);
+    const bool is_tried = is_rebuild || !is_worth_a_rebuild(&update);
+    const bool is_woven = is_tried && weave(&update);
+    if (!is_woven && !is_rebuild) {
+        if (is_tried)
+            bw_report(load->settings->diag, BW_NOTE, bw_in_file(load->store->folder), "rebuilt",
                       "the graph did not agree with the stored records, so it is woven anew");
         end_update(&update);
-        return apply(corpus, disk, sources, request, true);
+        return apply(load, disk, sources, request, true);
     }
     if (is_rebuild)
-        bw_rules_report_unmatched(&corpus->rules, corpus->diag);
-    bw_corpus_progress(corpus, "writing", 0);
-    const bool ok = may_commit(corpus, request) && bw_disk_commit(disk, update.after, corpus->diag);
+        bw_rules_report_unmatched(&load->settings->rules, load->settings->diag);
+    bw_report_progress(load->settings, "writing", 0);
+    const bool ok =
+        may_commit(load, request) && bw_disk_commit(disk, update.after, load->settings->diag);
     end_update(&update);
     return ok;
 }
 
-static bool has_changed(BwCorpus *corpus, const BwStoredSources *sources) {
-    const BwStoredSources stored = bw_store_sources(corpus->store->view, &corpus->arena);
+static bool has_changed(BwLoad *load, const BwStoredSources *sources) {
+    const BwStoredSources stored = bw_store_sources(load->store->view, &load->set.arena);
     for (size_t i = 0; i < sources->count; i++) {
         if (sources->at[i].fate != BW_SOURCE_KEPT || i >= stored.count ||
             sources->at[i].id != stored.at[i].id)
@@ -124,30 +93,32 @@ static bool has_changed(BwCorpus *corpus, const BwStoredSources *sources) {
     return false;
 }
 
-static bool update_store(BwCorpus *corpus, BwDisk *disk, const BwStoreRequest *request,
+static bool update_store(BwLoad *load, BwDisk *disk, const BwStoreRequest *request,
                          BwStoreOutcome *outcome) {
-    const BwStore *store = corpus->store;
-    BwStoredSources sources = bw_store_sources(store->view, &corpus->arena);
-    if (!bw_update_sources(corpus, &sources, request, outcome))
+    const BwStore *store = load->store;
+    BwStoredSources sources = bw_store_sources(store->view, &load->set.arena);
+    if (!bw_update_sources(load, &sources, request, outcome))
         return false;
     const bool is_rebuild =
         request->rebuild || store->has_other_settings || !bw_same(store->head.stamp, BW_CODE_STAMP);
-    return is_rebuild || has_changed(corpus, &sources)
-               ? apply(corpus, disk, &sources, request, is_rebuild)
-               : may_commit(corpus, request);
+    return is_rebuild || has_changed(load, &sources)
+               ? apply(load, disk, &sources, request, is_rebuild)
+               : may_commit(load, request);
 }
 
-bool bw_store_update(BwCorpus *corpus, const char *folder, const BwStoreRequest *request,
+bool bw_store_update(BwSettings *settings, const char *folder, const BwStoreRequest *request,
                      BwStoreOutcome *outcome) {
     *outcome = (BwStoreOutcome){0};
     BwDisk *disk =
         bw_disk_open(folder, request->inputs && request->inputs->count ? BW_TO_CREATE : BW_TO_WRITE,
-                     corpus->diag);
-    bool ok = disk && bw_corpus_use_store(corpus, disk, folder) &&
-              update_store(corpus, disk, request, outcome);
-    bw_store_free(corpus->store);
-    corpus->store = NULL;
-    BwState *state = ok ? bw_disk_state(disk, corpus->diag) : NULL;
+                     settings->diag);
+    BwLoad load = {.settings = settings,
+                   .store = disk ? bw_store_open(disk, folder, settings) : NULL};
+    const bool ok = load.store && update_store(&load, disk, request, outcome);
+    outcome->records_read = load.set.works_read;
+    bw_records_free(&load.set);
+    bw_store_free(load.store);
+    BwState *state = ok ? bw_disk_state(disk, settings->diag) : NULL;
     if (state) {
         BwChange *view = bw_change_new(state);
         outcome->counts = bw_store_head(view).counts;

@@ -12,8 +12,15 @@ typedef struct {
     BwKeys removed;
 } BwDelta;
 
+// One command on a store.
 typedef struct {
-    BwCorpus *corpus;
+    BwSettings *settings;
+    BwStore *store;  // as it was before
+    BwRecordSet set; // of the source that is being read; its arena lasts for the command
+} BwLoad;
+
+typedef struct {
+    BwLoad *load;
     BwStoredSources *sources;
     BwChange *before;
     BwChange *after;
@@ -28,7 +35,7 @@ typedef struct {
 } BwUpdate;
 
 // Reads the inputs that have changed, and the sources whose macros have. Sets each source's fate.
-bool bw_update_sources(BwCorpus *corpus, BwStoredSources *sources, const BwStoreRequest *request,
+bool bw_update_sources(BwLoad *load, BwStoredSources *sources, const BwStoreRequest *request,
                        BwStoreOutcome *outcome);
 void bw_update_records(BwUpdate *update);
 void bw_update_works(BwUpdate *update);

@@ -57,7 +57,7 @@ static void add_missing_keys(Reach *reach) {
 
 // Replaces `found` by the keys that tie a record to others whatever else they say.
 static void find_hard_keys(Reach *reach, uint64_t record, BwEntries *found) {
-    BwRules *rules = &reach->update->corpus->rules;
+    BwRules *rules = &reach->update->load->settings->rules;
     const BwMatchKeys keys = keys_of(reach->update, record);
     found->count = 0;
     bw_rules_select_record(rules, &reach->scratch, record_of(reach->update, record), 0, found);
@@ -252,7 +252,7 @@ static BwPlace place_of(Reach *reach, uint32_t record) {
     if (number && *number) {
         BwStoredSource *source = &update->sources->at[*number - 1];
         *number = 0;
-        bw_store_open_source(update->before, &update->corpus->arena, source, NULL);
+        bw_store_open_source(update->before, &update->load->set.arena, source, NULL);
         BW_EACH (entry, source->entries) {
             BW_PUSH(reach->place_list, entry->place);
             *bw_map_at(&reach->places, entry->resolved) = reach->place_list.count;
@@ -270,7 +270,7 @@ static void weave_reached(Reach *reach, BwWeave *weave, BwDiag *diag, bool with_
                                           with_places ? place_of(reach, (uint32_t)*record)
                                                       : bw_in_file("")});
     bw_weave_works(weave, records.at, records.count,
-                   &(BwWeaveOptions){.rules = &reach->update->corpus->rules,
+                   &(BwWeaveOptions){.rules = &reach->update->load->settings->rules,
                                      .pairs = &reach->pairs,
                                      .diag = diag});
     free(records.at);
@@ -299,7 +299,7 @@ static void reach_affected(Reach *reach, BwWeave *weave) {
     if (!heard.count[BW_WARNING])
         return;
     bw_weave_free(weave);
-    weave_reached(reach, weave, reach->update->corpus->diag, true);
+    weave_reached(reach, weave, reach->update->load->settings->diag, true);
 }
 
 static void reach_all(Reach *reach, BwWeave *weave) {
@@ -310,7 +310,7 @@ static void reach_all(Reach *reach, BwWeave *weave) {
     }
     bw_candidate_pairs(keys.at, keys.count, false, &reach->pairs);
     free(keys.at);
-    weave_reached(reach, weave, reach->update->corpus->diag, true);
+    weave_reached(reach, weave, reach->update->load->settings->diag, true);
 }
 
 // Gives their numbers in the store. The caller frees them.
@@ -363,7 +363,10 @@ static void file_work(Reach *reach, uint32_t number, bool is_added, BwKeys *ment
                        bw_pair(bw_short_key(bw_hash_text(work->iri, 0)), number), is_added);
         bw_update_file(update, BW_WORKS_BY_NAME,
                        bw_pair(bw_short_key(bw_wanted_path_hash(work->path)), number), is_added);
-        update->head.counts.works += is_added ? 1 : UINT64_MAX;
+        if (is_added)
+            update->head.counts.works++;
+        else
+            update->head.counts.works--;
     }
     bw_arena_clear(&reach->scratch);
 }

@@ -1,6 +1,7 @@
 #include "fuzz.h"
 
 #include "ops/check.h"
+#include "ops/view.h"
 
 #include <libxml/parser.h>
 #include <stdio.h>
@@ -47,16 +48,16 @@ BwSource fuzz_trickle(BwStr bytes) {
     return (BwSource){read_a_little, free, rest};
 }
 
-static void write_as(BwCorpus *corpus, const char *name) {
+static void write_as(BwCorpusView *corpus, const char *name) {
     const BwFormat *format = bw_format_named(name);
     BwOutput output = {0};
     if (format->writes_graph) {
-        BwRdfWriter *writer =
-            bw_rdf_writer_new(corpus->world, format->syntax, &output, corpus->diag);
-        bw_corpus_emit(corpus, bw_rdf_writer_sink(writer));
+        BwRdfWriter *writer = bw_rdf_writer_new(corpus->settings.world, format->syntax, &output,
+                                                corpus->settings.diag);
+        bw_woven_emit(&corpus->woven, bw_rdf_writer_sink(writer));
         bw_rdf_writer_finish(writer);
     } else {
-        bw_corpus_write_records(corpus, NULL, format, &output);
+        bw_write_records(&corpus->woven, NULL, format, &output);
     }
     fuzz_require(fuzz_is_utf8(bw_buffer_str(&output.buffer)), "the output is UTF-8");
     free(output.buffer.data);
@@ -77,14 +78,17 @@ void fuzz_convert(BwStr input, const char *format, unsigned variant) {
     const BwCorpusOptions options = {.from = format && round % 2 ? bw_format_named(format) : NULL,
                                      .raw = round == 2};
     BwDiag diag = fuzz_diag();
-    BwCorpus corpus;
+    BwCorpusView corpus;
     xmlSetExternalEntityLoader(forbid_loading);
-    bw_corpus_init(&corpus, &options, &diag);
-    if (bw_corpus_read_source(&corpus, fuzz_trickle(input), "input", "file:///input", BW_ERROR) ==
+    BwWorld *world = bw_world_new();
+    bw_corpus_init(&corpus, &options, world, &diag);
+    const BwReader reader = bw_corpus_reader(&corpus);
+    if (bw_read_source(&reader, fuzz_trickle(input), "input", "file:///input", BW_ERROR) ==
         BW_FILE_READ) {
         if (round == 3)
-            bw_corpus_check(&corpus);
+            bw_check(&corpus.woven);
         write_as(&corpus, WRITERS[variant % BW_COUNT(WRITERS)]);
     }
     bw_corpus_free(&corpus);
+    bw_world_free(world);
 }

@@ -20,13 +20,14 @@ static const char *count_step(void *context, size_t memory) {
     return ++*steps > 20 ? "it took too many steps" : NULL;
 }
 
-static void answer(BwCorpus *corpus, BwQuery *query, BwResultFormat results) {
+static void answer(BwCorpusView *corpus, BwQuery *query, BwResultFormat results) {
     const bool gives_graph =
         bw_query_form(query) == BW_CONSTRUCT || bw_query_form(query) == BW_DESCRIBE;
     BwOutput output = {0};
-    corpus->statement_sink = bw_model_sink(bw_corpus_model(corpus));
-    fuzz_require(bw_corpus_read_source(corpus, bw_source_of_bytes(BW_STR(GRAPH)), "graph",
-                                       "file:///graph", BW_ERROR) == BW_FILE_READ,
+    BwReader reader = bw_corpus_reader(corpus);
+    reader.statements = bw_woven_graph_sink(&corpus->woven);
+    fuzz_require(bw_read_source(&reader, bw_source_of_bytes(BW_STR(GRAPH)), "graph",
+                                "file:///graph", BW_ERROR) == BW_FILE_READ,
                  "the graph is read");
     bw_answer_query(corpus, query, gives_graph ? bw_format_named("turtle") : NULL, results,
                     &output);
@@ -46,20 +47,22 @@ static void run_query(BwStr text, unsigned variant, BwResultFormat results) {
                                   .explanation = variant % 5 == 4 ? &plan : NULL,
                                   .watch = {count_step, &steps}};
     BwDiag diag = fuzz_diag();
-    BwCorpus corpus;
-    bw_corpus_init(&corpus, &(BwCorpusOptions){.raw = true}, &diag);
-    BwQuery *query = bw_query_prepare(corpus.world, &source, &diag);
+    BwCorpusView corpus;
+    BwWorld *world = bw_world_new();
+    bw_corpus_init(&corpus, &(BwCorpusOptions){.raw = true}, world, &diag);
+    BwQuery *query = bw_query_prepare(world, &source, &diag);
     if (query)
         answer(&corpus, query, results);
     bw_query_free(query);
     BwRemoteQuery remote;
-    bw_remote_prepare(&corpus.arena, &source, &remote, &diag);
+    bw_remote_prepare(&corpus.set.arena, &source, &remote, &diag);
     BwOutline outline;
     BwQueryForm form = BW_SELECT;
-    if (bw_outline(&outline, &corpus.arena, &source, &diag) && bw_outline_form(&outline, &form))
+    if (bw_outline(&outline, &corpus.set.arena, &source, &diag) && bw_outline_form(&outline, &form))
         bw_guard_query(&outline);
     bw_outline_free(&outline);
     bw_corpus_free(&corpus);
+    bw_world_free(world);
     free(plan.data);
 }
 

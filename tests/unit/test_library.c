@@ -273,12 +273,12 @@ static void a_store_is_read_alone_or_with_more(void **state) {
     assert_int_equal(bibweave_write_file(f->corpus, NULL, file), BIBWEAVE_OK);
     const char *triples = written(f, "ntriples");
     BwDiag diag = {0};
-    BwCorpus loader;
-    bw_corpus_init(&loader, &(BwCorpusOptions){0}, &diag);
+    BwSettings loader = {.diag = &diag, .world = bw_world_new()};
     assert_true(bw_store_update(&loader, options[1],
                                 &(BwStoreRequest){.inputs = &(BwTexts){&file, 1, 0}},
                                 &(BwStoreOutcome){0}));
-    bw_corpus_free(&loader);
+    bw_settings_free(&loader);
+    bw_world_free(loader.world);
 
     librdf_model *model = bibweave_model(reopen(f, options));
     const int size = librdf_model_size(model);

@@ -84,6 +84,15 @@ bool bw_rules_parse(BwRules *rules, BwStr text, const char *file, BwDiag *diag) 
     return ok;
 }
 
+size_t bw_rules_count(const BwRules *rules) {
+    size_t count = 0;
+    for (size_t i = 0; i < rules->selectors.count; i++) {
+        if (rules->selectors.at[i].rule == i)
+            count++;
+    }
+    return count;
+}
+
 void bw_rules_report_unmatched(const BwRules *rules, BwDiag *diag) {
     BW_EACH (selector, rules->selectors) {
         if (!selector->matched)

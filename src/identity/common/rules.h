@@ -27,6 +27,7 @@ typedef struct {
 
 // Adds the rules of a text. False, after an error was reported, if a line is no rule.
 bool bw_rules_parse(BwRules *rules, BwStr text, const char *file, BwDiag *diag);
+size_t bw_rules_count(const BwRules *rules);
 void bw_rules_report_unmatched(const BwRules *rules, BwDiag *diag);
 void bw_rules_free(BwRules *rules);
 

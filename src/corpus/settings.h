@@ -1,0 +1,50 @@
+// How inputs are read and woven, and who hears of it.
+#ifndef BW_CORPUS_SETTINGS_H
+#define BW_CORPUS_SETTINGS_H
+
+#include "formats/common/format.h"
+#include "identity/common/rules.h"
+#include "mapping/to_rdf/map.h"
+
+typedef struct {
+    const BwFormat *from; // NULL: told from the content
+    const char *encoding;
+    const char *base; // NULL: the default
+    BwVocabulary vocabulary;
+    bool has_vocabulary; // else a store's is taken
+    bool no_merge;
+    bool raw;
+    bool translate;
+    bool finds_near_pairs;
+} BwCorpusOptions;
+
+// Each is false, and changes nothing, if the text is not one. The options borrow it.
+bool bw_options_set_base(BwCorpusOptions *options, BwArena *arena, const char *url);
+bool bw_options_set_vocabulary(BwCorpusOptions *options, const char *name);
+
+// Hears of each step of a long operation; a count of 0 is a stage that counts nothing.
+typedef struct {
+    void (*report)(void *context, const char *what, size_t count);
+    void *context;
+} BwProgress;
+
+// Zeroed but for `diag` and `world`, which it borrows, these are the defaults.
+typedef struct {
+    BwCorpusOptions options;
+    BwDiag *diag;
+    BwWorld *world;
+    BwProgress progress;
+    BwRules rules;
+    BwBuffer rule_files; // the name and the text of each, packed
+} BwSettings;
+
+bool bw_settings_read_rules(BwSettings *settings, const char *path);
+bool bw_settings_add_rules(BwSettings *settings, BwStr text, const char *name);
+void bw_settings_free(BwSettings *settings);
+
+static inline void bw_report_progress(const BwSettings *settings, const char *what, size_t count) {
+    if (settings->progress.report)
+        settings->progress.report(settings->progress.context, what, count);
+}
+
+#endif

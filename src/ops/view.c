@@ -1,0 +1,70 @@
+#include "ops/view.h"
+
+void bw_corpus_init(BwCorpusView *view, const BwCorpusOptions *options, BwWorld *world,
+                    BwDiag *diag) {
+    *view = (BwCorpusView){.settings = {.options = *options, .diag = diag, .world = world},
+                           .woven = {.settings = &view->settings, .set = &view->set}};
+}
+
+void bw_corpus_free(BwCorpusView *view) {
+    bw_woven_free(&view->woven);
+    bw_records_free(&view->set);
+    bw_store_free(view->store);
+    bw_settings_free(&view->settings);
+    *view = (BwCorpusView){0};
+}
+
+bool bw_corpus_use_store(BwCorpusView *view, BwDisk *disk, const char *folder) {
+    view->store = bw_store_open(disk, folder, &view->settings);
+    return view->store != NULL;
+}
+
+BwReader bw_corpus_reader(BwCorpusView *view) {
+    if (view->store && !view->has_read)
+        bw_store_read_records(view->store, &view->set);
+    view->has_read = true;
+    return (BwReader){.settings = &view->settings, .set = &view->set};
+}
+
+bool bw_read_inputs(const BwReader *reader, const BwTexts *inputs, const BwTexts *named) {
+    bool ok = bw_read_paths(reader, inputs);
+    for (size_t i = 0; ok && named && i < named->count; i++)
+        ok = bw_read_named_graph(reader, named->at[i]);
+    return ok;
+}
+
+bool bw_corpus_read_for_graph(BwCorpusView *view, const BwTexts *inputs, const BwTexts *named) {
+    const bool has_other_input = view->has_read || inputs->count || (named && named->count);
+    view->is_stored = view->store && !has_other_input && bw_store_fits_settings(view->store);
+    if (view->is_stored)
+        return true;
+    BwReader reader = bw_corpus_reader(view);
+    reader.statements = bw_woven_graph_sink(&view->woven);
+    return bw_read_inputs(&reader, inputs, named);
+}
+
+void bw_corpus_drop_stored_graph(BwCorpusView *view) {
+    if (!view->is_stored)
+        return;
+    bw_weave_free(&view->woven.weave);
+    view->is_stored = view->woven.has_works = view->woven.has_entities = false;
+}
+
+BwGraph *bw_corpus_graph(BwCorpusView *view) {
+    return view->is_stored ? bw_store_graph(view->store, view->settings.options.base)
+                           : bw_woven_graph(&view->woven);
+}
+
+const BwWeave *bw_corpus_works(BwCorpusView *view, const BwInterner *iris) {
+    if (view->is_stored) {
+        bw_store_read_weave(view->store, iris, &view->woven.weave);
+        view->woven.has_works = view->woven.has_entities = true;
+    }
+    return bw_woven_works(&view->woven);
+}
+
+const BwWeave *bw_corpus_weave(BwCorpusView *view) {
+    if (!view->woven.has_works)
+        bw_corpus_works(view, NULL);
+    return bw_woven_entities(&view->woven);
+}

@@ -1,0 +1,43 @@
+// One view of a corpus, whether it is woven in memory or lent by a store.
+#ifndef BW_OPS_VIEW_H
+#define BW_OPS_VIEW_H
+
+#include "corpus/read.h"
+#include "corpus/woven.h"
+#include "store/store.h"
+
+// Its parts point to each other, so it stays where it was made.
+typedef struct {
+    BwSettings settings;
+    BwRecordSet set;
+    BwWoven woven;
+    BwStore *store; // may be NULL
+    bool has_read;  // the set holds the store's records, if there is a store
+    bool is_stored; // the graph and the weave are the store's
+} BwCorpusView;
+
+void bw_corpus_init(BwCorpusView *view, const BwCorpusOptions *options, BwWorld *world,
+                    BwDiag *diag);
+void bw_corpus_free(BwCorpusView *view); // leaves it zeroed, and takes a zeroed one
+// Makes the store's newest state its first input. `disk` and `folder` must outlive the view.
+bool bw_corpus_use_store(BwCorpusView *view, BwDisk *disk, const char *folder);
+static inline bool bw_corpus_is_sound(const BwCorpusView *view) {
+    return bw_store_is_sound(view->store, view->settings.diag);
+}
+
+// A reader into its set, which by then holds the store's records.
+BwReader bw_corpus_reader(BwCorpusView *view);
+// Reads `inputs`, and then each of `named`, which may be NULL, as a named graph.
+bool bw_read_inputs(const BwReader *reader, const BwTexts *inputs, const BwTexts *named);
+// The same, for a view whose graph will be used. If that is the graph which its store holds,
+// nothing is read.
+bool bw_corpus_read_for_graph(BwCorpusView *view, const BwTexts *inputs, const BwTexts *named);
+// Undoes that choice, so that the store's records can be read after all.
+void bw_corpus_drop_stored_graph(BwCorpusView *view);
+
+BwGraph *bw_corpus_graph(BwCorpusView *view);
+const BwWeave *bw_corpus_weave(BwCorpusView *view); // with its entities
+// A weave with at least the works of these IRIs.
+const BwWeave *bw_corpus_works(BwCorpusView *view, const BwInterner *iris);
+
+#endif
