@@ -1,6 +1,19 @@
 // What a page calls a record or an entity, and what it picks from one.
 #include "pages/view.h"
 
+#include "record/ids.h"
+
+const char *bw_safe_link(BwArena *arena, const char *url) {
+    static const char *const SCHEMES[] = {"https://", "http://", "ftp://"};
+    const char *iri = bw_url_iri(arena, url);
+    for (size_t i = 0; iri && i < BW_COUNT(SCHEMES); i++) {
+        if (bw_str_starts_nocase(bw_str(iri), SCHEMES[i]) &&
+            !bw_is_one_of(iri[strlen(SCHEMES[i])], "/?#"))
+            return iri[strlen(SCHEMES[i])] ? iri : NULL;
+    }
+    return NULL;
+}
+
 const char *bw_record_title(const BwRecord *record) {
     return bw_either(record->field[BW_TITLE], "Untitled");
 }

@@ -5,13 +5,7 @@
 #include "identity/common/mint.h"
 #include "text/unicode.h"
 
-// A link is an item's index, a relation, and another item's index, from the highest bit down.
-enum { INDEX_BITS = 30, RELATION_BITS = 4 };
 enum { MOST_LINKS_UNPACKED = 400 };
-
-static uint64_t link_key(size_t from, unsigned relation, size_t to) {
-    return ((uint64_t)from << RELATION_BITS | relation) << INDEX_BITS | to;
-}
 
 typedef struct {
     BwItem item;
@@ -91,7 +85,7 @@ static void add_item(BwPages *pages, const BwItem *item) {
 static void add_link(BwPages *pages, const BwItem *from, BwRelation relation, const BwItem *to) {
     if (from && to && from != to)
         BW_PUSH(pages->links,
-                link_key(bw_item_index(pages, from), relation, bw_item_index(pages, to)));
+                bw_link_key(bw_item_index(pages, from), relation, bw_item_index(pages, to)));
 }
 
 static void link_work(BwPages *pages, const BwItem *work, const BwRecord *record) {
@@ -168,56 +162,4 @@ void bw_items_build(BwPages *pages, BwCorpusView *corpus) {
     }
     bw_keys_sort_unique(&pages->links);
     bw_arena_free(&scratch);
-}
-
-const BwItem *bw_item_at_path(const BwPages *pages, BwStr path) {
-    const uint64_t number = bw_map_get(&pages->by_path, bw_hash(path, 0));
-    return number && bw_str_is(path, pages->items.at[number - 1].path)
-               ? &pages->items.at[number - 1]
-               : NULL;
-}
-
-const BwItem *bw_item_of_iri(const BwPages *pages, const char *iri) {
-    const uint64_t number = iri ? bw_map_get(&pages->by_iri, bw_hash_text(iri, 0)) : 0;
-    return number ? &pages->items.at[number - 1] : NULL;
-}
-
-BwItems bw_items_of_kind(const BwPages *pages, BwItemKind kind) {
-    return (BwItems){NULL, pages->first_of[kind],
-                     pages->first_of[kind + 1] - pages->first_of[kind]};
-}
-
-BwItems bw_items_linked(const BwPages *pages, const BwItem *item, BwRelation relation) {
-    const size_t index = bw_item_index(pages, item);
-    const size_t first = bw_keys_lower_bound(&pages->links, link_key(index, relation, 0));
-    const size_t end = bw_keys_lower_bound(&pages->links, link_key(index, relation + 1, 0));
-    return (BwItems){pages->links.at, first, end - first};
-}
-
-bool bw_item_links_to(const BwPages *pages, const BwItem *item, BwRelation relation,
-                      const BwItem *other) {
-    return bw_keys_contain(
-        &pages->links, link_key(bw_item_index(pages, item), relation, bw_item_index(pages, other)));
-}
-
-const BwItem *bw_items_at(const BwPages *pages, BwItems items, size_t index) {
-    index += items.first;
-    return &pages->items.at[items.links ? items.links[index] & ((1U << INDEX_BITS) - 1) : index];
-}
-
-BwItems bw_items_part(BwItems items, size_t part, size_t size) {
-    const size_t passed = BW_MIN(part * size, items.count);
-    return (BwItems){items.links, items.first + passed, BW_MIN(items.count - passed, size)};
-}
-
-void bw_item_brief(const BwPages *pages, const BwItem *item, BwArena *arena, BwRecord *record) {
-    if (item->brief)
-        *record = *item->brief;
-    else
-        bw_weave_record(pages->weave, item->work, arena, record);
-}
-
-const char *bw_published_iri(const BwPages *pages, BwArena *arena, const char *iri) {
-    const char *path = bw_minted_path_under(bw_str(iri), BW_DEFAULT_BASE);
-    return path ? bw_arena_format(arena, "%s%s", pages->base, path) : iri;
 }

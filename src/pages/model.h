@@ -104,6 +104,9 @@ struct BwPages {
 
 // items.c
 void bw_items_build(BwPages *pages, BwCorpusView *corpus);
+
+// lookup.c
+uint64_t bw_link_key(size_t from, unsigned relation, size_t to); // as `links` has it
 const BwItem *bw_item_at_path(const BwPages *pages, BwStr path);
 const BwItem *bw_item_of_iri(const BwPages *pages, const char *iri); // takes NULL
 BwItems bw_items_of_kind(const BwPages *pages, BwItemKind kind);

@@ -69,17 +69,6 @@ const char *bw_view_href(BwView *view, const BwItem *item) {
     return item ? bw_arena_format(&view->arena, "%s%s/", view->root, item->path) : NULL;
 }
 
-const char *bw_safe_link(BwArena *arena, const char *url) {
-    static const char *const SCHEMES[] = {"https://", "http://", "ftp://"};
-    const char *iri = bw_url_iri(arena, url);
-    for (size_t i = 0; iri && i < BW_COUNT(SCHEMES); i++) {
-        if (bw_str_starts_nocase(bw_str(iri), SCHEMES[i]) &&
-            !bw_is_one_of(iri[strlen(SCHEMES[i])], "/?#"))
-            return iri[strlen(SCHEMES[i])] ? iri : NULL;
-    }
-    return NULL;
-}
-
 BwDatum *bw_view_link(BwDatum *list, const char *name, const char *href) {
     BwDatum *link = bw_set_object(list, NULL);
     bw_set_text(link, "name", name);

@@ -2,7 +2,7 @@
 // that two entities want.
 #include "store/update.h"
 
-#include "identity/entities/resolve.h"
+#include "identity/entities/resolver.h"
 
 typedef struct {
     BwUpdate *update;

@@ -2,7 +2,7 @@
 #ifndef BW_IDENTITY_COMMON_MINT_H
 #define BW_IDENTITY_COMMON_MINT_H
 
-#include "identity/weave.h"
+#include "identity/common/model.h"
 
 // `folder`, up to `most_words` ASCII words of a folded text, and eight digits of `hash`.
 const char *bw_mint_path(BwArena *arena, const char *folder, const char *folded, size_t most_words,

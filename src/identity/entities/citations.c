@@ -1,6 +1,6 @@
 // Finds the work that a reference means from its title, year and first author, which may all be
 // inside one unstructured text. Titles are indexed by their first words and their year.
-#include "identity/entities/resolve.h"
+#include "identity/entities/resolver.h"
 
 #include "base/worker.h"
 #include "text/unicode.h"

@@ -1,4 +1,4 @@
-#include "identity/entities/resolve.h"
+#include "identity/entities/resolver.h"
 
 #include "base/minted.h"
 #include "identity/common/mint.h"

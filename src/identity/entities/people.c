@@ -1,6 +1,6 @@
 // Which mentions are one person, after identifiers have had their say. A block is the mentions
 // with one last word and first initial; no evidence reaches across blocks.
-#include "identity/entities/resolve.h"
+#include "identity/entities/resolver.h"
 
 #include "identity/entities/mention.h"
 #include "text/unicode.h"

@@ -1,76 +1,15 @@
 #include "identity/entities/resolve.h"
 
+#include "identity/entities/resolver.h"
 #include "record/ids.h"
 #include "text/unicode.h"
 
 // More entities than this under one key are noise, and are not all compared.
 enum { MOST_RIVALS = 16 };
 
-void bw_resolver_get(const BwResolver *resolver, uint32_t mention, BwEntity *entity) {
-    bw_entity_unpack(bw_interned(resolver->packed[mention]), entity);
-}
-
-static bool differ(uint64_t a, uint64_t b) {
-    return a && b && a != b;
-}
-
-static bool claims_agree(const BwClaims *a, const BwClaims *b) {
-    return !differ(a->own, b->own) && !differ(a->dblp, b->dblp) && !differ(a->single, b->single) &&
-           !differ(a->homonym, b->homonym);
-}
-
-static void add_claims(BwClaims *into, BwClaims from) {
-    *into = (BwClaims){into->own ? into->own : from.own, into->dblp ? into->dblp : from.dblp,
-                       into->single ? into->single : from.single,
-                       into->homonym ? into->homonym : from.homonym,
-                       into->identified || from.identified};
-}
-
-bool bw_resolver_can_join(BwResolver *resolver, uint32_t a, uint32_t b) {
-    a = bw_sets_find(resolver->sets, a);
-    b = bw_sets_find(resolver->sets, b);
-    return claims_agree(&resolver->claims[a], &resolver->claims[b]) &&
-           !bw_barriers_part(&resolver->barriers, a, b);
-}
-
-static void join(BwResolver *resolver, uint32_t a, uint32_t b) {
-    a = bw_sets_find(resolver->sets, a);
-    b = bw_sets_find(resolver->sets, b);
-    add_claims(&resolver->claims[BW_MIN(a, b)], resolver->claims[BW_MAX(a, b)]);
-    if (a != b)
-        bw_barriers_join(&resolver->barriers, BW_MIN(a, b), BW_MAX(a, b));
-    bw_sets_join(resolver->sets, a, b);
-}
-
-bool bw_resolver_join(BwResolver *resolver, uint32_t a, uint32_t b) {
-    const bool can = bw_resolver_can_join(resolver, a, b);
-    if (can)
-        join(resolver, a, b);
-    return can;
-}
-
 // Mentions of different classes never meet.
 static uint64_t class_of(BwEntityKind kind) {
     return kind == BW_PERSON ? 1 : kind <= BW_GROUP ? 2 : kind <= BW_BOOK_SERIES ? 3 : 4;
-}
-
-const char *bw_mention_name_key(BwArena *arena, const BwEntity *mention) {
-    const char *const *part = mention->part;
-    const char *name = bw_fold(arena, part[BW_ENTITY_NAME]);
-    if (mention->kind >= BW_JOURNAL && mention->kind <= BW_BOOK && bw_starts(name, "the "))
-        name += 4;
-    if (mention->kind == BW_BOOK || mention->kind == BW_OWN_BOOK)
-        return *name ? bw_arena_format(arena, "%s %s", name, bw_either(part[BW_ENTITY_YEAR], ""))
-                     : name;
-    if (mention->kind < BW_CITED)
-        return *name || !part[BW_ENTITY_NAME] ? name : part[BW_ENTITY_NAME];
-    if (part[BW_ENTITY_KEY])
-        return bw_fold(arena, part[BW_ENTITY_KEY]);
-    const char *what = *name ? name : bw_either(part[BW_ENTITY_TEXT], part[BW_ENTITY_PAGE]);
-    return what ? bw_fold(arena,
-                          bw_arena_format(arena, "%s %s %s", bw_either(part[BW_ENTITY_AUTHOR], ""),
-                                          bw_either(part[BW_ENTITY_YEAR], ""), what))
-                : "";
 }
 
 static void add_keys(BwEntries *keys, const char *words, uint64_t seed, uint32_t mention) {
@@ -116,9 +55,9 @@ static bool all_agree(BwResolver *resolver, const BwEntry *run, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const BwClaims *claims =
             &resolver->claims[bw_sets_find(resolver->sets, (uint32_t)run[i].value)];
-        if (!claims_agree(&all, claims))
+        if (!bw_claims_agree(&all, claims))
             return false;
-        add_claims(&all, *claims);
+        bw_claims_add(&all, *claims);
     }
     return true;
 }
@@ -153,7 +92,7 @@ static void join_by_dblp(BwResolver *resolver) {
         if (!other || (claims.own && claims.own != claims.dblp))
             continue;
         if (*other)
-            join(resolver, (uint32_t)*other - 1, i);
+            bw_resolver_force_join(resolver, (uint32_t)*other - 1, i);
         else
             *other = i + 1;
     }
@@ -195,6 +134,11 @@ static void select_by_rules(BwRules *rules, BwArena *arena, const BwEntity *ment
         bw_rules_select(rules, arena, *name, index, selected);
 }
 
+// The one case of two classes that a rule may join.
+static bool is_group_taken_for_person(const BwEntity *group, const BwEntity *person) {
+    return group->kind == BW_GROUP && person->kind == BW_PERSON;
+}
+
 static void join_by_rule(void *context, uint32_t a, uint32_t b, const BwSelector *why) {
     BwResolver *resolver = context;
     BwEntity first;
@@ -202,11 +146,9 @@ static void join_by_rule(void *context, uint32_t a, uint32_t b, const BwSelector
     bw_resolver_get(resolver, a, &first);
     bw_resolver_get(resolver, b, &second);
     (void)why;
-    // A group that one source took for a person is the one case of two classes that a rule may
-    // join.
     if (class_of(first.kind) == class_of(second.kind) ||
-        first.kind + second.kind == BW_PERSON + BW_GROUP)
-        join(resolver, a, b);
+        is_group_taken_for_person(&first, &second) || is_group_taken_for_person(&second, &first))
+        bw_resolver_force_join(resolver, a, b);
 }
 
 typedef struct {

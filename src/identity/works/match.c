@@ -1,79 +1,11 @@
 #include "identity/works/match.h"
 
 #include "identity/common/mint.h"
+#include "identity/works/matcher.h"
 #include "record/ids.h"
 
 // More works than this under one identifier are told apart by their exact titles alone.
 enum { MOST_RIVALS = 16 };
-
-const BwProfile *bw_matcher_profile(BwMatcher *matcher, uint32_t item) {
-    BwMatchItem *held = &matcher->items.at[item];
-    if (!held->profile) {
-        BwRecord record;
-        bw_record_unpack(&matcher->scratch, matcher->records[held->record].packed, &record);
-        BwProfile *profile = bw_arena_alloc(&matcher->arena, 1, sizeof *profile);
-        *profile = bw_profile_of(&matcher->arena, &record);
-        held->profile = profile;
-        bw_arena_clear(&matcher->scratch);
-    }
-    return held->profile;
-}
-
-static BwMatchItem *leader_of(BwMatcher *matcher, uint32_t item) {
-    return &matcher->items.at[bw_sets_find(matcher->sets, item)];
-}
-
-static bool differ(uint64_t a, uint64_t b) {
-    return a && b && a != b;
-}
-
-static bool are_parted(BwMatcher *matcher, uint32_t a, uint32_t b) {
-    return bw_barriers_part(&matcher->barriers, bw_sets_find(matcher->sets, a),
-                            bw_sets_find(matcher->sets, b));
-}
-
-const char *bw_matcher_conflict(BwMatcher *matcher, uint32_t a, uint32_t b) {
-    const BwMatchItem *first = leader_of(matcher, a);
-    const BwMatchItem *second = leader_of(matcher, b);
-    if (are_parted(matcher, a, b))
-        return "a rule parts them";
-    if (differ(first->dblp, second->dblp))
-        return "the dblp keys differ";
-    return differ(first->doi, second->doi)       ? "the DOIs differ"
-           : differ(first->arxiv, second->arxiv) ? "the arXiv ids differ"
-                                                 : NULL;
-}
-
-BwRecordPair bw_matcher_pair(const BwMatcher *matcher, uint32_t a, uint32_t b, const char *why) {
-    return (BwRecordPair){matcher->items.at[a].record, matcher->items.at[b].record, why};
-}
-
-void bw_matcher_join(BwMatcher *matcher, uint32_t a, uint32_t b, const char *why) {
-    BwMatchItem *kept = leader_of(matcher, a);
-    BwMatchItem *other = leader_of(matcher, b);
-    if (kept == other)
-        return;
-    if (other < kept) {
-        kept = other;
-        other = leader_of(matcher, a);
-    }
-    BW_PUSH(matcher->weave->reasons, bw_matcher_pair(matcher, a, b, why));
-    bw_barriers_join(&matcher->barriers, (uint32_t)(kept - matcher->items.at),
-                     (uint32_t)(other - matcher->items.at));
-    bw_sets_join(matcher->sets, a, b);
-    const uint32_t next = kept->next;
-    kept->next = other->next;
-    other->next = next;
-    kept->dblp = kept->dblp ? kept->dblp : other->dblp;
-    kept->doi = kept->doi ? kept->doi : other->doi;
-    kept->arxiv = kept->arxiv ? kept->arxiv : other->arxiv;
-}
-
-void bw_matcher_link_versions(BwMatcher *matcher, uint32_t a, uint32_t b) {
-    const bool is_first = matcher->items.at[a].is_preprint;
-    BW_PUSH(matcher->weave->versions,
-            bw_matcher_pair(matcher, is_first ? a : b, is_first ? b : a, NULL));
-}
 
 void bw_record_selectors(BwArena *arena, const BwRecord *record, BwTexts *selectors) {
     const char *const own[] = {record->field[BW_KEY], record->field[BW_DOI],
@@ -119,7 +51,7 @@ static void collect_items(BwMatcher *matcher, uint32_t *sets, size_t count) {
 
 static void join_by_rule(void *context, uint32_t a, uint32_t b, const BwSelector *why) {
     BwMatcher *matcher = context;
-    if (are_parted(matcher, a, b))
+    if (bw_matcher_parted(matcher, a, b))
         bw_report(matcher->options->diag, BW_WARNING, why->place, "rules",
                   "this rule contradicts a 'different' rule, which wins");
     else
@@ -156,14 +88,14 @@ static void apply_rules(BwMatcher *matcher) {
 static bool try_join(BwMatcher *matcher, BwIdentifier by, uint32_t a, uint32_t b) {
     static const char *const REASONS[] = {"they have the same dblp key", "they have the same DOI",
                                           "they have the same arXiv id"};
-    if (leader_of(matcher, a) == leader_of(matcher, b))
+    if (bw_matcher_leader(matcher, a) == bw_matcher_leader(matcher, b))
         return true;
     if (by == BW_BY_ARXIV && matcher->items.at[a].is_preprint != matcher->items.at[b].is_preprint) {
         bw_matcher_link_versions(matcher, a, b);
         return false;
     }
-    if (are_parted(matcher, a, b) ||
-        differ(leader_of(matcher, a)->dblp, leader_of(matcher, b)->dblp))
+    if (bw_matcher_parted(matcher, a, b) ||
+        bw_hashes_differ(bw_matcher_leader(matcher, a)->dblp, bw_matcher_leader(matcher, b)->dblp))
         return false;
     if (by == BW_BY_ARXIV &&
         (bw_matcher_conflict(matcher, a, b) ||
@@ -182,11 +114,12 @@ static void warn_of_shared_doi(BwMatcher *matcher, uint32_t item, uint32_t rival
     const BwPlace other = matcher->records[matcher->items.at[rival].record].place;
     BwRecord record;
     bw_record_unpack_fields(source->packed, &record);
-    if (!are_parted(matcher, item, rival))
+    if (!bw_matcher_parted(matcher, item, rival))
         bw_report(matcher->options->diag, BW_WARNING, source->place, "shared-doi",
                   "the DOI %.100s is also that of %s, at %.200s:%u; the two stay apart",
                   record.field[BW_DOI],
-                  differ(leader_of(matcher, item)->dblp, leader_of(matcher, rival)->dblp)
+                  bw_hashes_differ(bw_matcher_leader(matcher, item)->dblp,
+                                   bw_matcher_leader(matcher, rival)->dblp)
                       ? "another dblp record"
                       : "a different title",
                   other.file, other.line);
@@ -246,7 +179,7 @@ uint32_t *bw_match_works(BwWeave *weave, const BwSourceRecord *records, size_t c
     if (matcher.items.count > 1)
         bw_match_alike(&matcher);
     for (uint32_t i = 0; i < matcher.items.count; i++)
-        bw_sets_join(sets, matcher.items.at[i].record, leader_of(&matcher, i)->record);
+        bw_sets_join(sets, matcher.items.at[i].record, bw_matcher_leader(&matcher, i)->record);
     bw_barriers_free(&matcher.barriers);
     bw_arena_free(&matcher.arena);
     bw_arena_free(&matcher.scratch);

@@ -1,5 +1,5 @@
 // Matching by likeness, among the pairs that blocking gives.
-#include "identity/works/match.h"
+#include "identity/works/matcher.h"
 
 enum { MEMBERS_CHECKED = 6, WEAK = 256 };
 

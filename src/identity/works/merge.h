@@ -2,7 +2,7 @@
 #ifndef BW_IDENTITY_WORKS_MERGE_H
 #define BW_IDENTITY_WORKS_MERGE_H
 
-#include "identity/weave.h"
+#include "identity/common/model.h"
 
 // Sorts `members`, the winner first. The result is packed, in the arena or one member's own bytes.
 BwStr bw_merge_records(BwArena *arena, const BwSourceRecord *records, uint32_t *members,

@@ -1,0 +1,55 @@
+// The sets of mentions that are being joined into entities, and the steps that join them.
+#ifndef BW_IDENTITY_ENTITIES_RESOLVER_H
+#define BW_IDENTITY_ENTITIES_RESOLVER_H
+
+#include "identity/entities/resolve.h"
+
+// Mentions are numbered from 0 in the order of their hashes.
+typedef struct {
+    uint64_t own;    // these three hashes are 0 or unique in an entity: an own work's IRI,
+    uint64_t dblp;   // dblp's IRI,
+    uint64_t single; // and the ORCID, DOI or ROR
+    uint16_t homonym;
+    bool identified;
+} BwClaims;
+
+bool bw_claims_agree(const BwClaims *a, const BwClaims *b);
+void bw_claims_add(BwClaims *into, BwClaims from);
+
+typedef struct {
+    BwWeave *weave;
+    const BwWeaveOptions *options;
+    size_t count;
+    uint32_t *number;    // each one's number in the weave
+    const char **packed; // each one's bytes there
+    uint32_t *sets;
+    BwClaims *claims; // of a set, at its leader
+    BwArena scratch;
+    BwBarriers barriers;
+    BwEntries selected; // by the rules: a selector's index, and a mention
+} BwResolver;
+
+void bw_resolver_get(const BwResolver *resolver, uint32_t mention, BwEntity *entity);
+// Hash order scatters the mentions over memory, so a loop names the one that it will soon get.
+enum { BW_READ_AHEAD = 8 };
+static inline void bw_resolver_expect(const BwResolver *resolver, uint64_t mention) {
+    __builtin_prefetch(resolver->packed[mention] - sizeof(uint32_t));
+    __builtin_prefetch(resolver->packed[mention] + 60);
+}
+bool bw_resolver_can_join(BwResolver *resolver, uint32_t a, uint32_t b);
+bool bw_resolver_join(BwResolver *resolver, uint32_t a, uint32_t b); // if it can
+void bw_resolver_force_join(BwResolver *resolver, uint32_t a, uint32_t b);
+
+// The folded name by which a mention is compared, with what must agree beside it. May be empty.
+const char *bw_mention_name_key(BwArena *arena, const BwEntity *mention);
+uint64_t bw_person_block(const BwEntity *mention, BwBuffer *scratch);           // 0 without a name
+void bw_resolve_people(BwResolver *resolver, const BwEntry *run, size_t count); // of one block
+void bw_resolve_citations(BwResolver *resolver, const BwIndexes *mentions); // cited and own works
+void bw_add_person_keys(BwMentionKeys *keys, const BwEntity *mention);
+void bw_add_citation_keys(BwMentionKeys *keys, const BwEntity *mention);
+// `salt` is 0 unless another entity has that path.
+const char *bw_entity_path(BwArena *arena, BwArena *scratch, const BwEntity *entity, uint64_t salt);
+// Makes the weave's entities of the resolver's sets.
+void bw_describe_entities(BwResolver *resolver);
+
+#endif

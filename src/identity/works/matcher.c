@@ -1,0 +1,66 @@
+#include "identity/works/matcher.h"
+
+const BwProfile *bw_matcher_profile(BwMatcher *matcher, uint32_t item) {
+    BwMatchItem *held = &matcher->items.at[item];
+    if (!held->profile) {
+        BwRecord record;
+        bw_record_unpack(&matcher->scratch, matcher->records[held->record].packed, &record);
+        BwProfile *profile = bw_arena_alloc(&matcher->arena, 1, sizeof *profile);
+        *profile = bw_profile_of(&matcher->arena, &record);
+        held->profile = profile;
+        bw_arena_clear(&matcher->scratch);
+    }
+    return held->profile;
+}
+
+BwMatchItem *bw_matcher_leader(BwMatcher *matcher, uint32_t item) {
+    return &matcher->items.at[bw_sets_find(matcher->sets, item)];
+}
+
+bool bw_matcher_parted(BwMatcher *matcher, uint32_t a, uint32_t b) {
+    return bw_barriers_part(&matcher->barriers, bw_sets_find(matcher->sets, a),
+                            bw_sets_find(matcher->sets, b));
+}
+
+const char *bw_matcher_conflict(BwMatcher *matcher, uint32_t a, uint32_t b) {
+    const BwMatchItem *first = bw_matcher_leader(matcher, a);
+    const BwMatchItem *second = bw_matcher_leader(matcher, b);
+    if (bw_matcher_parted(matcher, a, b))
+        return "a rule parts them";
+    if (bw_hashes_differ(first->dblp, second->dblp))
+        return "the dblp keys differ";
+    return bw_hashes_differ(first->doi, second->doi)       ? "the DOIs differ"
+           : bw_hashes_differ(first->arxiv, second->arxiv) ? "the arXiv ids differ"
+                                                           : NULL;
+}
+
+BwRecordPair bw_matcher_pair(const BwMatcher *matcher, uint32_t a, uint32_t b, const char *why) {
+    return (BwRecordPair){matcher->items.at[a].record, matcher->items.at[b].record, why};
+}
+
+void bw_matcher_join(BwMatcher *matcher, uint32_t a, uint32_t b, const char *why) {
+    BwMatchItem *kept = bw_matcher_leader(matcher, a);
+    BwMatchItem *other = bw_matcher_leader(matcher, b);
+    if (kept == other)
+        return;
+    if (other < kept) {
+        kept = other;
+        other = bw_matcher_leader(matcher, a);
+    }
+    BW_PUSH(matcher->weave->reasons, bw_matcher_pair(matcher, a, b, why));
+    bw_barriers_join(&matcher->barriers, (uint32_t)(kept - matcher->items.at),
+                     (uint32_t)(other - matcher->items.at));
+    bw_sets_join(matcher->sets, a, b);
+    const uint32_t next = kept->next;
+    kept->next = other->next;
+    other->next = next;
+    kept->dblp = kept->dblp ? kept->dblp : other->dblp;
+    kept->doi = kept->doi ? kept->doi : other->doi;
+    kept->arxiv = kept->arxiv ? kept->arxiv : other->arxiv;
+}
+
+void bw_matcher_link_versions(BwMatcher *matcher, uint32_t a, uint32_t b) {
+    const bool is_first = matcher->items.at[a].is_preprint;
+    BW_PUSH(matcher->weave->versions,
+            bw_matcher_pair(matcher, is_first ? a : b, is_first ? b : a, NULL));
+}

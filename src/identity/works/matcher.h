@@ -1,0 +1,43 @@
+// The sets of records that are being joined into works.
+#ifndef BW_IDENTITY_WORKS_MATCHER_H
+#define BW_IDENTITY_WORKS_MATCHER_H
+
+#include "identity/common/model.h"
+#include "identity/works/blocks.h"
+
+// Items are the distinct works among the records, in the order
+// of their hashes.
+typedef struct {
+    uint32_t record;
+    uint32_t next; // in the ring of its set's members
+    uint64_t dblp; // these three hashes are those of the whole set, at its leader
+    uint64_t doi;
+    uint64_t arxiv;
+    bool is_preprint;
+    bool is_ambiguous;
+    const BwProfile *profile;
+} BwMatchItem;
+
+typedef struct {
+    BwWeave *weave;
+    const BwSourceRecord *records;
+    const BwWeaveOptions *options;
+    BW_VEC(BwMatchItem) items;
+    BW_VEC(BwMatchKeys) keys; // of each item
+    uint32_t *sets;
+    BwBarriers barriers;
+    BwArena arena;
+    BwArena scratch;
+} BwMatcher;
+
+const BwProfile *bw_matcher_profile(BwMatcher *matcher, uint32_t item);
+BwMatchItem *bw_matcher_leader(BwMatcher *matcher, uint32_t item);
+bool bw_matcher_parted(BwMatcher *matcher, uint32_t a, uint32_t b); // by a rule
+// What forbids joining two items' sets by likeness, or NULL.
+const char *bw_matcher_conflict(BwMatcher *matcher, uint32_t a, uint32_t b);
+void bw_matcher_join(BwMatcher *matcher, uint32_t a, uint32_t b, const char *why);
+BwRecordPair bw_matcher_pair(const BwMatcher *matcher, uint32_t a, uint32_t b, const char *why);
+void bw_matcher_link_versions(BwMatcher *matcher, uint32_t a, uint32_t b);
+void bw_match_alike(BwMatcher *matcher);
+
+#endif
