@@ -33,28 +33,23 @@ bibweave_query *bibweave_query_new(const char *sparql) {
     return query;
 }
 
+// Letters, and then any number of hyphens, each with letters or digits after it.
 static bool is_language(const char *tag) {
-    for (const char *at = tag; *at; at++) {
-        if (!bw_is_alpha(*at) &&
-            (at == tag || !(*at == '-' ? bw_is_alnum(at[1])
-                                       : bw_is_digit(*at) && memchr(tag, '-', (size_t)(at - tag)))))
-            return false;
+    const char *at = tag;
+    while (bw_is_alpha(*at))
+        at++;
+    if (at == tag)
+        return false;
+    while (*at == '-' && bw_is_alnum(at[1])) {
+        for (at++; bw_is_alnum(*at);)
+            at++;
     }
-    return *tag;
-}
-
-static bool is_utf8(BwStr text) {
-    for (size_t size; text.size; text = bw_str_from(text, size)) {
-        size = bw_utf8_size(text.data, text.data + text.size);
-        if (!size)
-            return false;
-    }
-    return true;
+    return !*at;
 }
 
 // What is not one whole term would be taken for a string, so it is refused here.
 static bool put_term(BwBuffer *out, bibweave_kind kind, const char *text, const char *tag) {
-    if (!text || !is_utf8(bw_str(text)) || !is_utf8(bw_str(tag)))
+    if (!text || !bw_is_utf8(bw_str(text)) || !bw_is_utf8(bw_str(tag)))
         return false;
     if (kind == BIBWEAVE_IRI) {
         bw_put_format(out, "<%s>", text);
@@ -149,21 +144,18 @@ bibweave_status bibweave_query_rows(bibweave_corpus *corpus, const bibweave_quer
 }
 
 static bool choose_format(bibweave_corpus *corpus, BwQueryForm form, const char *name,
-                          const BwFormat **format, BwResultFormat *results) {
-    const bool gives_graph = form == BW_CONSTRUCT || form == BW_DESCRIBE;
-    for (*results = 0; !gives_graph && *results < BW_RESULTS_COUNT; ++*results) {
-        if (bw_same(name,
-                    *results == BW_RESULTS_SAFE_CSV ? "safe-csv" : bw_result_format_name(*results)))
-            return true;
-    }
-    *format = bw_format_named(name);
-    if (*format && (gives_graph ? (*format)->writes_graph : form == BW_SELECT && (*format)->write))
+                          BwAnswerFormat *to) {
+    *to = (BwAnswerFormat){.results = BW_RESULTS_SAFE_CSV};
+    const bool is_known = bw_same(name, "safe-csv") || bw_answer_format_named(name, to);
+    if (is_known && bw_answer_format_fits(*to, form))
         return true;
+    const char *choices = "table, tsv, csv, safe-csv, json, xml, or a format of records";
+    if (form == BW_ASK)
+        choices = "table, tsv, csv, json or xml";
+    if (bw_form_gives_graph(form))
+        choices = "turtle, ntriples, nquads, rdfxml or jsonld";
     return BW_MISUSE(corpus, "this query cannot be written as '%.60s'; use %s", bw_either(name, ""),
-                     gives_graph ? "turtle, ntriples, nquads, rdfxml or jsonld"
-                     : form == BW_ASK
-                         ? "table, tsv, csv, json or xml"
-                         : "table, tsv, csv, safe-csv, json, xml, or a format of records");
+                     choices);
 }
 
 bibweave_status bibweave_query_write(bibweave_corpus *corpus, const bibweave_query *query,
@@ -171,15 +163,14 @@ bibweave_status bibweave_query_write(bibweave_corpus *corpus, const bibweave_que
     if (!bw_api_enter(corpus))
         return BIBWEAVE_MISUSE;
     BwQuery *prepared = prepare(corpus, query);
-    const BwFormat *to = NULL;
-    BwResultFormat results = BW_RESULTS_TSV;
+    BwAnswerFormat to;
     BwCallbackOutput out;
-    bool ok = prepared && choose_format(corpus, bw_query_form(prepared), format, &to, &results) &&
+    bool ok = prepared && choose_format(corpus, bw_query_form(prepared), format, &to) &&
               bw_api_open_output(&out, corpus, write, context);
     if (ok) {
         bw_api_seal_for_graph(corpus);
         ok = bw_api_close_output(
-            &out, bw_answer_query(&corpus->inner, prepared, to, results, &out.output));
+            &out, bw_answer_query(&corpus->inner, prepared, to.format, to.results, &out.output));
     }
     bw_query_free(prepared);
     return bw_api_leave(corpus, ok);

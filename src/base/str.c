@@ -239,3 +239,12 @@ size_t bw_utf8_length(BwStr str) {
         length += (str.data[i] & 0xC0) != 0x80;
     return length;
 }
+
+bool bw_is_utf8(BwStr str) {
+    for (size_t size; str.size; str = bw_str_from(str, size)) {
+        size = bw_utf8_size(str.data, str.data + str.size);
+        if (!size)
+            return false;
+    }
+    return true;
+}

@@ -155,5 +155,6 @@ char *bw_buffer_finish(BwBuffer *buffer, BwArena *arena); // copies the text and
 uint32_t bw_utf8_next(const char **at, const char *end);
 size_t bw_utf8_size(const char *at, const char *end); // of the valid character there, or 0
 size_t bw_utf8_length(BwStr str);
+bool bw_is_utf8(BwStr str);
 
 #endif

@@ -47,9 +47,11 @@ static void *consume_all(void *context) {
     return NULL;
 }
 
-static bool has_spare_core(void) {
+size_t bw_core_count(void) {
     cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) != 0 || CPU_COUNT(&cores) > 1;
+    // That fails only on a machine with more cores than the set has room for.
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores)
+                                                           : CPU_SETSIZE;
 }
 
 static size_t pass(BwWorker *worker, bool is_last) {
@@ -70,7 +72,7 @@ static size_t pass(BwWorker *worker, bool is_last) {
 size_t bw_worker_pass(BwWorker *worker) {
     if (!worker->has_thread && !worker->passed)
         worker->has_thread =
-            has_spare_core() && pthread_create(&worker->thread, NULL, consume_all, worker) == 0;
+            bw_core_count() > 1 && pthread_create(&worker->thread, NULL, consume_all, worker) == 0;
     return pass(worker, false);
 }
 

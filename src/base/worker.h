@@ -5,6 +5,8 @@
 
 #include "base/memory.h"
 
+size_t bw_core_count(void); // those that this process may run on
+
 enum { BW_WORKER_BATCHES = 4 };
 
 typedef struct BwWorker BwWorker;

@@ -59,48 +59,54 @@ static BwExit find_source(BwCli *cli, BwQuerySource *source) {
                                         : BW_EXIT_DONE;
 }
 
-static BwExit choose_format(BwCli *cli, BwQueryForm form, const BwFormat **format,
-                            BwResultFormat *results) {
-    const char *to = bw_option(cli, BW_OPT_TO);
-    const char *path = bw_option(cli, BW_OPT_OUTPUT);
-    const bool gives_graph = form == BW_CONSTRUCT || form == BW_DESCRIBE;
-    BwTexts names = {0};
-    *results = !path && isatty(STDOUT_FILENO) ? BW_RESULTS_TABLE : BW_RESULTS_TSV;
-    bool is_named = false;
-    for (BwResultFormat i = 0; i < BW_RESULTS_SAFE_CSV; i++) {
-        const char *name = bw_result_format_name(i);
-        BW_APPEND(&cli->arena, names, name);
-        if (to ? !bw_same(to, name)
-               : gives_graph || (!bw_ends(path, bw_arena_format(&cli->arena, ".%s", name)) &&
-                                 !bw_ends(path, bw_arena_format(&cli->arena, ".%s.gz", name))))
-            continue;
-        *results = i;
-        is_named = true;
+// Whether -t, or without it the extension of -o, names a format of results.
+static bool find_results(BwCli *cli, BwQueryForm form, BwAnswerFormat *to) {
+    const char *name = bw_option(cli, BW_OPT_TO);
+    if (!name && !bw_form_gives_graph(form)) {
+        char *path = bw_arena_str(&cli->arena, bw_str(bw_option(cli, BW_OPT_OUTPUT)));
+        if (bw_ends(path, ".gz"))
+            *strrchr(path, '.') = '\0';
+        name = strrchr(path, '.') ? strrchr(path, '.') + 1 : NULL;
     }
-    if (!is_named && bw_cli_output_format(cli, &names, format))
+    BwAnswerFormat named;
+    if (!bw_answer_format_named(name, &named) || named.format)
+        return false;
+    *to = named;
+    return true;
+}
+
+static BwExit choose_format(BwCli *cli, BwQueryForm form, BwAnswerFormat *to) {
+    const bool is_terminal = !bw_option(cli, BW_OPT_OUTPUT) && isatty(STDOUT_FILENO);
+    const bool gives_graph = bw_form_gives_graph(form);
+    *to = (BwAnswerFormat){.results = is_terminal ? BW_RESULTS_TABLE : BW_RESULTS_TSV};
+    BwTexts names = {0};
+    for (BwResultFormat results = 0; results < BW_RESULTS_SAFE_CSV; results++)
+        BW_APPEND(&cli->arena, names, bw_result_format_name(results));
+    const bool names_results = find_results(cli, form, to);
+    if (!names_results && bw_cli_output_format(cli, &names, &to->format))
         return BW_EXIT_USAGE;
-    if (gives_graph && (is_named || (*format && !(*format)->writes_graph)))
+    if (gives_graph && !names_results && !to->format)
+        to->format = bw_format_named("turtle");
+    const bool fits = bw_answer_format_fits(*to, form);
+    if (gives_graph && !fits)
         return bw_cli_misuse(
             cli, "this query gives a graph: use -t turtle, ntriples, nquads, rdfxml or jsonld");
     if (bw_option(cli, BW_OPT_SAFE_CSV)) {
-        if (gives_graph || *format || (is_named && *results != BW_RESULTS_CSV))
+        if (to->format || (names_results && to->results != BW_RESULTS_CSV))
             return bw_cli_misuse(cli, "--safe-csv is for the results of SELECT and ASK as CSV");
-        *results = BW_RESULTS_SAFE_CSV;
+        to->results = BW_RESULTS_SAFE_CSV;
     }
-    if (gives_graph && !*format)
-        *format = bw_format_named("turtle");
-    if (!gives_graph && *format && ((*format)->writes_graph || form == BW_ASK))
+    if (!fits)
         return bw_cli_misuse(
             cli, "-t %s needs a %s query; for this one use table, tsv, csv, json or xml",
-            (*format)->name, (*format)->writes_graph ? "CONSTRUCT or DESCRIBE" : "SELECT");
+            to->format->name, to->format->writes_graph ? "CONSTRUCT or DESCRIBE" : "SELECT");
     return BW_EXIT_DONE;
 }
 
 static BwExit run(BwCli *cli, BwQuery *query, BwBuffer *plan) {
-    const BwFormat *format = NULL;
-    BwResultFormat results = BW_RESULTS_TSV;
+    BwAnswerFormat to;
     BwOutput output;
-    BwExit status = choose_format(cli, bw_query_form(query), &format, &results);
+    BwExit status = choose_format(cli, bw_query_form(query), &to);
     if (!status)
         status = bw_cli_open_output(cli, &output);
     if (status)
@@ -108,7 +114,7 @@ static BwExit run(BwCli *cli, BwQuery *query, BwBuffer *plan) {
     BwCorpusView *corpus = &cli->corpus;
     const bool ok = bw_corpus_read_for_graph(corpus, &cli->inputs, &cli->values[BW_OPT_NAMED]) &&
                     (plan ? bw_answer_with_plan(corpus, query, plan, &output)
-                          : bw_answer_query(corpus, query, format, results, &output));
+                          : bw_answer_query(corpus, query, to.format, to.results, &output));
     return bw_cli_finish(cli, &output, ok);
 }
 
@@ -131,25 +137,24 @@ static BwExit refuse_local_options(BwCli *cli) {
 static BwExit run_remotely(BwCli *cli, const BwQuerySource *source) {
     BwEndpoint endpoint;
     BwRemoteQuery query;
-    const BwFormat *format = NULL;
-    BwResultFormat results = BW_RESULTS_TSV;
+    BwAnswerFormat to;
     BwOutput output;
     if (refuse_local_options(cli) || bw_cli_endpoint(cli, &endpoint))
         return BW_EXIT_USAGE;
     if (!bw_remote_prepare(&cli->arena, source, &query, &cli->diag))
         return BW_EXIT_FAILED;
-    if (choose_format(cli, query.form, &format, &results))
+    if (choose_format(cli, query.form, &to))
         return BW_EXIT_USAGE;
-    if (format && !format->writes_graph)
+    if (to.format && !to.format->writes_graph)
         return bw_cli_misuse(cli, "-t %s needs records, which a remote store does not give",
-                             format->name);
+                             to.format->name);
     BwExit status = bw_cli_new_corpus(cli);
     if (!status)
         status = bw_cli_open_output(cli, &output);
     return status ? status
                   : bw_cli_finish(cli, &output,
-                                  bw_remote_answer(&cli->corpus.settings, &endpoint, &query, format,
-                                                   results, &output));
+                                  bw_remote_answer(&cli->corpus.settings, &endpoint, &query,
+                                                   to.format, to.results, &output));
 }
 
 BwExit bw_run_query(BwCli *cli) {

@@ -2,6 +2,25 @@
 
 #include "base/minted.h"
 
+bool bw_answer_format_named(const char *name, BwAnswerFormat *to) {
+    for (BwResultFormat results = 0; results < BW_RESULTS_SAFE_CSV; results++) {
+        if (bw_same(name, bw_result_format_name(results))) {
+            *to = (BwAnswerFormat){.results = results};
+            return true;
+        }
+    }
+    const BwFormat *format = bw_format_named(name);
+    if (format)
+        *to = (BwAnswerFormat){.format = format};
+    return format != NULL;
+}
+
+bool bw_answer_format_fits(BwAnswerFormat to, BwQueryForm form) {
+    if (bw_form_gives_graph(form))
+        return to.format && to.format->writes_graph;
+    return !to.format || (form == BW_SELECT && to.format->write);
+}
+
 typedef struct {
     const char *base;
     BwInterner iris; // of the first column, under the default base

@@ -2,6 +2,7 @@
 #ifndef BW_SERVER_ENDPOINT_H
 #define BW_SERVER_ENDPOINT_H
 
+#include "ops/answer.h"
 #include "server/exchange.h"
 #include "sparql/built_in.h"
 
@@ -28,7 +29,7 @@ const char *bw_parameter_value(BwExchange *exchange, const char *variable);
 unsigned bw_begin_query(BwExchange *exchange, const char *text, const BwNeeds *needs);
 
 static inline bool bw_gives_graph(const BwQuery *query) {
-    return bw_query_form(query) == BW_CONSTRUCT || bw_query_form(query) == BW_DESCRIBE;
+    return bw_form_gives_graph(bw_query_form(query));
 }
 
 #endif

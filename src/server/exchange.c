@@ -75,12 +75,8 @@ const char *bw_request_header(BwExchange *exchange, const char *name) {
 }
 
 const char *bw_checked_text(BwArena *arena, BwStr bytes) {
-    for (size_t i = 0, step = 0; i < bytes.size; i += step) {
-        step = bytes.data[i] ? bw_utf8_size(bytes.data + i, bytes.data + bytes.size) : 0;
-        if (!step)
-            return NULL;
-    }
-    return bw_arena_str(arena, bytes);
+    const bool has_nul = bytes.size && memchr(bytes.data, '\0', bytes.size);
+    return !has_nul && bw_is_utf8(bytes) ? bw_arena_str(arena, bytes) : NULL;
 }
 
 const char *bw_decoded(BwArena *arena, BwStr text) {

@@ -1,5 +1,7 @@
 #include "site/write.h"
 
+#include "base/worker.h"
+
 #include "base/files.h"
 
 #include <errno.h>
@@ -186,9 +188,8 @@ static void *work(void *context) {
 }
 
 static size_t count_threads(size_t files) {
-    const long cores = sysconf(_SC_NPROCESSORS_ONLN);
     const size_t useful = BW_MIN(files / FILES_PER_THREAD + 1, (size_t)MOST_THREADS);
-    return cores > 1 ? BW_MIN((size_t)cores, useful) : 1;
+    return BW_MIN(bw_core_count(), useful);
 }
 
 bool bw_site_write(BwPublication *publication) {

@@ -13,16 +13,6 @@ void fuzz_require(bool holds, const char *claim) {
     abort();
 }
 
-bool fuzz_is_utf8(BwStr text) {
-    while (text.size) {
-        const size_t size = bw_utf8_size(text.data, text.data + text.size);
-        if (!size)
-            return false;
-        text = bw_str_from(text, size);
-    }
-    return true;
-}
-
 static void drop_message(void *context, const BwMessage *message) {
     (void)context;
     BwBuffer line = {0};
@@ -59,7 +49,7 @@ static void write_as(BwCorpusView *corpus, const char *name) {
     } else {
         bw_write_records(&corpus->woven, NULL, format, &output);
     }
-    fuzz_require(fuzz_is_utf8(bw_buffer_str(&output.buffer)), "the output is UTF-8");
+    fuzz_require(bw_is_utf8(bw_buffer_str(&output.buffer)), "the output is UTF-8");
     free(output.buffer.data);
 }
 

@@ -10,8 +10,7 @@ enum { FUZZ_VARIANTS = 36 };
 void fuzz_one(BwStr input, unsigned variant);
 
 void fuzz_require(bool holds, const char *claim); // aborts unless it holds
-bool fuzz_is_utf8(BwStr text);
-BwDiag fuzz_diag(void); // formats each message and drops it
+BwDiag fuzz_diag(void);                           // formats each message and drops it
 // Gives a few bytes at a time, so that tokens lie across the ends of a reader's window.
 BwSource fuzz_trickle(BwStr bytes);
 // Reads, weaves and writes. A NULL `format` is told from the content.

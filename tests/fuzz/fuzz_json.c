@@ -21,7 +21,7 @@ static void compare_lexers(BwStr input) {
 void fuzz_one(BwStr input, unsigned variant) {
     static const char *const FORMATS[] = {"crossref",  "csl",     "datacite", "openalex",
                                           "dblp-json", "bibbase", "csl"};
-    if (fuzz_is_utf8(input))
+    if (bw_is_utf8(input))
         compare_lexers(input);
     fuzz_convert(input, FORMATS[variant % BW_COUNT(FORMATS)], variant);
 }

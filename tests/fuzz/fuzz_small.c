@@ -18,7 +18,7 @@ static void decode(BwStr bytes, unsigned variant, BwDiag *diag, BwBuffer *text) 
     while (source.read(source.context, text)) {
     }
     source.close(source.context);
-    fuzz_require(fuzz_is_utf8(bw_buffer_str(text)), "decoded text is UTF-8");
+    fuzz_require(bw_is_utf8(bw_buffer_str(text)), "decoded text is UTF-8");
 }
 
 static void read_rules(BwStr text, BwDiag *diag) {
@@ -64,7 +64,7 @@ static void read_request(BwStr text) {
     bw_matches_tag(text.data, "\"tag\"");
     bw_read_arguments(&exchange, text);
     BW_EACH (argument, exchange.arguments)
-        fuzz_require(fuzz_is_utf8(bw_str(argument->value)), "an argument is UTF-8");
+        fuzz_require(bw_is_utf8(bw_str(argument->value)), "an argument is UTF-8");
     const char *host = NULL;
     const char *port = NULL;
     bw_split_address(&exchange.arena, text.data, &host, &port);
