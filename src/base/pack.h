@@ -16,7 +16,7 @@ static inline void bw_pack_str(BwBuffer *out, BwStr str) {
     bw_put_char(out, '\0');
 }
 
-// Packs which of at most 64 texts are not NULL, then those.
+// Packs which texts are not NULL, as a number with a bit for each, however many; then those texts.
 void bw_pack_texts(BwBuffer *out, const char *const *texts, size_t count);
 
 // These move `in` forward. Past its end they give 0 and "", never a read outside it.

@@ -16,8 +16,7 @@ typedef struct {
 
 // The same entry given again is only a repeat; another title under the key is a mistake.
 static void check_key(File *file, const BwRecord *record) {
-    if (!record->field[BW_KEY] || record->origin == BW_FROM_GRAPH ||
-        record->origin == BW_FROM_DBLP || record->origin == BW_FROM_BIBBASE)
+    if (!record->field[BW_KEY] || BW_ORIGINS[record->origin].keys == BW_KEYS_REPEATED)
         return;
     uint64_t *seen = bw_map_at(&file->keys, bw_hash_text(record->field[BW_KEY], 0));
     const uint32_t title = (uint32_t)bw_hash_text(record->field[BW_TITLE], 0);

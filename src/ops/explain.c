@@ -97,7 +97,7 @@ static void explain_work(Report *report, const BwWork *work) {
         bw_record_unpack(&report->arena, report->woven->set->records.at[members[i]].packed,
                          &sources[i]);
         bw_put_format(report->out, "    %s  %s%s%s\n", place_text(report, members[i]),
-                      bw_origin_name(sources[i].origin), sources[i].field[BW_KEY] ? "  " : "",
+                      BW_ORIGINS[sources[i].origin].name, sources[i].field[BW_KEY] ? "  " : "",
                       bw_either(sources[i].field[BW_KEY], ""));
         bw_map_first_visit(&is_member, members[i]);
     }

@@ -1,40 +1,27 @@
 #include "record/record.h"
 
-// Identifiers never pass to a child: with its parent's DOI it would be merged into the parent.
-static const struct {
-    BwField field;
-    const char *tex;
-} HERITABLE[] = {
-    {BW_CONTAINER, "journal"},
-    {BW_SHORT_CONTAINER, "shortjournal"},
-    {BW_SERIES, "series"},
-    {BW_VOLUME, "volume"},
-    {BW_NUMBER, "number"},
-    {BW_EDITION, "edition"},
-    {BW_PUBLISHER, "publisher"},
-    {BW_ADDRESS, "address"},
-    {BW_INSTITUTION, "institution"},
-    {BW_ORGANIZER, "organization"},
-    {BW_HOW_PUBLISHED, "howpublished"},
-    {BW_NOTE_TEXT, "note"},
-    {BW_LANGUAGE, "language"},
-    {BW_EVENT, "eventtitle"},
-    {BW_EVENT_PLACE, "venue"},
-    {BW_TITLE, "title"},
-};
-
 static void note(BwBuffer *names, const char *name) {
     if (names->size)
         bw_put_char(names, ' ');
     bw_put(names, name);
 }
 
+static void inherit_field(BwRecord *child, BwField field, const char *value, BwBuffer *taken) {
+    const char *tex = BW_FIELDS[field].inherited_as;
+    // An empty field is how a BibTeX child declines to inherit.
+    if (!tex || !value || child->field[field] || bw_record_extra(child, tex))
+        return;
+    child->field[field] = value;
+    note(taken, bw_field_name(field));
+}
+
 static void inherit_date(BwRecord *child, const BwRecord *parent, BwBuffer *taken) {
     const char *own = child->field[BW_DATE];
     const char *theirs = parent->field[BW_DATE];
     if (!own && !child->field[BW_DATE_TEXT] && (theirs || parent->field[BW_DATE_TEXT])) {
-        for (BwField field = BW_DATE; field <= BW_DATE_TEXT; field++)
-            child->field[field] = parent->field[field];
+        child->field[BW_DATE] = theirs;
+        child->field[BW_DATE_END] = parent->field[BW_DATE_END];
+        child->field[BW_DATE_TEXT] = parent->field[BW_DATE_TEXT];
         note(taken, "date");
     } else if (own && strlen(own) == 4 && bw_starts(theirs, own) && theirs[4] &&
                !bw_record_extra(child, "month")) {
@@ -66,18 +53,15 @@ void bw_record_inherit(BwArena *arena, BwRecord *child, const BwRecord *parent) 
     const bool takes_title =
         !(is_part || in_periodical) ||
         (bw_same(child->field[BW_ENTRY_TYPE], "inbook") && !child->field[BW_TITLE]);
-    for (size_t i = 0; i < BW_COUNT(HERITABLE); i++) {
-        const BwField field = HERITABLE[i].field;
-        // An empty field is how a BibTeX child declines to inherit.
-        if (child->field[field] || bw_record_extra(child, HERITABLE[i].tex) ||
-            (field == BW_TITLE && !takes_title))
-            continue;
-        child->field[field] = field == BW_CONTAINER && !takes_title
-                                  ? bw_either(parent->field[field], parent->field[BW_TITLE])
-                                  : parent->field[field];
-        if (child->field[field])
-            note(&taken, bw_field_name(field));
+    for (BwField field = 0; field < BW_FIELD_COUNT; field++) {
+        const char *value = parent->field[field];
+        if (field == BW_CONTAINER && !takes_title)
+            value = bw_either(value, parent->field[BW_TITLE]);
+        if (field != BW_TITLE)
+            inherit_field(child, field, value, &taken);
     }
+    if (takes_title)
+        inherit_field(child, BW_TITLE, parent->field[BW_TITLE], &taken);
     for (BwList list = BW_ISBNS; list <= BW_ISSNS; list++) {
         if (child->list[list].count || !parent->list[list].count)
             continue;

@@ -52,9 +52,17 @@ BwStr bw_record_pack_into(BwArena *arena, const BwRecord *record) {
     return (BwStr){bw_buffer_finish(&packed, arena), size};
 }
 
+static BwOrigin unpack_origin(BwStr *in) {
+    return (BwOrigin)(bw_unpack_number(in) % BW_ORIGIN_COUNT);
+}
+
+BwOrigin bw_packed_origin(BwStr packed) {
+    return unpack_origin(&packed);
+}
+
 static void unpack_head(BwStr *in, BwRecord *record) {
     *record = (BwRecord){0};
-    record->origin = (BwOrigin)(bw_unpack_number(in) % BW_ORIGIN_COUNT);
+    record->origin = unpack_origin(in);
     record->kind = (BwRecordKind)bw_unpack_number(in);
     bw_unpack_texts(in, record->field, BW_FIELD_COUNT);
 }

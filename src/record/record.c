@@ -1,68 +1,10 @@
 #include "record/record.h"
 
-#include "record/date.h"
 #include "record/ids.h"
 
-static const char *const FIELD_NAMES[BW_FIELD_COUNT] = {"type",
-                                                        "entry-type",
-                                                        "key",
-                                                        "dblp-key",
-                                                        "doi",
-                                                        "title",
-                                                        "short-title",
-                                                        "container",
-                                                        "short-container",
-                                                        "series",
-                                                        "volume",
-                                                        "number",
-                                                        "chapter",
-                                                        "edition",
-                                                        "version",
-                                                        "publisher",
-                                                        "address",
-                                                        "institution",
-                                                        "organization",
-                                                        "genre",
-                                                        "howpublished",
-                                                        "note",
-                                                        "abstract",
-                                                        "venue",
-                                                        "pages",
-                                                        "article-number",
-                                                        "language",
-                                                        "url",
-                                                        "pdf",
-                                                        "date",
-                                                        "end-date",
-                                                        "date-text",
-                                                        "online-date",
-                                                        "print-date",
-                                                        "accepted-date",
-                                                        "registered-date",
-                                                        "accessed",
-                                                        "event",
-                                                        "event-acronym",
-                                                        "event-place",
-                                                        "event-start",
-                                                        "event-end",
-                                                        "citation-count",
-                                                        "pmid",
-                                                        "eprint",
-                                                        "eprint-type",
-                                                        "dblp-class",
-                                                        "dblp-volume",
-                                                        "crossref",
-                                                        "inherited",
-                                                        "timestamp",
-                                                        "biburl",
-                                                        "bibsource"};
 static const char *const LIST_NAMES[BW_LIST_COUNT] = {
     "other-keys",   "keywords",  "isbn",      "issn",  "license",      "other-urls",  "same-as",
     "published-as", "preprints", "spellings", "nodes", "stream-nodes", "volume-nodes"};
-
-const char *bw_field_name(BwField field) {
-    return FIELD_NAMES[field];
-}
 
 const char *bw_list_name(BwList list) {
     return LIST_NAMES[list];
@@ -72,49 +14,17 @@ const char *bw_role_name(BwRole role) {
     return role == BW_AUTHOR ? "author" : role == BW_EDITOR ? "editor" : "translator";
 }
 
-const char *bw_origin_name(BwOrigin origin) {
-    static const char *const NAMES[BW_ORIGIN_COUNT] = {
-        "dblp",     "Crossref", "DataCite", "bibweave RDF", "BibTeX",
-        "CSL-JSON", "RIS",      "OpenAlex", "BibBase",      "schema.org"};
-    return NAMES[origin];
-}
-
-static const char *normal_form(BwArena *arena, BwField field, const char *value) {
-    switch (field) {
-    case BW_DOI:
-        return bw_doi_parse(arena, value);
-    case BW_PAGES:
-        return bw_pages_normalize(arena, value);
-    case BW_PDF:
-        return bw_url_iri(arena, value);
-    case BW_CITED_BY_COUNT:
-        return bw_str_is_digits(bw_str(value)) ? value : NULL;
-    case BW_DATE:
-    case BW_DATE_END:
-    case BW_DATE_ONLINE:
-    case BW_DATE_PRINT:
-    case BW_DATE_ACCEPTED:
-    case BW_DATE_REGISTERED:
-    case BW_ACCESSED:
-    case BW_EVENT_START:
-    case BW_EVENT_END:
-        return bw_date_normalize(arena, value);
-    default:
-        return value;
-    }
-}
-
 bool bw_record_set(BwArena *arena, BwRecord *record, BwField field, const char *value) {
-    const char *plain = bw_plain(
-        arena, bw_field_is_rich(field) && !(value && *value == BW_SPAN_OPEN) ? NULL : value);
-    if (!value || !*value || (*value == BW_SPAN_OPEN && !plain))
+    const bool is_blank = !value || !*value || (*value == BW_SPAN_OPEN && !bw_plain(arena, value));
+    if (is_blank)
         return true;
-    const char *normal = bw_field_is_rich(field) ? value
-                         : plain                 ? normal_form(arena, field, plain)
-                                                 : NULL;
+    if (!bw_field_is_rich(field)) {
+        const char *plain = bw_plain(arena, value);
+        value = plain ? bw_field_normalize(arena, field, plain) : NULL;
+    }
     if (!record->field[field])
-        record->field[field] = normal;
-    return normal != NULL;
+        record->field[field] = value;
+    return value != NULL;
 }
 
 bool bw_record_add(BwArena *arena, BwRecord *record, BwList list, const char *value) {
@@ -216,8 +126,11 @@ const char *bw_record_extra(const BwRecord *record, const char *name) {
 BwNames bw_record_names(const BwRecord *record, BwRole role) {
     BwNames names = {0};
     BW_EACH (name, record->names) {
-        if (name->role == role && !names.count++)
+        if (name->role != role)
+            continue;
+        if (!names.count)
             names.at = name;
+        names.count++;
     }
     return names;
 }

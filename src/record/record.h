@@ -6,66 +6,8 @@
 
 #include "base/diag.h"
 #include "record/name.h"
+#include "record/origins.h"
 #include "record/type.h"
-
-typedef enum {
-    BW_TYPE,       // a CSL type
-    BW_ENTRY_TYPE, // a BibTeX or BibLaTeX type, in lower case
-    BW_KEY,        // the preferred citation key
-    BW_DBLP_KEY,
-    BW_DOI,
-    // Rich text from here...
-    BW_TITLE, // with its subtitle
-    BW_SHORT_TITLE,
-    BW_CONTAINER,
-    BW_SHORT_CONTAINER,
-    BW_SERIES,
-    BW_VOLUME,
-    BW_NUMBER,
-    BW_CHAPTER,
-    BW_EDITION,
-    BW_VERSION,
-    BW_PUBLISHER,
-    BW_ADDRESS,
-    BW_INSTITUTION,
-    BW_ORGANIZER,
-    BW_GENRE,
-    BW_HOW_PUBLISHED,
-    BW_NOTE_TEXT,
-    BW_ABSTRACT,
-    // ...to here.
-    BW_VENUE, // dblp's short name for a volume
-    BW_PAGES,
-    BW_ARTICLE_NUMBER,
-    BW_LANGUAGE,
-    BW_URL,
-    BW_PDF,
-    BW_DATE,
-    BW_DATE_END,
-    BW_DATE_TEXT, // "in press"
-    BW_DATE_ONLINE,
-    BW_DATE_PRINT,
-    BW_DATE_ACCEPTED,
-    BW_DATE_REGISTERED,
-    BW_ACCESSED,
-    BW_EVENT,
-    BW_EVENT_ACRONYM,
-    BW_EVENT_PLACE,
-    BW_EVENT_START,
-    BW_EVENT_END,
-    BW_CITED_BY_COUNT,
-    BW_PMID,
-    BW_EPRINT,
-    BW_EPRINT_TYPE,
-    BW_DBLP_CLASS,  // where the entry type does not imply it
-    BW_DBLP_PARENT, // the key of its volume
-    BW_CROSSREF,
-    BW_INHERITED, // set once the crossref was found: the names of what came from it, or "-"
-    BW_TIMESTAMP,
-    BW_BIBURL,
-    BW_BIBSOURCE,
-    BW_FIELD_COUNT
-} BwField;
 
 // Lists are sets: a finished record has them sorted.
 typedef enum {
@@ -123,25 +65,11 @@ typedef enum {
     BW_PREAMBLE,  // BibTeX's @preamble, as BW_NOTE_TEXT
 } BwRecordKind;
 
-typedef enum {
-    BW_FROM_DBLP,
-    BW_FROM_CROSSREF,
-    BW_FROM_DATACITE,
-    BW_FROM_GRAPH,
-    BW_FROM_BIBTEX,
-    BW_FROM_CSL,
-    BW_FROM_RIS,
-    BW_FROM_OPENALEX,
-    BW_FROM_BIBBASE,
-    BW_FROM_WEB,
-    BW_ORIGIN_COUNT
-} BwOrigin;
-
 typedef enum { BW_LINK_STREAM, BW_LINK_SERIES, BW_LINK_VOLUME, BW_VENUE_LINK_COUNT } BwVenueLink;
 
 typedef struct {
     BwRecordKind kind;
-    BwOrigin origin; // in a conflict, the lower one wins
+    BwOrigin origin;
     const char *field[BW_FIELD_COUNT];
     BwTexts list[BW_LIST_COUNT];
     BwNames names; // a finished record has them in order of role
@@ -151,21 +79,22 @@ typedef struct {
     // What follows is not packed.
     BwPlace place;
     const char *iri;
-    const char
-        *venue_link[BW_VENUE_LINK_COUNT]; // its journal or conference, book series, and volume
-    bool volume_is_own;                   // its volume is a work of the corpus
+    // Its journal or conference, its book series, and its volume.
+    const char *venue_link[BW_VENUE_LINK_COUNT];
+    bool volume_is_own; // its volume is a work of the corpus
 } BwRecord;
 
-static inline bool bw_field_is_rich(BwField field) {
-    return field >= BW_TITLE && field <= BW_ABSTRACT;
-}
 static inline BwShape bw_record_shape(const BwRecord *record) {
     return bw_type(record->field[BW_TYPE])->shape;
 }
-const char *bw_field_name(BwField field); // for messages and bw:markup
+
+// Such a list says how the source put things, and nothing about the work.
+static inline bool bw_list_is_internal(BwList list) {
+    return list == BW_SPELLINGS || list == BW_NODES || list == BW_STREAM_NODES ||
+           list == BW_VOLUME_NODES;
+}
 const char *bw_list_name(BwList list);
 const char *bw_role_name(BwRole role);
-const char *bw_origin_name(BwOrigin origin);
 
 // These bring a value into the form of its field, and pass over NULL. A field keeps its first
 // value. False if the value is not of the field's kind.
@@ -197,6 +126,7 @@ void bw_record_inherit(BwArena *arena, BwRecord *child, const BwRecord *parent);
 void bw_record_pack(BwBuffer *out, const BwRecord *record);
 BwStr bw_record_pack_into(BwArena *arena, const BwRecord *record);
 void bw_record_unpack(BwArena *arena, BwStr packed, BwRecord *record); // borrows `packed`
+BwOrigin bw_packed_origin(BwStr packed);
 // Only the kind, the origin and the fields, which needs no memory.
 void bw_record_unpack_fields(BwStr packed, BwRecord *record);
 

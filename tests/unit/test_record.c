@@ -1,5 +1,6 @@
 #include "unit.h"
 
+#include "base/pack.h"
 #include "record/date.h"
 #include "record/ids.h"
 #include "record/record.h"
@@ -131,6 +132,46 @@ static void records_survive_packing(void **state) {
     }
 }
 
+static void any_number_of_texts_is_packed(void **state) {
+    (void)state;
+    enum { MANY = 300 };
+    const char *texts[MANY] = {[0] = "first", [63] = "a", [64] = "b", [MANY - 1] = "last"};
+    const char *copy[MANY];
+    BwBuffer out = {0};
+    bw_pack_texts(&out, texts, MANY);
+    bw_pack_number(&out, 77);
+    for (size_t known = 1; known <= MANY; known++) {
+        BwStr in = bw_buffer_str(&out);
+        bw_unpack_texts(&in, copy, known);
+        for (size_t i = 0; i < known; i++)
+            assert_true(bw_same(copy[i], texts[i]));
+        assert_int_equal(bw_unpack_number(&in), 77);
+    }
+    // Absent texts at the end take no room, so a new field changes no stored record.
+    out.size = 0;
+    bw_pack_texts(&out, (const char *[MANY]){[1] = "x", [8] = "y"}, MANY);
+    assert_true(bw_str_equal(bw_buffer_str(&out), BW_STR("\x82\x02\x01x\0\x01y\0")));
+    free(out.data);
+}
+
+static void stored_numbers_keep_their_meaning(void **state) {
+    (void)state;
+    BwStr fields = BW_STR(
+        "type entry-type key dblp-key doi title short-title container short-container series "
+        "volume number chapter edition version publisher address institution organization genre "
+        "howpublished note abstract venue pages article-number language url pdf date end-date "
+        "date-text online-date print-date accepted-date registered-date accessed event "
+        "event-acronym event-place event-start event-end citation-count pmid eprint eprint-type "
+        "dblp-class dblp-volume crossref inherited timestamp biburl bibsource");
+    BwStr origins = BW_STR(
+        "dblp,Crossref,DataCite,bibweave RDF,BibTeX,CSL-JSON,RIS,OpenAlex,BibBase,schema.org");
+    BwStr name;
+    for (size_t i = 0; bw_str_split(&fields, " ", &name); i++)
+        assert_true(bw_str_is(name, BW_FIELDS[i].name));
+    for (size_t i = 0; bw_str_split(&origins, ",", &name); i++)
+        assert_true(bw_str_is(name, BW_ORIGINS[i].name));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(names_split_by_bibtex_rules_and_come_back),
@@ -138,6 +179,8 @@ int main(void) {
         ARENA_TEST(values_get_one_spelling),
         cmocka_unit_test(check_digits_are_tested),
         ARENA_TEST(records_survive_packing),
+        cmocka_unit_test(any_number_of_texts_is_packed),
+        cmocka_unit_test(stored_numbers_keep_their_meaning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

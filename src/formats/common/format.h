@@ -43,6 +43,11 @@ typedef enum {
 } BwLoss;
 
 typedef struct {
+    bool field[BW_FIELD_COUNT];
+    bool other[BW_LOSS_COUNT]; // lists, then BwLoss
+} BwValueSet;
+
+typedef struct {
     BwBuffer *out;
     BwJsonWriter json;
     BwArena arena; // of the current record
@@ -50,21 +55,20 @@ typedef struct {
     const char *key;        // unique in this output
     const char *parent_key; // of its crossref parent, if that is written too
     bool translate;         // use the dialect's own field names, whatever the source had
-    uint64_t taken_fields;
-    uint64_t taken_other; // lists, then BwLoss
+    BwValueSet taken;
     bool used_foreign_names;
 } BwWriting;
 
 // Writers take values through these, which is how the fields that a format drops get known.
 static inline const char *bw_take(BwWriting *writing, BwField field) {
-    writing->taken_fields |= (uint64_t)1 << field;
+    writing->taken.field[field] = true;
     return writing->record->field[field];
 }
 static inline const char *bw_take_plain(BwWriting *writing, BwField field) {
     return bw_plain(&writing->arena, bw_take(writing, field));
 }
 static inline void bw_holds(BwWriting *writing, unsigned list_or_loss) {
-    writing->taken_other |= (uint64_t)1 << list_or_loss;
+    writing->taken.other[list_or_loss] = true;
 }
 static inline const BwTexts *bw_take_list(BwWriting *writing, BwList list) {
     bw_holds(writing, list);

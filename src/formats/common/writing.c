@@ -3,15 +3,6 @@
 #include "record/date.h"
 #include "text/unicode.h"
 
-#define BIT(number) ((uint64_t)1 << (number))
-
-// What only steers a writer, or repeats another field, is no loss.
-static const uint64_t SILENT_FIELDS = BIT(BW_TYPE) | BIT(BW_ENTRY_TYPE) | BIT(BW_KEY) |
-                                      BIT(BW_DBLP_KEY) | BIT(BW_VENUE) | BIT(BW_DBLP_CLASS) |
-                                      BIT(BW_DBLP_PARENT) | BIT(BW_CROSSREF) | BIT(BW_INHERITED);
-static const uint64_t SILENT_LISTS =
-    BIT(BW_SPELLINGS) | BIT(BW_NODES) | BIT(BW_STREAM_NODES) | BIT(BW_VOLUME_NODES);
-
 const char *bw_take_joined(BwWriting *writing, BwList list, const char *separator) {
     BwBuffer joined = {0};
     const BwTexts *items = bw_take_list(writing, list);
@@ -52,20 +43,26 @@ static bool holds_extra(const BwFormat *format, const BwExtra *extra) {
                          "year month day date subtitle booksubtitle keywords isbn issn"));
 }
 
+static void note_loss(BwRecordWriter *writer, unsigned list_or_loss, bool is_present) {
+    if (is_present && !writer->writing.taken.other[list_or_loss])
+        writer->lost.other[list_or_loss] = true;
+}
+
 static void note_losses(BwRecordWriter *writer, const BwRecord *record) {
-    uint64_t fields = 0;
-    uint64_t other = (record->references.count ? BIT(BW_LOSS_REFERENCES) : 0) |
-                     (record->funding.count ? BIT(BW_LOSS_FUNDING) : 0);
-    for (size_t i = 0; i < BW_FIELD_COUNT; i++)
-        fields |= record->field[i] ? BIT(i) : 0;
-    for (size_t i = 0; i < BW_LIST_COUNT; i++)
-        other |= record->list[i].count ? BIT(i) : 0;
-    BW_EACH (name, record->names)
-        other |= (name->affiliations.count ? BIT(BW_LOSS_AFFILIATIONS) : 0) |
-                 (name->part[BW_ORCID] ? BIT(BW_LOSS_ORCIDS) : 0) |
-                 (name->role == BW_TRANSLATOR ? BIT(BW_LOSS_TRANSLATORS) : 0);
-    writer->lost_fields |= fields & ~writer->writing.taken_fields & ~SILENT_FIELDS;
-    writer->lost_other |= other & ~writer->writing.taken_other & ~SILENT_LISTS;
+    for (BwField field = 0; field < BW_FIELD_COUNT; field++) {
+        if (record->field[field] && !writer->writing.taken.field[field] &&
+            !BW_FIELDS[field].is_lost_silently)
+            writer->lost.field[field] = true;
+    }
+    for (BwList list = 0; list < BW_LIST_COUNT; list++)
+        note_loss(writer, list, record->list[list].count && !bw_list_is_internal(list));
+    note_loss(writer, BW_LOSS_REFERENCES, record->references.count);
+    note_loss(writer, BW_LOSS_FUNDING, record->funding.count);
+    BW_EACH (name, record->names) {
+        note_loss(writer, BW_LOSS_AFFILIATIONS, name->affiliations.count);
+        note_loss(writer, BW_LOSS_ORCIDS, name->part[BW_ORCID] != NULL);
+        note_loss(writer, BW_LOSS_TRANSLATORS, name->role == BW_TRANSLATOR);
+    }
     BW_EACH (extra, record->extras) {
         if (!holds_extra(writer->format, extra) && bw_interner_count(&writer->lost_extras) < 30)
             bw_intern(&writer->lost_extras, bw_str(extra->name));
@@ -78,7 +75,7 @@ void bw_record_writer_add(BwRecordWriter *writer, const BwRecord *record, const 
     writing->record = record;
     writing->key = key;
     writing->parent_key = parent_key;
-    writing->taken_fields = writing->taken_other = 0;
+    writing->taken = (BwValueSet){0};
     if (record->kind == BW_PREAMBLE && writer->format->write_preamble)
         writer->format->write_preamble(writing, record->field[BW_NOTE_TEXT]);
     else if (record->kind == BW_WORK) {
@@ -95,11 +92,11 @@ void bw_record_writer_end(BwRecordWriter *writer, BwDiag *diag) {
     bw_put(&writer->output->buffer, writer->format->closing);
     BwBuffer lost = {0};
     for (BwField field = 0; field < BW_FIELD_COUNT; field++) {
-        if (writer->lost_fields & BIT(field))
+        if (writer->lost.field[field])
             bw_put_format(&lost, ", %s", bw_field_name(field));
     }
     for (unsigned i = 0; i < BW_LOSS_COUNT; i++) {
-        if (writer->lost_other & BIT(i))
+        if (writer->lost.other[i])
             bw_put_format(&lost, ", %s",
                           i < BW_LIST_COUNT ? bw_list_name((BwList)i) : LOSSES[i - BW_LIST_COUNT]);
     }

@@ -8,8 +8,7 @@ typedef struct {
     const BwFormat *format;
     BwOutput *output;
     BwWriting writing;
-    uint64_t lost_fields;
-    uint64_t lost_other;
+    BwValueSet lost;
     BwInterner lost_extras;
 } BwRecordWriter;
 

@@ -144,8 +144,10 @@ static void put_dates(BwWriting *writing) {
 
 static void put_event(BwWriting *writing) {
     bool has_event = false;
-    for (BwField field = BW_EVENT; field <= BW_EVENT_END; field++)
-        has_event |= writing->record->field[field] != NULL;
+    static const BwField FIELDS[] = {BW_EVENT, BW_EVENT_ACRONYM, BW_EVENT_PLACE, BW_EVENT_START,
+                                     BW_EVENT_END};
+    for (size_t i = 0; i < BW_COUNT(FIELDS); i++)
+        has_event |= writing->record->field[FIELDS[i]] != NULL;
     if (!has_event)
         return;
     bw_json_open(&writing->json, "event", '{');

@@ -6,6 +6,9 @@
 #include "text/unicode.h"
 
 enum { HASH_DIGITS = 8 };
+// Even an absent field changes a hash. Those added since the first release count only where a
+// record has them, so that a new row in the table gives no minted IRI to another work.
+enum { FIELDS_ALWAYS_HASHED = 53 };
 
 static void put_words(BwBuffer *slug, BwStr folded, size_t most) {
     for (BwStr word; most && bw_str_split(&folded, " ", &word);) {
@@ -65,8 +68,8 @@ static uint64_t content_hash(BwArena *scratch, const BwWork *work) {
     BwRecord record;
     bw_record_unpack(scratch, work->packed, &record);
     uint64_t hash = 0;
-    for (BwField i = 0; i < BW_FIELD_COUNT; i++) {
-        if (i != BW_DBLP_PARENT)
+    for (size_t i = 0; i < BW_FIELD_COUNT; i++) {
+        if (i != BW_DBLP_PARENT && (record.field[i] || i < FIELDS_ALWAYS_HASHED))
             hash = bw_hash_text(record.field[i], hash);
     }
     BW_EACH (name, record.names)

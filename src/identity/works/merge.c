@@ -7,9 +7,11 @@ static int compare_members(const void *a, const void *b, void *context) {
     const BwSourceRecord *records = context;
     const BwStr first = records[*(const uint32_t *)a].packed;
     const BwStr second = records[*(const uint32_t *)b].packed;
-    // The first byte is the origin; within one origin the fuller record wins.
-    if (first.data[0] != second.data[0])
-        return BW_ORDER(first.data[0], second.data[0]);
+    const unsigned first_rank = BW_ORIGINS[bw_packed_origin(first)].rank;
+    const unsigned second_rank = BW_ORIGINS[bw_packed_origin(second)].rank;
+    if (first_rank != second_rank)
+        return BW_ORDER(first_rank, second_rank);
+    // Within one rank the fuller record wins.
     return first.size != second.size ? BW_ORDER(second.size, first.size)
                                      : bw_str_compare(first, second);
 }
@@ -62,7 +64,7 @@ static void merge_fields(BwArena *arena, BwRecord *into, const BwRecord *from) {
     const bool takes_key =
         from->field[BW_KEY] &&
         (!field[BW_KEY] || (is_dblp_key(field[BW_KEY]) && !is_dblp_key(from->field[BW_KEY]) &&
-                            from->origin != BW_FROM_CSL));
+                            BW_ORIGINS[from->origin].keys != BW_KEYS_GENERATED));
     bw_record_add(arena, into, BW_OTHER_KEYS, takes_key ? field[BW_KEY] : from->field[BW_KEY]);
     if (takes_key)
         field[BW_KEY] = from->field[BW_KEY];

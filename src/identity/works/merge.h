@@ -1,4 +1,5 @@
-// One record out of several: the union of their facts, with conflicts settled by BwOrigin.
+// One record out of several: the union of their facts, with conflicts settled by their origins'
+// ranks.
 #ifndef BW_IDENTITY_WORKS_MERGE_H
 #define BW_IDENTITY_WORKS_MERGE_H
 

@@ -180,7 +180,9 @@ static void read_identifiers(BwLifter *lifter, const char *name) {
 static void read_markup(BwLifter *lifter, BwStr markup) {
     BwStr name = {0};
     bw_str_split(&markup, ":", &name);
-    for (BwField field = BW_TITLE; field <= BW_ABSTRACT; field++) {
+    for (BwField field = 0; field < BW_FIELD_COUNT; field++) {
+        if (!bw_field_is_rich(field))
+            continue;
         if (!bw_str_is(name, bw_field_name(field)))
             continue;
         const char *rich = bw_rich_from_graph(&lifter->arena, markup);

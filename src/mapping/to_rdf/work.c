@@ -212,7 +212,9 @@ static void add_funding_and_citations(const Work *work) {
 
 static void add_source_details(const Work *work) {
     BwMapper *mapper = work->mapper;
-    for (BwField field = BW_TITLE; field <= BW_ABSTRACT; field++) {
+    for (BwField field = 0; field < BW_FIELD_COUNT; field++) {
+        if (!bw_field_is_rich(field))
+            continue;
         if (!bw_has_spans(work->record->field[field]))
             continue;
         BwBuffer markup = {0};
