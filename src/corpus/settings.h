@@ -18,7 +18,8 @@ typedef struct {
     bool finds_near_pairs;
 } BwCorpusOptions;
 
-// Each is false, and changes nothing, if the text is not one. The options borrow it.
+// These are false, and change nothing, for a text that is no base or no vocabulary's name.
+// The options borrow `url`.
 bool bw_options_set_base(BwCorpusOptions *options, BwArena *arena, const char *url);
 bool bw_options_set_vocabulary(BwCorpusOptions *options, const char *name);
 

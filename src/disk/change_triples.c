@@ -204,7 +204,10 @@ bool bw_change_triples(BwChange *change, BwMemoryGraph *added, BwMemoryGraph *dr
         for (; next < base.run_count && key_of(&base.runs[next]) < delta->key; next++)
             BW_PUSH(change->runs, base.runs[next]);
         const bool is_old = next < base.run_count && key_of(&base.runs[next]) == delta->key;
-        change->failed |= !edit_run(change, delta, is_old ? &base.runs[next++] : NULL);
+        if (!edit_run(change, delta, is_old ? &base.runs[next] : NULL))
+            change->failed = true;
+        if (is_old)
+            next++;
     }
     for (; next < base.run_count; next++)
         BW_PUSH(change->runs, base.runs[next]);

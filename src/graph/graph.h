@@ -85,7 +85,8 @@ static inline bool bw_cursor_seek(BwCursor *cursor, uint64_t from) {
     return bw_cursor_search(cursor, from);
 }
 static inline bool bw_cursor_next(BwCursor *cursor) {
-    return ++cursor->at < cursor->stretch.end || bw_cursor_seek(cursor, cursor->at[-1] + 1);
+    cursor->at++;
+    return cursor->at < cursor->stretch.end || bw_cursor_seek(cursor, cursor->at[-1] + 1);
 }
 // Moves past the pairs that share the current one's first id, and returns their number.
 static inline uint64_t bw_cursor_skip(BwCursor *cursor) {

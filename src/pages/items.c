@@ -41,14 +41,22 @@ static void find_works(BwPages *pages, Candidates *found) {
     bw_texts_sort_unique(&pages->preambles);
 }
 
+static BwItemKind item_kind(const BwEntity *entity) {
+    switch (bw_entity_class(entity)) {
+    case BW_CLASS_PERSON:
+        return BW_ITEM_PERSON;
+    case BW_CLASS_ORGANIZATION:
+        return BW_ITEM_ORGANIZATION;
+    default:
+        return entity->kind == BW_CITED ? BW_ITEM_CITED : BW_ITEM_VENUE;
+    }
+}
+
 static void find_entities(const BwPages *pages, BwArena *arena, Candidates *found) {
     BwBuffer key = {0};
     BW_EACH (entity, pages->weave->entities) {
         const char *const *part = entity->part;
-        const BwItemKind kind = entity->kind == BW_PERSON  ? BW_ITEM_PERSON
-                                : entity->kind <= BW_GROUP ? BW_ITEM_ORGANIZATION
-                                : entity->kind == BW_CITED ? BW_ITEM_CITED
-                                                           : BW_ITEM_VENUE;
+        const BwItemKind kind = item_kind(entity);
         if (bw_entity_is_own(entity) ||
             (kind == BW_ITEM_CITED && !bw_starts(part[BW_ENTITY_IRI], BW_DEFAULT_BASE)))
             continue;

@@ -86,10 +86,11 @@ typedef struct {
 static bool add_step(BwArena *arena, BwTemplate *template, OpenSections *open, Step step,
                      BwDiag *diag) {
     if (step.kind == END) {
-        Step *section = open->count ? &template->steps.at[open->at[--open->count]] : NULL;
-        if (!section)
+        if (!open->count)
             return BW_FAIL(diag, place_of(template, step.text.data), "template",
                            "{{/%.*s}} ends no section", BW_SHOW(step.text));
+        Step *section = &template->steps.at[BW_LAST(*open)];
+        open->count--;
         if (!bw_str_equal(section->text, step.text))
             return BW_FAIL(diag, place_of(template, step.text.data), "template",
                            "{{/%.*s}} stands where {{/%.*s}} must end the section of line %u",

@@ -12,7 +12,8 @@ static BwDatum *append(BwDatum *parent, BwDatumKind kind, const char *name, cons
     BwDatum *value = bw_arena_alloc(parent->arena, 1, sizeof *value);
     *value = (BwDatum){.kind = kind, .name = name, .text = text, .arena = parent->arena};
     *(parent->last ? &parent->last->next : &parent->first) = value;
-    return parent->last = value;
+    parent->last = value;
+    return value;
 }
 
 BwDatum *bw_set_text(BwDatum *parent, const char *name, const char *text) {

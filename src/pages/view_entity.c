@@ -81,10 +81,13 @@ static void add_coauthors(BwView *view, const BwItem *person) {
     bw_keys_sort_unique(&ranked);
     BwDatum *list = bw_set_list(view->values, "coauthors");
     BwDatum *more = bw_set_list(view->values, "more_coauthors");
-    for (size_t i = 0; i < ranked.count; i++)
-        bw_set_count(bw_view_item_link(view, i < MOST_COAUTHORS ? list : more,
-                                       &view->pages->items.at[bw_second(ranked.at[i])]),
-                     "count", UINT32_MAX - bw_first(ranked.at[i]));
+    for (size_t i = 0; i < ranked.count; i++) {
+        const BwItem *coauthor = &view->pages->items.at[bw_second(ranked.at[i])];
+        const uint32_t papers =
+            UINT32_MAX - bw_first(ranked.at[i]); // inverted, so the most sort first
+        BwDatum *link = bw_view_item_link(view, i < MOST_COAUTHORS ? list : more, coauthor);
+        bw_set_count(link, "count", papers);
+    }
     bw_set_count(view->values, "more_count",
                  ranked.count - BW_MIN(ranked.count, (size_t)MOST_COAUTHORS));
     free(shared.at);

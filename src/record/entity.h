@@ -49,6 +49,33 @@ typedef struct {
     const char *part[BW_ENTITY_PART_COUNT];
 } BwEntity;
 
+// Mentions of different classes never meet. The numbers seed hashes, so they stay as they are.
+typedef enum {
+    BW_CLASS_PERSON = 1,
+    BW_CLASS_ORGANIZATION,
+    BW_CLASS_PERIODICAL,
+    BW_CLASS_WORK
+} BwEntityClass;
+
+static inline BwEntityClass bw_entity_class(const BwEntity *entity) {
+    switch (entity->kind) {
+    case BW_PERSON:
+        return BW_CLASS_PERSON;
+    case BW_ORGANIZATION:
+    case BW_GROUP:
+        return BW_CLASS_ORGANIZATION;
+    case BW_JOURNAL:
+    case BW_CONFERENCE:
+    case BW_BOOK_SERIES:
+        return BW_CLASS_PERIODICAL;
+    default:
+        return BW_CLASS_WORK;
+    }
+}
+// A work that is cited, or one that may be.
+static inline bool bw_entity_is_citable(const BwEntity *entity) {
+    return bw_entity_class(entity) == BW_CLASS_WORK && entity->kind != BW_BOOK;
+}
 static inline bool bw_entity_is_own(const BwEntity *entity) {
     return entity->kind == BW_OWN_WORK || entity->kind == BW_OWN_BOOK;
 }

@@ -139,8 +139,12 @@ static int ean_check_digit(const char *digits) {
 
 static bool passes_modulo_11(const char *id, int weight) {
     int sum = 0;
-    for (; *id; id++)
-        sum += *id == '-' ? 0 : digit_value(*id) * weight--;
+    for (; *id; id++) {
+        if (*id == '-')
+            continue;
+        sum += digit_value(*id) * weight;
+        weight--;
+    }
     return sum % 11 == 0;
 }
 

@@ -26,8 +26,9 @@ struct BwPool {
 
 static BwWorld *take_world(BwPool *pool) {
     pthread_mutex_lock(&pool->mutex);
-    BwWorld *world =
-        pool->idle_worlds.count ? pool->idle_worlds.at[--pool->idle_worlds.count] : bw_world_new();
+    BwWorld *world = pool->idle_worlds.count ? BW_LAST(pool->idle_worlds) : bw_world_new();
+    if (pool->idle_worlds.count)
+        pool->idle_worlds.count--;
     bw_world_redland(world);
     pthread_mutex_unlock(&pool->mutex);
     return world;

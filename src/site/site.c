@@ -50,7 +50,10 @@ static void count_files(BwPublication *publication, BwSiteOutcome *outcome) {
     BW_EACH (file, publication->plan.files) {
         outcome->written += file->state == BW_SITE_WRITTEN;
         outcome->unchanged += file->state == BW_SITE_UNCHANGED;
-        if (is_blocked(file) && outcome->blocked++ < MOST_TOLD)
+        if (!is_blocked(file))
+            continue;
+        outcome->blocked++;
+        if (outcome->blocked <= MOST_TOLD)
             bw_report(diag, BW_SKIPPED, place_of(publication, file->path), "not-ours",
                       "not written: %s", why_blocked(publication, file));
     }
@@ -71,9 +74,11 @@ static bool remove_stale_files(BwPublication *publication, BwSiteOutcome *outcom
         int error = bw_tree_look(&publication->folder, *path, &found);
         const bool is_ours =
             found.kind == BW_FOUND_FILE && bw_manifest_owns(earlier, *path, found.hash);
-        if (!error && (is_ours || found.kind == BW_FOUND_NOTHING))
+        const bool stays = !error && !is_ours && found.kind != BW_FOUND_NOTHING;
+        left += stays;
+        if (!error && !stays)
             error = bw_tree_remove(&publication->folder, *path);
-        else if (!error && left++ < MOST_TOLD)
+        else if (stays && left <= MOST_TOLD)
             bw_report(diag, BW_WARNING, place_of(publication, *path), "not-ours",
                       "it is no longer part of the site, but stays, since it is not as bibweave "
                       "wrote it");

@@ -57,9 +57,13 @@ struct Half {
     Text text;
 };
 
+// The size of the first `words` words.
 static size_t words_size(const char *text, size_t words) {
     size_t size = 0;
-    for (; text[size] && (text[size] != ' ' || --words); size++) {
+    for (size_t spaces = 0; text[size]; size++) {
+        spaces += text[size] == ' ';
+        if (spaces == words)
+            break;
     }
     return size;
 }
@@ -237,9 +241,11 @@ static size_t fit(const Target *target, Text *text, size_t start, bool exact_yea
     text->words.data[start - 1] = ' ';
     const bool cites_preprint =
         strstr(words, "arxiv") || strstr(words, " corr ") || strstr(words, "preprint");
-    return has_author ? size * 8 + (target->is_own ? 4 : 0) +
-                            (target->is_preprint == cites_preprint ? 2 : 0) + exact_year
-                      : 0;
+    if (!has_author)
+        return 0;
+    // Each of these only breaks the ties that those before it leave.
+    const bool is_cited_version = target->is_preprint == cites_preprint;
+    return size << 3 | (size_t)target->is_own << 2 | (size_t)is_cited_version << 1 | exact_year;
 }
 
 static void probe(Half *half, uint32_t mention, size_t start, uint64_t key, bool exact_year) {

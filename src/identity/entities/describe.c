@@ -116,10 +116,11 @@ static const char *slug_text(BwArena *arena, const BwEntity *entity) {
 
 const char *bw_entity_path(BwArena *arena, BwArena *scratch, const BwEntity *entity,
                            uint64_t salt) {
-    const char *folder = entity->kind == BW_PERSON  ? "person/"
-                         : entity->kind <= BW_GROUP ? "org/"
-                         : entity->kind == BW_CITED ? "pub/"
-                                                    : "venue/";
+    static const char *const FOLDERS[] = {[BW_CLASS_PERSON] = "person/",
+                                          [BW_CLASS_ORGANIZATION] = "org/",
+                                          [BW_CLASS_PERIODICAL] = "venue/",
+                                          [BW_CLASS_WORK] = "venue/"};
+    const char *folder = entity->kind == BW_CITED ? "pub/" : FOLDERS[bw_entity_class(entity)];
     const char *dblp = entity->part[BW_ENTITY_DBLP];
     // A dblp stream keeps its page when a better name for it turns up.
     const bool is_stream = (entity->kind == BW_JOURNAL || entity->kind == BW_CONFERENCE) && dblp;

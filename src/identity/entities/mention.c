@@ -34,7 +34,7 @@ static void add_iri(BwArena *arena, BwEntity *mention, const char *iri) {
         mention->part[BW_ENTITY_DBLP] = iri;
     else if (is_public)
         add_word(arena, &mention->part[BW_ENTITY_IDS], iri);
-    else if (mention->kind >= BW_CITED || !bw_minted_path(bw_str(iri)))
+    else if (bw_entity_is_citable(mention) || !bw_minted_path(bw_str(iri)))
         add_word(arena, &mention->part[BW_ENTITY_NODES], iri);
 }
 

@@ -7,11 +7,6 @@
 // More entities than this under one key are noise, and are not all compared.
 enum { MOST_RIVALS = 16 };
 
-// Mentions of different classes never meet.
-static uint64_t class_of(BwEntityKind kind) {
-    return kind == BW_PERSON ? 1 : kind <= BW_GROUP ? 2 : kind <= BW_BOOK_SERIES ? 3 : 4;
-}
-
 static void add_keys(BwEntries *keys, const char *words, uint64_t seed, uint32_t mention) {
     BwStr rest = bw_str(words);
     for (BwStr word; bw_str_split(&rest, " ", &word);)
@@ -146,7 +141,7 @@ static void join_by_rule(void *context, uint32_t a, uint32_t b, const BwSelector
     bw_resolver_get(resolver, a, &first);
     bw_resolver_get(resolver, b, &second);
     (void)why;
-    if (class_of(first.kind) == class_of(second.kind) ||
+    if (bw_entity_class(&first) == bw_entity_class(&second) ||
         is_group_taken_for_person(&first, &second) || is_group_taken_for_person(&second, &first))
         bw_resolver_force_join(resolver, a, b);
 }
@@ -160,8 +155,8 @@ typedef struct {
 } Keys;
 
 static void add_id_keys(BwEntries *keys, const BwEntity *mention, uint32_t index) {
-    add_keys(keys, mention->part[BW_ENTITY_IDS], class_of(mention->kind), index);
-    add_keys(keys, mention->part[BW_ENTITY_NODES], class_of(mention->kind), index);
+    add_keys(keys, mention->part[BW_ENTITY_IDS], bw_entity_class(mention), index);
+    add_keys(keys, mention->part[BW_ENTITY_NODES], bw_entity_class(mention), index);
 }
 
 static void add_name_keys(BwEntries *keys, BwArena *arena, BwBuffer *words, const BwEntity *mention,
@@ -175,9 +170,9 @@ static void add_name_keys(BwEntries *keys, BwArena *arena, BwBuffer *words, cons
     const char *name = bw_mention_name_key(arena, mention);
     const char *short_name = mention->part[BW_ENTITY_SHORT_NAME];
     if (*name)
-        BW_PUSH(*keys, (BwEntry){bw_hash_text(name, class_of(mention->kind)), index});
+        BW_PUSH(*keys, (BwEntry){bw_hash_text(name, bw_entity_class(mention)), index});
     if (bw_str(short_name).size > 6)
-        BW_PUSH(*keys, (BwEntry){bw_hash_text(bw_fold(arena, short_name), class_of(mention->kind)),
+        BW_PUSH(*keys, (BwEntry){bw_hash_text(bw_fold(arena, short_name), bw_entity_class(mention)),
                                  index});
 }
 
@@ -198,7 +193,7 @@ void bw_mention_keys(BwMentionKeys *keys, const BwEntity *mention, BwRules *rule
         BW_PUSH(keys->filed, entry->key);
         BW_PUSH(keys->sought, entry->key);
     }
-    if (mention->kind >= BW_CITED)
+    if (bw_entity_is_citable(mention))
         bw_add_citation_keys(keys, mention);
     bw_arena_clear(&keys->scratch);
 }
@@ -224,7 +219,7 @@ static void collect_keys(BwResolver *resolver, Keys *keys) {
                       &words, &mention, i);
         select_by_rules(resolver->options->rules, &resolver->scratch, &mention, i,
                         &resolver->selected);
-        if (mention.kind >= BW_CITED)
+        if (bw_entity_is_citable(&mention))
             BW_PUSH(keys->works, i);
         keys->has_citations =
             keys->has_citations || (mention.kind == BW_CITED &&

@@ -44,12 +44,14 @@ bool bw_resolver_join(BwResolver *resolver, uint32_t a, uint32_t b) {
 const char *bw_mention_name_key(BwArena *arena, const BwEntity *mention) {
     const char *const *part = mention->part;
     const char *name = bw_fold(arena, part[BW_ENTITY_NAME]);
-    if (mention->kind >= BW_JOURNAL && mention->kind <= BW_BOOK && bw_starts(name, "the "))
+    const bool is_venue =
+        bw_entity_class(mention) == BW_CLASS_PERIODICAL || mention->kind == BW_BOOK;
+    if (is_venue && bw_starts(name, "the "))
         name += 4;
     if (mention->kind == BW_BOOK || mention->kind == BW_OWN_BOOK)
         return *name ? bw_arena_format(arena, "%s %s", name, bw_either(part[BW_ENTITY_YEAR], ""))
                      : name;
-    if (mention->kind < BW_CITED)
+    if (!bw_entity_is_citable(mention))
         return *name || !part[BW_ENTITY_NAME] ? name : part[BW_ENTITY_NAME];
     if (part[BW_ENTITY_KEY])
         return bw_fold(arena, part[BW_ENTITY_KEY]);

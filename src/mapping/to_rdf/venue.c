@@ -47,11 +47,11 @@ void bw_map_venue(BwMapper *mapper, const BwRecord *record, const raptor_term *w
         bw_mapper_add_text(mapper, work, BW_bw_containerTitle, field[BW_CONTAINER]);
     bw_mapper_add(mapper, work, BW_dblp_publishedInStream, chain.journal);
     bw_mapper_add(mapper, work, BW_dblp_publishedAsPartOf, book);
-    bw_mapper_add(mapper, work, BW_schema_isPartOf,
-                  book           ? book
-                  : chain.issue  ? chain.issue
-                  : chain.volume ? chain.volume
-                                 : chain.journal);
+    const raptor_term *const wholes[] = {book, chain.issue, chain.volume, chain.journal};
+    size_t nearest = 0;
+    while (!wholes[nearest] && nearest + 1 < BW_COUNT(wholes))
+        nearest++;
+    bw_mapper_add(mapper, work, BW_schema_isPartOf, wholes[nearest]);
     if (!book && !bw_same(record->venue_link[BW_LINK_SERIES], record->venue_link[BW_LINK_STREAM]))
         bw_mapper_add(mapper, work, BW_schema_isPartOf,
                       bw_mapper_iri(mapper, record->venue_link[BW_LINK_SERIES]));
