@@ -5,7 +5,8 @@
 
 const char *const BW_INDEX_FOLDERS[BW_ITEM_CITED] = {"", "people/", "venues/", "organizations/"};
 
-// The first ones have files. Works known only from a reference lack the last of those.
+// The forms of an item. A site has files for the first FILES_PER_ITEM; a work that is known only
+// from a reference has no .bib file.
 static const struct {
     const char *file;
     const char *format;
