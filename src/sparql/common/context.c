@@ -1,6 +1,5 @@
 #include "sparql/common/context.h"
 
-#include <time.h>
 #include <unistd.h>
 
 // Beside its bytes, a term takes a slot, a pointer and a length.
@@ -36,12 +35,6 @@ BwId bw_context_set_apart(BwContext *context, BwTerm term) {
     if (number > before)
         bw_charge(context, context->scratch.size + TERM_OVERHEAD);
     return UINT32_MAX - number;
-}
-
-double bw_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
 size_t bw_half_of_memory(void) {

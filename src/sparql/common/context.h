@@ -2,6 +2,7 @@
 #ifndef BW_SPARQL_COMMON_CONTEXT_H
 #define BW_SPARQL_COMMON_CONTEXT_H
 
+#include "base/clock.h"
 #include "base/table.h"
 #include "sparql/query.h"
 
@@ -49,7 +50,6 @@ static inline void bw_context_expect(BwContext *context, BwId id) {
         __builtin_prefetch(context->graph->term(context->graph, id).data);
 }
 
-double bw_seconds(void);
 size_t bw_half_of_memory(void); // of the machine
 bool bw_context_check(BwContext *context);
 // Every loop calls this. False once the query must stop.
