@@ -2,6 +2,7 @@
 #ifndef BW_SPARQL_HINTS_H
 #define BW_SPARQL_HINTS_H
 
+#include "graph/graph.h"
 #include "sparql/common/algebra.h"
 
 void bw_hint_absent_terms(const BwAlgebra *root, BwGraph *graph, const char *name, BwDiag *diag);

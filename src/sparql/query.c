@@ -1,6 +1,7 @@
 #include "sparql/query.h"
 
 #include "sparql/execute.h"
+#include "sparql/parse/parse.h"
 #include "sparql/rasqal/engine.h"
 
 struct BwQuery {

@@ -1,6 +1,6 @@
 #include "rdf/iri.h"
 #include "rdf/term.h"
-#include "sparql/common/algebra.h"
+#include "sparql/parse/parse.h"
 #include "unit.h"
 
 static void put_operator(BwBuffer *out, const BwAlgebra *node);

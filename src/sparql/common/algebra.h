@@ -2,7 +2,10 @@
 #ifndef BW_SPARQL_COMMON_ALGEBRA_H
 #define BW_SPARQL_COMMON_ALGEBRA_H
 
-#include "sparql/query.h"
+#include "rdf/term.h"
+#include "sparql/common/query_source.h"
+
+#include <rasqal.h>
 
 // Numbered from 1. A query's blank nodes, the results of aggregates, and the variables that a
 // subselect does not project all have numbers of their own, so a number has no scope.
@@ -123,9 +126,5 @@ typedef struct {
     BW_VEC(BwStr) from_named;
     const char *base;
 } BwParsedQuery;
-
-// The front end. The arena owns the result. False after an error that points into the user's text.
-bool bw_parse_query(BwWorld *world, BwArena *arena, const BwQuerySource *source,
-                    BwParsedQuery *query, BwDiag *diag);
 
 #endif

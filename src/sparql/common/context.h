@@ -4,7 +4,8 @@
 
 #include "base/clock.h"
 #include "base/table.h"
-#include "sparql/query.h"
+#include "graph/graph.h"
+#include "sparql/common/query_source.h"
 
 enum { BW_READ_AHEAD = 32 };
 

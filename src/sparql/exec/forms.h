@@ -3,6 +3,7 @@
 #define BW_SPARQL_EXEC_FORMS_H
 
 #include "sparql/exec/step.h"
+#include "sparql/results/results.h"
 
 BwStep *bw_answer_step(BwMachine *machine, BwWorld *world, const BwParsedQuery *query,
                        const BwAnswer *answer);

@@ -3,8 +3,8 @@
 #define BW_SPARQL_PARSE_OUTLINE_H
 
 #include "base/table.h"
+#include "sparql/common/query_source.h"
 #include "sparql/parse/token.h"
-#include "sparql/query.h"
 
 #define BW_AGGREGATES "COUNT SUM AVG MIN MAX SAMPLE GROUP_CONCAT"
 #define BW_NO_SERVICE "SERVICE is not supported: a query never uses the network"

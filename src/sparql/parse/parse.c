@@ -1,4 +1,6 @@
 // The front end's entry. parser.h tells how it works.
+#include "sparql/parse/parse.h"
+
 #include "base/limits.h"
 #include "sparql/parse/parser.h"
 

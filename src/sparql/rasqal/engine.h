@@ -1,8 +1,11 @@
-// Runs a query through librdf and rasqal's own executor, for cross-checks. See query.h.
+// Runs a query through librdf and rasqal's own executor, for cross-checks.
+// The functions behave as their namesakes in sparql/query.h.
 #ifndef BW_SPARQL_RASQAL_ENGINE_H
 #define BW_SPARQL_RASQAL_ENGINE_H
 
-#include "sparql/query.h"
+#include "graph/graph.h"
+#include "sparql/common/query_source.h"
+#include "sparql/results/results.h"
 
 typedef struct BwRasqalQuery BwRasqalQuery;
 
