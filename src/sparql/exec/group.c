@@ -1,6 +1,7 @@
 // DISTINCT and GROUP BY, by hashing.
 #include "sparql/common/uses.h"
 #include "sparql/exec/step.h"
+#include "sparql/expr/accumulator.h"
 
 typedef struct {
     BwStep step;
@@ -156,6 +157,8 @@ static void release_group(BwStep *step) {
     BW_EACH (tally, group->tallies) {
         bw_row_set_free(&tally->seen);
         free(tally->counts.at);
+        if (tally->accumulator)
+            bw_accumulator_free(tally->accumulator);
     }
 }
 

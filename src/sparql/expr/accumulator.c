@@ -1,4 +1,6 @@
 // Aggregates. An error or an unbound value spoils SUM, AVG and GROUP_CONCAT; the others skip it.
+#include "sparql/expr/accumulator.h"
+
 #include "sparql/expr/evaluator.h"
 
 enum { SEEN_BYTES = 48 }; // of an entry in a map that is partly empty
@@ -203,7 +205,6 @@ static const Method METHODS[] = {
 
 BwAccumulator *bw_accumulator_new(BwEvaluator *evaluator, const BwAggregate *aggregate) {
     BwAccumulator *accumulator = bw_arena_alloc(&evaluator->arena, 1, sizeof *accumulator);
-    BW_APPEND(&evaluator->arena, evaluator->accumulators, accumulator);
     const Method *method = METHODS;
     while (method->op != aggregate->op && method->op != RASQAL_EXPR_SAMPLE)
         method++;

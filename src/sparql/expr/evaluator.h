@@ -79,7 +79,6 @@ struct BwEvaluator {
     BwExistsHook exists;
     BwArena arena;
     BW_VEC(BwCall *) calls;
-    BW_VEC(BwAccumulator *) accumulators;
     BwBuffer spelling;
     BwScalars *scalars;
     BwId now;
@@ -120,6 +119,5 @@ static inline void bw_value_set_like(BwValue *value, const BwValue *model, BwStr
 const BwFunctionInfo *bw_rasqal_function_info(rasqal_op op); // NULL unless rasqal evaluates it
 void bw_scalars_free(BwScalars *scalars);
 void bw_regex_free(BwRegex *regex);
-void bw_accumulator_free(BwAccumulator *accumulator);
 
 #endif

@@ -25,8 +25,6 @@ void bw_evaluator_free(BwEvaluator *evaluator) {
         free((*call)->text.data);
         bw_regex_free((*call)->regex);
     }
-    BW_EACH (accumulator, evaluator->accumulators)
-        bw_accumulator_free(*accumulator);
     bw_scalars_free(evaluator->scalars);
     free(evaluator->spelling.data);
     bw_arena_free(&evaluator->arena);

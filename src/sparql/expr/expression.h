@@ -1,4 +1,4 @@
-// Expressions, ordering and aggregates, on rows of ids indexed by BwVar. In a row 0 is unbound.
+// Expressions and their order, on rows of ids indexed by BwVar. In a row 0 is unbound.
 #ifndef BW_SPARQL_EXPR_EXPRESSION_H
 #define BW_SPARQL_EXPR_EXPRESSION_H
 
@@ -17,7 +17,7 @@ typedef struct BwProgram BwProgram;
 
 BwEvaluator *bw_evaluator_new(BwWorld *world, BwContext *context, const char *base,
                               BwExistsHook exists);
-void bw_evaluator_free(BwEvaluator *evaluator); // and its programs and accumulators
+void bw_evaluator_free(BwEvaluator *evaluator); // and its programs
 BwProgram *bw_compile(BwEvaluator *evaluator, const BwExpr *expression);
 // Both may be entered again from an EXISTS. A fault that must not pass for a type error, such as
 // a regular expression's match limit, sets the context's `stop`.
@@ -45,16 +45,5 @@ bool bw_evaluate_up_to(BwProgram *program, const BwId *row, const BwSortKey *bou
                        BwId *id);
 // Equal for any two terms that `=` finds equal.
 uint64_t bw_equality_hash(BwEvaluator *evaluator, BwId id);
-
-// One aggregate's state for any number of groups, which are numbered from 0. It sees to DISTINCT.
-typedef struct BwAccumulator BwAccumulator;
-
-BwAccumulator *bw_accumulator_new(BwEvaluator *evaluator,
-                                  const BwAggregate *aggregate); // not for COUNT(*)
-// The row counts `weight` times, which for GROUP_CONCAT must be once.
-void bw_accumulate(BwAccumulator *accumulator, size_t group, const BwId *row, uint64_t weight);
-BwId bw_accumulator_result(BwAccumulator *accumulator,
-                           size_t group); // also of a group that got no row; 0 for an error
-void bw_accumulator_reset(BwAccumulator *accumulator);
 
 #endif
