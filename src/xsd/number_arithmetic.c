@@ -1,7 +1,5 @@
 #include "xsd/number.h"
 
-#include <math.h>
-
 enum { MOST_SCALE = 1000, QUOTIENT_SCALE = 18 };
 
 #define TEN_TO_18 ((BwDigits)INT64_C(1000000000000000000))
@@ -133,30 +131,4 @@ BwOutcome bw_number_divide(BwNumber *a, const BwNumber *b) {
     if (a->wide || b->wide)
         return BW_OVERFLOW;
     return b->digits ? long_division(a, *b) : BW_UNDEFINED;
-}
-
-static double round_real(double real, BwRounding rounding) {
-    if (rounding == BW_HALF_UP)
-        return copysign(floor(real) + (real - floor(real) >= 0.5), real);
-    return rounding == BW_DOWN ? floor(real) : rounding == BW_UP ? ceil(real) : trunc(real);
-}
-
-BwOutcome bw_number_round(BwNumber *number, BwRounding rounding) {
-    if (!bw_number_is_exact(number))
-        return set_real(number, number->kind, round_real(number->real, rounding));
-    if (number->wide)
-        return BW_OVERFLOW;
-    const bool negative = number->digits < 0;
-    int tenths = 0;
-    bool has_more = false;
-    for (; number->scale; drop_digit(number)) {
-        has_more |= tenths != 0;
-        tenths = abs((int)(number->digits % 10));
-    }
-    const bool outwards = rounding == BW_HALF_UP
-                              ? tenths > 5 || (tenths == 5 && (has_more || !negative))
-                              : rounding == (negative ? BW_DOWN : BW_UP) && (tenths || has_more);
-    if (outwards)
-        number->digits += negative ? -1 : 1;
-    return BW_COMPUTED;
 }
