@@ -39,13 +39,13 @@ static const struct {
 
 static void put_expression(BwParser *parser, BwPiece *piece);
 
-static void put_operand(BwParser *parser, BwPiece *piece, const BwExpr *expression) {
+static void put_as_placeholder(BwParser *parser, BwPiece *piece, const BwExpr *expression) {
     bw_put_placeholder(&piece->text,
                        bw_piece_add(parser, piece, (BwPlaceholder){.expression = expression}));
 }
 
 static void put_constant(BwParser *parser, BwPiece *piece, BwStr term) {
-    put_operand(parser, piece, bw_slot_expression(parser, (BwSlot){.term = term}));
+    put_as_placeholder(parser, piece, bw_slot_expression(parser, (BwSlot){.term = term}));
 }
 
 static bool pass_on(BwParser *parser, BwPiece *piece, const char *words) {
@@ -115,7 +115,7 @@ static void put_aggregate(BwParser *parser, BwPiece *piece) {
     if (aggregate.op == RASQAL_EXPR_GROUP_CONCAT)
         aggregate.separator = parse_separator(parser);
     bw_parser_expect(parser, ")");
-    put_operand(parser, piece, add_aggregate(parser, aggregate));
+    put_as_placeholder(parser, piece, add_aggregate(parser, aggregate));
 }
 
 static void put_exists(BwParser *parser, BwPiece *piece) {
@@ -127,14 +127,15 @@ static void put_exists(BwParser *parser, BwPiece *piece) {
     parser->grouping = NULL;
     exists->pattern = bw_parse_group(parser);
     parser->grouping = grouping;
-    put_operand(parser, piece, negated ? bw_new_call(parser, RASQAL_EXPR_BANG, exists) : exists);
+    put_as_placeholder(parser, piece,
+                       negated ? bw_new_call(parser, RASQAL_EXPR_BANG, exists) : exists);
 }
 
 static void put_bound(BwParser *parser, BwPiece *piece) {
     bw_parser_expect(parser, "(");
-    const BwPlaceholder operand = {
+    const BwPlaceholder placeholder = {
         .expression = bw_variable_expression(parser, bw_parser_expect_variable(parser))};
-    bw_put_format(&piece->text, "BOUND(?v%zu)", bw_piece_add(parser, piece, operand));
+    bw_put_format(&piece->text, "BOUND(?v%zu)", bw_piece_add(parser, piece, placeholder));
     bw_parser_expect(parser, ")");
 }
 
@@ -169,7 +170,7 @@ static void put_built_in(BwParser *parser, BwPiece *piece, const Arity *arity) {
     if (arity->most == SIZE_MAX && has_no_arguments(name)) {
         const rasqal_op op =
             bw_token_is(name, "CONCAT") ? RASQAL_EXPR_CONCAT : RASQAL_EXPR_COALESCE;
-        put_operand(parser, piece, bw_new_call(parser, op, NULL));
+        put_as_placeholder(parser, piece, bw_new_call(parser, op, NULL));
         bw_parser_seek(parser, name + 3);
         return;
     }
@@ -203,7 +204,7 @@ static void put_primary(BwParser *parser, BwPiece *piece) {
     const BwToken *token = parser->at;
     const Arity *arity = token->kind == BW_TOKEN_WORD ? arity_of(token) : NULL;
     if (token->kind == BW_TOKEN_VARIABLE)
-        put_operand(parser, piece, bw_variable_expression(parser, bw_parser_next(parser)));
+        put_as_placeholder(parser, piece, bw_variable_expression(parser, bw_parser_next(parser)));
     else if (token->kind == BW_TOKEN_IRI && bw_token_is(token + 1, "("))
         put_function(parser, piece);
     else if (bw_starts_constant(token))
@@ -274,7 +275,7 @@ static void put_list(BwParser *parser, BwPiece *piece) {
     }
     bw_parser_expect(parser, ")");
     bw_put_char(&piece->text, '(');
-    put_operand(parser, piece, list);
+    put_as_placeholder(parser, piece, list);
     bw_put_char(&piece->text, ')');
 }
 

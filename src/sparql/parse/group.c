@@ -11,86 +11,6 @@ typedef struct {
 
 static const BwAlgebra *parse_unfiltered(BwParser *parser, const BwExpr **filter);
 
-static bool is_empty(const BwAlgebra *node) {
-    return node->op == BW_OP_BGP && !node->patterns.count;
-}
-
-static BwAlgebra *new_pair(BwParser *parser, BwOperator op, const BwAlgebra *left,
-                           const BwAlgebra *right) {
-    BwAlgebra *node = bw_new_operator(parser, op, left);
-    BW_APPEND(parser->arena, node->children, right);
-    return node;
-}
-
-const BwAlgebra *bw_new_join(BwParser *parser, const BwAlgebra *left, const BwAlgebra *right) {
-    return is_empty(left) ? right : new_pair(parser, BW_OP_JOIN, left, right);
-}
-
-const BwAlgebra *bw_new_filter(BwParser *parser, const BwAlgebra *child, const BwExpr *condition) {
-    BwAlgebra *node = bw_new_operator(parser, BW_OP_FILTER, child);
-    node->expression = condition;
-    return node;
-}
-
-const BwAlgebra *bw_new_extend(BwParser *parser, const BwAlgebra *child, BwVar variable,
-                               const BwExpr *value) {
-    BwAlgebra *node = bw_new_operator(parser, BW_OP_EXTEND, child);
-    node->target.variable = variable;
-    node->expression = value;
-    return node;
-}
-
-BwVar bw_parse_assigned(BwParser *parser, BwInterner *taken) {
-    const BwToken *token = bw_parser_expect_variable(parser);
-    if (bw_interner_find(taken, token->value))
-        bw_parser_fail(parser, token, "query-scope",
-                       "%.*s is already in use here, so AS needs another name",
-                       BW_SHOW(token->text));
-    bw_intern(taken, token->value);
-    return bw_scope_variable(parser, parser->scope, token->value);
-}
-
-static void parse_column(BwParser *parser, BwAlgebra *table) {
-    const BwToken *token = bw_parser_expect_variable(parser);
-    const BwVar variable = bw_scope_variable(parser, parser->scope, token->value);
-    BW_EACH (other, table->variables) {
-        if (*other == variable)
-            bw_parser_fail(parser, token, "query-scope", "VALUES lists %.*s twice",
-                           BW_SHOW(token->text));
-    }
-    BW_APPEND(parser->arena, table->variables, variable);
-}
-
-static void parse_cell(BwParser *parser, BwAlgebra *table) {
-    const BwStr cell = bw_parser_accept(parser, "UNDEF") ? BW_STR("") : bw_parse_constant(parser);
-    BW_APPEND(parser->arena, table->cells, cell);
-}
-
-static void parse_row(BwParser *parser, BwAlgebra *table) {
-    const BwToken *open = parser->at;
-    size_t count = 0;
-    bw_parser_expect(parser, "(");
-    for (; !parser->failed && !bw_parser_accept(parser, ")"); count++)
-        parse_cell(parser, table);
-    if (count != table->variables.count)
-        bw_parser_fail(parser, open, "query-syntax",
-                       "this row has %zu value%s for %zu variable%s; UNDEF leaves one out", count,
-                       bw_plural(count), table->variables.count, bw_plural(table->variables.count));
-}
-
-const BwAlgebra *bw_parse_values(BwParser *parser) {
-    BwAlgebra *table = bw_new_operator(parser, BW_OP_VALUES, NULL);
-    const bool has_rows = bw_parser_accept(parser, "(");
-    if (!has_rows)
-        parse_column(parser, table);
-    while (has_rows && !parser->failed && !bw_parser_accept(parser, ")"))
-        parse_column(parser, table);
-    bw_parser_expect(parser, "{");
-    for (; !parser->failed && !bw_parser_accept(parser, "}"); table->row_count++)
-        (has_rows ? parse_row : parse_cell)(parser, table);
-    return table;
-}
-
 static void add_part(BwParser *parser, Group *group, const BwAlgebra *part) {
     if (!group->join)
         group->join = bw_new_operator(parser, BW_OP_JOIN, NULL);
@@ -138,7 +58,7 @@ static const BwAlgebra *parse_bind(BwParser *parser, Group *group) {
 static const BwAlgebra *parse_optional(BwParser *parser, Group *group) {
     const BwExpr *filter = NULL;
     const BwAlgebra *right = parse_unfiltered(parser, &filter);
-    BwAlgebra *node = new_pair(parser, BW_OP_LEFT_JOIN, take_parts(parser, group), right);
+    BwAlgebra *node = bw_new_pair(parser, BW_OP_LEFT_JOIN, take_parts(parser, group), right);
     node->expression = filter;
     return node;
 }
@@ -168,7 +88,7 @@ static const BwAlgebra *parse_part(BwParser *parser, Group *group) {
         return parse_optional(parser, group);
     if (bw_parser_accept(parser, "MINUS")) {
         const BwAlgebra *left = take_parts(parser, group);
-        return new_pair(parser, BW_OP_MINUS, left, bw_parse_group(parser));
+        return bw_new_pair(parser, BW_OP_MINUS, left, bw_parse_group(parser));
     }
     if (bw_parser_accept(parser, "BIND"))
         return parse_bind(parser, group);

@@ -5,9 +5,9 @@
 
 #define PLACEHOLDER_SCHEME "p:"
 
-size_t bw_piece_add(BwParser *parser, BwPiece *piece, BwPlaceholder operand) {
-    BW_APPEND(parser->outline.arena, piece->operands, operand);
-    return piece->operands.count - 1;
+size_t bw_piece_add(BwParser *parser, BwPiece *piece, BwPlaceholder placeholder) {
+    BW_APPEND(parser->outline.arena, piece->placeholders, placeholder);
+    return piece->placeholders.count - 1;
 }
 
 void bw_put_placeholder(BwBuffer *out, size_t number) {
@@ -16,14 +16,14 @@ void bw_put_placeholder(BwBuffer *out, size_t number) {
     bw_put_char(out, '>');
 }
 
-static const BwPlaceholder *operand_named(const BwPiece *piece, const char *name) {
-    return &piece->operands.at[strtoul(name + strcspn(name, "0123456789"), NULL, 10)];
+static const BwPlaceholder *placeholder_named(const BwPiece *piece, const char *name) {
+    return &piece->placeholders.at[strtoul(name + strcspn(name, "0123456789"), NULL, 10)];
 }
 
-static const BwPlaceholder *operand_of(const BwPiece *piece, const rasqal_literal *literal) {
-    return operand_named(piece, literal->type == RASQAL_LITERAL_VARIABLE
-                                    ? (const char *)literal->value.variable->name
-                                    : bw_uri_text(literal->value.uri).data);
+static const BwPlaceholder *placeholder_of(const BwPiece *piece, const rasqal_literal *literal) {
+    return placeholder_named(piece, literal->type == RASQAL_LITERAL_VARIABLE
+                                        ? (const char *)literal->value.variable->name
+                                        : bw_uri_text(literal->value.uri).data);
 }
 
 // rasqal folds constants and merges patterns as it prepares a query, but leaves the WHERE of an
@@ -61,10 +61,10 @@ void bw_piece_to_patterns(BwParser *parser, BwPiece *piece, BwPatterns *patterns
     rasqal_graph_pattern *block = content_of(query);
     const rasqal_triple *triple = NULL;
     for (int i = 0; (triple = rasqal_graph_pattern_get_triple(block, i)) != NULL; i++) {
-        const BwPlaceholder *verb = operand_of(piece, triple->predicate);
+        const BwPlaceholder *verb = placeholder_of(piece, triple->predicate);
         bw_add_path_patterns(parser,
-                             (BwPattern){operand_of(piece, triple->subject)->slot, verb->slot,
-                                         operand_of(piece, triple->object)->slot, verb->path},
+                             (BwPattern){placeholder_of(piece, triple->subject)->slot, verb->slot,
+                                         placeholder_of(piece, triple->object)->slot, verb->path},
                              patterns);
     }
     rasqal_free_query(query);
@@ -88,7 +88,7 @@ static const rasqal_expression *argument_of(const rasqal_expression *call, int i
 static const BwExpr *copy(BwParser *parser, const BwPiece *piece, const rasqal_expression *from,
                           size_t depth) {
     if (from->op == RASQAL_EXPR_LITERAL)
-        return operand_of(piece, from->literal)->expression;
+        return placeholder_of(piece, from->literal)->expression;
     BwExpr *call = bw_new_call(parser, usual_op(from->op), NULL);
     if (depth > BW_MAX_QUERY_DEPTH) {
         bw_parser_fail(parser, piece->start, "query-size",
@@ -97,7 +97,7 @@ static const BwExpr *copy(BwParser *parser, const BwPiece *piece, const rasqal_e
         return call;
     }
     if (from->op == RASQAL_EXPR_FUNCTION)
-        call->term = operand_named(piece, bw_uri_text(from->name).data)->expression->term;
+        call->term = placeholder_named(piece, bw_uri_text(from->name).data)->expression->term;
     const bool has_list = from->op == RASQAL_EXPR_IN || from->op == RASQAL_EXPR_NOT_IN;
     const rasqal_expression *next = NULL;
     for (int i = 0; (next = argument_of(from, i)) != NULL; i++) {
@@ -114,7 +114,7 @@ static const BwExpr *copy(BwParser *parser, const BwPiece *piece, const rasqal_e
 const BwExpr *bw_piece_to_expression(BwParser *parser, BwPiece *piece) {
     const BwExpr *result = NULL;
     if (bw_str_is(bw_buffer_str(&piece->text), "<" PLACEHOLDER_SCHEME "0>"))
-        result = piece->operands.at[0].expression;
+        result = piece->placeholders.at[0].expression;
     rasqal_query *query = result ? NULL : prepare(parser, piece, "FILTER(", ")");
     free(piece->text.data);
     if (query) {

@@ -21,6 +21,16 @@ BwVar bw_scope_variable(BwParser *parser, BwNameScope *scope, BwStr name) {
     return (BwVar)*number;
 }
 
+BwVar bw_parse_assigned(BwParser *parser, BwInterner *taken) {
+    const BwToken *token = bw_parser_expect_variable(parser);
+    if (bw_interner_find(taken, token->value))
+        bw_parser_fail(parser, token, "query-scope",
+                       "%.*s is already in use here, so AS needs another name",
+                       BW_SHOW(token->text));
+    bw_intern(taken, token->value);
+    return bw_scope_variable(parser, parser->scope, token->value);
+}
+
 void bw_scope_free(BwNameScope *scope) {
     bw_interner_free(&scope->listed);
     bw_map_free(&scope->numbers);

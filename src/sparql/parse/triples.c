@@ -63,10 +63,10 @@ static void put_verb(Block *block, BwBuffer *out) {
         put_slot(block, out, bw_parse_variable_or_iri(parser));
         return;
     }
-    const BwPlaceholder operand = {.path = bw_parse_path(parser)};
+    const BwPlaceholder placeholder = {.path = bw_parse_path(parser)};
     if (block->kind != BW_TRIPLES_WITH_PATHS && parser->at != first + 1)
         bw_parser_fail(parser, first, "query-syntax", "a template cannot hold a property path");
-    bw_put_placeholder(out, bw_piece_add(parser, &block->piece, operand));
+    bw_put_placeholder(out, bw_piece_add(parser, &block->piece, placeholder));
     bw_put_char(out, ' ');
 }
 
