@@ -4,6 +4,7 @@
 #include "sparql/exec/forms.h"
 #include "sparql/hints.h"
 #include "sparql/plan/plan.h"
+#include "sparql/plan/text.h"
 
 bool bw_execute(BwWorld *world, const BwParsedQuery *query, const BwQuerySource *source,
                 BwGraph *graph, const BwAnswer *answer, BwDiag *diag) {

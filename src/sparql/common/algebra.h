@@ -114,6 +114,11 @@ struct BwAlgebra {
     uint64_t limit; // UINT64_MAX for none
 };
 
+static inline bool bw_is_modifier(const BwAlgebra *node) {
+    return node->op == BW_OP_SLICE || node->op == BW_OP_DISTINCT || node->op == BW_OP_PROJECT ||
+           node->op == BW_OP_ORDER || node->op == BW_OP_GROUP;
+}
+
 typedef struct {
     BwQueryForm form;
     const BwAlgebra *root; // with its modifiers; only a SELECT has a projection

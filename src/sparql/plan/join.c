@@ -1,5 +1,6 @@
 // Ordering the parts of a join, and placing its filters as early as they can be decided.
 #include "sparql/plan/plan.h"
+#include "sparql/plan/text.h"
 
 // Up to these sizes every part is tried as the first, and filters count in the choice.
 enum { MOST_TO_RESTART = 14, MOST_TO_WEIGH = 64 };

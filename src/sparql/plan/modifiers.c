@@ -1,5 +1,6 @@
 // Plans what stands around a SELECT's pattern: grouping, order, projection, DISTINCT and slices.
 #include "sparql/plan/plan.h"
+#include "sparql/plan/text.h"
 
 // What the operators above an ORDER BY want of it.
 typedef struct {
@@ -14,11 +15,6 @@ static BwVars named_variables(BwPlanner *planner, BwVarSet set) {
         if (planner->query->names.at[*variable].size)
             BW_APPEND(&planner->machine->arena, named, *variable);
     return named;
-}
-
-bool bw_is_modifier(const BwAlgebra *node) {
-    return node->op == BW_OP_SLICE || node->op == BW_OP_DISTINCT || node->op == BW_OP_PROJECT ||
-           node->op == BW_OP_ORDER || node->op == BW_OP_GROUP;
 }
 
 static BwRepeats repeats_below(const BwAlgebra *node) {

@@ -1,30 +1,15 @@
 #include "sparql/plan/plan.h"
 
-// Below these sizes a scan of VALUES beats hashing, and sorting a batch does not pay.
-enum { FEW_VALUES = 8, FEWEST_TO_BATCH = 2000 };
+#include "sparql/plan/text.h"
 
-static BwPlanScope inner_scope(const BwPlanScope *outer) {
-    BwPlanScope scope = *outer;
-    scope.pipeline = (BwPipeline){0};
-    scope.batching = false;
-    return scope;
-}
-
-BwPlanScope bw_fresh_scope(BwPlanner *planner, const BwPlanScope *outer) {
-    return (BwPlanScope){.certain = outer->given_certain,
-                         .maybe = planner->analysis.none,
-                         .given = outer->given,
-                         .given_certain = outer->given_certain,
-                         .rows = 1,
-                         .at_start = true,
-                         .batching = planner->optimize};
-}
+// Up to these sizes a scan of VALUES beats hashing, and each branch of a UNION gets the filters.
+enum { FEW_VALUES = 8, FEW_BRANCHES = 8 };
 
 static void *prepare_exists(void *context, const BwAlgebra *pattern) {
     BwPlanner *planner = context;
     const BwPlanScope *outer = planner->compiling;
     const __typeof__(planner->tests) siblings = planner->tests;
-    BwPlanScope scope = inner_scope(outer);
+    BwPlanScope scope = bw_inner_scope(outer);
     scope.given = bw_vars_either(&planner->analysis, outer->given, outer->maybe);
     scope.given_certain = outer->certain;
     scope.maybe = planner->analysis.none;
@@ -44,75 +29,6 @@ static void *prepare_exists(void *context, const BwAlgebra *pattern) {
 static bool test_exists(void *context, void *prepared) {
     (void)context;
     return bw_exists_test(prepared);
-}
-
-static BwProgram *compile(BwPlanner *planner, const BwPlanScope *scope, const BwExpr *expression) {
-    planner->compiling = scope;
-    BwProgram *program = bw_compile(planner->machine->evaluator, expression);
-    planner->compiling = NULL;
-    return program;
-}
-
-static double joined_rows(const BwPlanScope *scope, const BwEstimates *estimates) {
-    double rows = scope->rows * estimates->rows;
-    BW_EACH (spread, estimates->spreads)
-        if (bw_vars_have(scope->certain, spread->variable) ||
-            bw_vars_have(scope->maybe, spread->variable))
-            rows /= spread->distinct;
-    return BW_MIN(rows, 1e30);
-}
-
-void bw_plan_step(BwPlanner *planner, BwPlanScope *scope, BwStep *step, const BwEstimates *joined,
-                  const char *label) {
-    BwAnalysis *analysis = &planner->analysis;
-    if (joined) {
-        scope->rows = joined_rows(scope, joined);
-        scope->maybe = bw_vars_either(analysis, scope->maybe,
-                                      bw_vars_without(analysis, joined->possible, scope->certain));
-        scope->certain = bw_vars_either(analysis, scope->certain, joined->certain);
-    }
-    BW_EACH (test, planner->tests)
-        BW_APPEND(&planner->machine->arena, step->inputs, *test);
-    planner->tests.count = 0;
-    step->label = label;
-    step->estimate = scope->rows;
-    scope->at_start = false;
-    bw_pipeline_add(&scope->pipeline, step);
-}
-
-// For a step with an inner pipeline, whose estimate is better than that of `estimates`.
-void bw_plan_owner(BwPlanner *planner, BwPlanScope *scope, BwStep *step,
-                   const BwEstimates *estimates, double rows, const char *label) {
-    bw_plan_step(planner, scope, step, estimates, label);
-    step->estimate = scope->rows = rows;
-}
-
-void bw_plan_filters(BwPlanner *planner, BwPlanScope *scope, BwConditions conditions) {
-    for (int costly = 0; costly < 2; costly++)
-        BW_EACH (condition, conditions) {
-            if (condition->estimates.has_exists != costly)
-                continue;
-            BwStep *step =
-                bw_filter_step(planner->machine, compile(planner, scope, condition->expression));
-            scope->rows *= bw_selectivity(condition->expression);
-            bw_plan_step(planner, scope, step, NULL,
-                         bw_label_expression(planner, "filter", condition->expression));
-        }
-}
-
-void bw_plan_batch(BwPlanner *planner, BwPlanScope *scope, const BwEstimates *next) {
-    if (!scope->batching || scope->rows < FEWEST_TO_BATCH || next->rows < FEWEST_TO_BATCH ||
-        bw_vars_have(next->possible, scope->sorted_by))
-        return;
-    BwAnalysis *analysis = &planner->analysis;
-    BwVars keys = bw_vars_list(analysis, bw_vars_both(analysis, next->possible, scope->maybe));
-    if (!keys.count)
-        return;
-    keys.count = 1;
-    scope->sorted_by = keys.at[0];
-    bw_plan_step(planner, scope,
-                 bw_batch_step(planner->machine, bw_vars_list(analysis, scope->maybe), keys.at[0]),
-                 NULL, bw_label_variables(planner, "sort batches by", keys));
 }
 
 static void add_conjuncts(BwPlanner *planner, BwConditions *conditions, const BwExpr *expression) {
@@ -155,8 +71,8 @@ void bw_plan_isolated(BwPlanner *planner, BwPlanScope *scope, const BwAlgebra *n
             !bw_vars_have(scope->given, spread->variable))
             BW_APPEND(analysis->arena, join.columns, spread->variable);
     if (equality) {
-        join.probe_key = compile(planner, scope, equality[0]);
-        join.build_key = compile(planner, &inner, equality[1]);
+        join.probe_key = bw_plan_expression(planner, scope, equality[0]);
+        join.build_key = bw_plan_expression(planner, &inner, equality[1]);
     }
     const double before = scope->rows;
     BwStep *step = bw_hash_step(planner->machine, join);
@@ -221,7 +137,7 @@ static BwConditions plan_left(BwPlanner *planner, BwPlanScope *scope, const BwAl
 static void plan_optional(BwPlanner *planner, BwPlanScope *scope, const BwAlgebra *node) {
     BwEstimates added = *bw_estimates(&planner->analysis, node->children.at[1]);
     bw_plan_batch(planner, scope, &added);
-    BwPlanScope inner = inner_scope(scope);
+    BwPlanScope inner = bw_inner_scope(scope);
     BwConditions conditions = {0};
     add_conjuncts(planner, &conditions, node->expression);
     bw_plan_node(planner, &inner, node->children.at[1], conditions);
@@ -238,7 +154,7 @@ static void plan_minus(BwPlanner *planner, BwPlanScope *scope, const BwAlgebra *
         planner->optimize && bw_vars_meet(analysis, left->certain, right->certain);
     if (always_shares)
         bw_plan_batch(planner, scope, right);
-    BwPlanScope inner = always_shares ? inner_scope(scope) : bw_fresh_scope(planner, scope);
+    BwPlanScope inner = always_shares ? bw_inner_scope(scope) : bw_fresh_scope(planner, scope);
     inner.repeats = BW_REPEATS_DROPPED;
     bw_plan_node(planner, &inner, node->children.at[1], (BwConditions){0});
     if (always_shares) {
@@ -260,7 +176,7 @@ static void plan_extend(BwPlanner *planner, BwPlanScope *scope, const BwAlgebra 
         .possible = target,
         .certain = bw_vars_both(analysis, target, bw_estimates(analysis, node)->certain),
         .rows = 1};
-    BwProgram *value = compile(planner, scope, node->expression);
+    BwProgram *value = bw_plan_expression(planner, scope, node->expression);
     if (bw_vars_have(planner->little_used.apart, node->target.variable))
         bw_set_apart(value);
     BwStep *step = bw_extend_step(planner->machine, value, node->target.variable);
@@ -277,13 +193,14 @@ static BwConditions plan_union(BwPlanner *planner, BwPlanScope *scope, const BwA
     // A copy of an EXISTS in each branch could grow exponentially with nesting.
     BW_EACH (condition, conditions)
         BW_APPEND(arena,
-                  *(condition->estimates.has_exists || node->children.count > FEW_VALUES ? &late
-                                                                                         : &early),
+                  *(condition->estimates.has_exists || node->children.count > FEW_BRANCHES
+                        ? &late
+                        : &early),
                   *condition);
     BW_VEC(BwPipeline) branches = {0};
     double rows = 0;
     BW_EACH (child, node->children) {
-        BwPlanScope inner = inner_scope(scope);
+        BwPlanScope inner = bw_inner_scope(scope);
         bw_plan_node(planner, &inner, *child, early);
         BW_APPEND(arena, branches, inner.pipeline);
         rows += inner.rows;
@@ -302,7 +219,7 @@ static BwConditions plan_graph(BwPlanner *planner, BwPlanScope *scope, const BwA
     BW_EACH (condition, conditions)
         BW_APPEND(analysis->arena, *(condition->estimates.has_exists ? &late : &early), *condition);
     const BwVarSet name = bw_vars_with(analysis, analysis->none, node->target.variable);
-    BwPlanScope inner = inner_scope(scope);
+    BwPlanScope inner = bw_inner_scope(scope);
     inner.maybe =
         bw_vars_either(analysis, inner.maybe, bw_vars_without(analysis, name, inner.certain));
     inner.certain = bw_vars_either(analysis, inner.certain, name);

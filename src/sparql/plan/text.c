@@ -1,5 +1,4 @@
-// The plan as text, for --explain.
-#include "sparql/plan/plan.h"
+#include "sparql/plan/text.h"
 
 static void put_slot(BwBuffer *out, const BwPlanner *planner, BwSlot slot) {
     if (!slot.variable) {
