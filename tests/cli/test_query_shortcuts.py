@@ -80,6 +80,35 @@ class Shortcuts(TestCase):
         best = sorted((-size * len(f"urn:w{work}"), f"urn:w{work}") for work, size in SIZES.items())
         self.assertEqual(self.rows(query), [(work,) for _, work in best[:300]])
 
+    def plan(self, query):
+        """The true row count and the label of each step."""
+        lines = run("query", "--raw", self.graph, "-e", query, "--explain").stdout.splitlines()[1:]
+        return [(int(rows), label) for _, rows, label in (line.split(None, 2) for line in lines)]
+
+    def test_labels_are_looked_up_for_the_top_rows_only(self):
+        # The person with the most works gets two labels, and the next none.
+        ranked = sorted(Counter(f"urn:p{p}" for _, p in LINKS).items(), key=lambda x: (-x[1], x[0]))
+        labels = {person: [f"{person}!"] for person, _ in ranked[2:]} | {ranked[0][0]: ["a", "b"]}
+        with self.graph.open("a") as file:
+            file.writelines(f'<{p}> <urn:label> "{x}" .\n' for p in labels for x in labels[p])
+        rows = [(p, str(n), *x) for p, n in ranked for x in [[x] for x in labels.get(p, [])] or [[]]]
+        query = """SELECT ?p (COUNT(%s) AS ?n) ?x { ?w <urn:by> ?p OPTIONAL { ?p <urn:label> ?x } }
+                   GROUP BY ?p ?x ORDER BY DESC(?n) %s"""
+        self.assertCountEqual(self.rows(query % ("*", "?p LIMIT 5")), rows[:5])
+        self.assertEqual(self.rows(query % ("*", "?p LIMIT 4 OFFSET 2")), rows[2:6])
+        self.assertIn((6, "optional"), self.plan(query % ("*", "?p LIMIT 5")))
+        # Here the labels do decide.
+        self.assertEqual(self.rows(query % ("?x", "?p LIMIT 2 OFFSET 2")), rows[3:5])
+        self.assertEqual(self.rows(query % ("*", "DESC(?x) ?p LIMIT 1")), [rows[1]])
+
+    def test_a_union_under_distinct_passes_each_value_on_once(self):
+        pattern = "{ { ?v <urn:by> ?p } UNION { ?p <urn:name> ?t } OPTIONAL { ?w <urn:by> ?p } }"
+        query = f"SELECT DISTINCT ?w {pattern}"
+        self.assertCountEqual(self.rows(query), {(), *((f"urn:w{work}",) for work, _ in LINKS)})
+        self.assertIn((len(TEXTS), "distinct ?p"), self.plan(query))
+        pairs = sum(n * (n + 1) for n in Counter(person for _, person in LINKS).values())
+        self.assertEqual(self.rows(f"SELECT (COUNT(?w) AS ?n) {pattern}"), [(str(pairs),)])
+
     def test_a_closure_goes_on_where_it_stopped(self):
         self.graph = self.write("a.nt", "".join(f"<urn:{n}> <urn:to> <urn:{n + 1}> .\n" for n in range(50)))
         query = "SELECT ?b { VALUES ?b { <urn:12> <urn:3> <urn:50> <urn:10> } FILTER EXISTS { %s } }"

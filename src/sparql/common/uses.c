@@ -72,5 +72,22 @@ BwLittleUsed bw_little_used(BwAnalysis *analysis, const BwParsedQuery *query) {
         idle[i / 64] |= (uint64_t)(uses.counts[i] == 1 && !uses.sees_all_rows) << (i % 64);
         apart[i / 64] |= (uint64_t)(uses.counts[i] == uses.carried[i] + 1) << (i % 64);
     }
-    return (BwLittleUsed){idle, apart};
+    return (BwLittleUsed){idle, apart, uses.sees_all_rows ? NULL : uses.counts};
+}
+
+BwVarSet bw_used_outside(BwAnalysis *analysis, const BwLittleUsed *used, const BwAlgebra *node) {
+    const BwEstimates *estimates = bw_estimates(analysis, node);
+    if (!used->counts)
+        return estimates->possible;
+    Uses inside = {.analysis = analysis,
+                   .counts = bw_alloc(analysis->width, sizeof(size_t)),
+                   .carried = bw_alloc(analysis->width, sizeof(size_t))};
+    use_node(&inside, node);
+    BwVarSet outside = analysis->none;
+    BW_EACH (spread, estimates->spreads)
+        if (used->counts[spread->variable] > inside.counts[spread->variable])
+            outside = bw_vars_with(analysis, outside, spread->variable);
+    free(inside.counts);
+    free(inside.carried);
+    return outside;
 }

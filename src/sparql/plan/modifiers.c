@@ -1,5 +1,6 @@
 // Plans what stands around a SELECT's pattern: grouping, order, projection, DISTINCT and slices.
 #include "sparql/plan/plan.h"
+#include "sparql/plan/reorder.h"
 #include "sparql/plan/text.h"
 
 // What the operators above an ORDER BY want of it.
@@ -31,35 +32,6 @@ static BwRepeats repeats_below(const BwAlgebra *node) {
     return repeats;
 }
 
-static BwAlgebra *with_child(BwPlanner *planner, const BwAlgebra *node, const BwAlgebra *child) {
-    BwAlgebra *copy = bw_arena_alloc(&planner->machine->arena, 1, sizeof *copy);
-    *copy = *node;
-    copy->children = (__typeof__(copy->children)){0};
-    BW_APPEND(&planner->machine->arena, copy->children, child);
-    return copy;
-}
-
-// Where the keys are all projected, DISTINCT goes first: less is sorted, and a LIMIT reaches the
-// sort.
-static const BwAlgebra *sort_after_distinct(BwPlanner *planner, const BwAlgebra *node) {
-    if (!planner->optimize || node->op != BW_OP_DISTINCT)
-        return node;
-    const BwAlgebra *projection = node->children.at[0];
-    const BwAlgebra *order = projection->children.at[0];
-    if (order->op != BW_OP_ORDER)
-        return node;
-    BwAnalysis *analysis = &planner->analysis;
-    BW_EACH (key, order->keys) {
-        const BwExprEstimates estimates = bw_expr_estimates(analysis, key->expression);
-        if (estimates.is_volatile || !bw_vars_in(analysis, estimates.variables,
-                                                 bw_estimates(analysis, projection)->possible))
-            return node;
-    }
-    return with_child(
-        planner, order,
-        with_child(planner, node, with_child(planner, projection, order->children.at[0])));
-}
-
 // The scope is at its start.
 static void plan_modifier(BwPlanner *planner, BwPlanScope *scope, const BwAlgebra *node,
                           Demand demand) {
@@ -68,7 +40,10 @@ static void plan_modifier(BwPlanner *planner, BwPlanScope *scope, const BwAlgebr
         bw_plan_node(planner, scope, node, (BwConditions){0});
         return;
     }
-    node = sort_after_distinct(planner, node);
+    if (planner->optimize) {
+        node = bw_sort_after_distinct(&planner->analysis, node);
+        node = bw_label_after_limit(&planner->analysis, node);
+    }
     const BwAlgebra *child = node->children.at[0];
     if (node->op == BW_OP_PROJECT) {
         plan_modifier(planner, scope, child, (Demand){&node->variables, demand.rows});

@@ -185,6 +185,19 @@ static void plan_extend(BwPlanner *planner, BwPlanScope *scope, const BwAlgebra 
                  bw_label_expression(planner, word, node->expression));
 }
 
+// The scope holds just a UNION, and its end ignores repeated rows. If the later steps use only one
+// of the UNION's variables, they need each of its values once.
+static void drop_repeats(BwPlanner *planner, BwPlanScope *scope, const BwAlgebra *node) {
+    BwAnalysis *analysis = &planner->analysis;
+    const BwVars wanted =
+        bw_vars_list(analysis, bw_used_outside(analysis, &planner->little_used, node));
+    if (wanted.count != 1 || bw_estimates(analysis, node)->spreads.count == 1)
+        return;
+    BwStep *step = bw_distinct_step(planner->machine, scope->pipeline, wanted);
+    scope->pipeline = (BwPipeline){0};
+    bw_plan_step(planner, scope, step, NULL, bw_label_variables(planner, "distinct", wanted));
+}
+
 static BwConditions plan_union(BwPlanner *planner, BwPlanScope *scope, const BwAlgebra *node,
                                BwConditions conditions) {
     BwArena *arena = &planner->machine->arena;
@@ -197,6 +210,7 @@ static BwConditions plan_union(BwPlanner *planner, BwPlanScope *scope, const BwA
                         ? &late
                         : &early),
                   *condition);
+    const bool is_first = scope->at_start;
     BW_VEC(BwPipeline) branches = {0};
     double rows = 0;
     BW_EACH (child, node->children) {
@@ -207,6 +221,8 @@ static BwConditions plan_union(BwPlanner *planner, BwPlanScope *scope, const BwA
     }
     bw_plan_owner(planner, scope, bw_union_step(planner->machine, branches.at, branches.count),
                   bw_estimates(&planner->analysis, node), rows, "union");
+    if (is_first && scope->repeats == BW_REPEATS_DROPPED)
+        drop_repeats(planner, scope, node);
     return late;
 }
 
@@ -294,9 +310,9 @@ BwPipeline bw_plan(BwPlanner *planner, BwWorld *world) {
                                           (BwExistsHook){prepare_exists, test_exists, planner});
     bw_analysis_start(&planner->analysis, &machine->arena, &machine->context, machine->width);
     planner->domains = bw_arena_alloc(&machine->arena, machine->width, sizeof(double));
-    planner->little_used = planner->optimize
-                               ? bw_little_used(&planner->analysis, planner->query)
-                               : (BwLittleUsed){planner->analysis.none, planner->analysis.none};
+    planner->little_used =
+        planner->optimize ? bw_little_used(&planner->analysis, planner->query)
+                          : (BwLittleUsed){planner->analysis.none, planner->analysis.none, NULL};
     const BwPlanScope nothing = {.given = planner->analysis.none,
                                  .given_certain = planner->analysis.none};
     BwPlanScope scope = bw_fresh_scope(planner, &nothing);
