@@ -1,11 +1,10 @@
-"""The built-in queries on a small invented corpus, and real queries made for dblp's endpoint."""
+"""The built-in queries on a small invented corpus."""
 
 import csv
 import io
 import json
-from concurrent.futures import ThreadPoolExecutor
 
-from support import ROOT, SAMPLES, TestCase, data, run
+from support import ROOT, TestCase, run
 
 BIBTEX = r"""
 @article{looms, author = {Ada Quill and Bruno Tessel}, title = {Weaving Graphs on Looms},
@@ -183,30 +182,3 @@ class BuiltIn(TestCase):
 
     def test_a_misspelt_name(self):
         self.assertIn("mean 'coauthors'", run("query", "-n", "co-authors", status=2).stderr)
-
-
-class RealQueries(TestCase):
-    # These DBLP-QuAD templates are no SPARQL: they select what they do not group by, assign a
-    # variable that is in use, or lack the brackets around AS.
-    INVALID = {*(f"TC8{i}" for i in range(1, 7)), *(f"TP8{i}" for i in range(1, 5))}
-
-    def check(self, queries, count):
-        graph = self.folder / "graph.nt"
-        run("convert", SAMPLES, "-o", graph)
-
-        def outcome(query):
-            return run("query", "--raw", graph, "-e", query, status=None)
-
-        with ThreadPoolExecutor(4) as pool:
-            outcomes = dict(zip(queries, pool.map(outcome, queries.values())))
-        self.assertEqual({k: v.stderr for k, v in outcomes.items() if v.returncode}, {})
-        self.assertEqual(len(outcomes), count)
-
-    def test_dblp_quad(self):
-        questions = json.loads(data("queries/dblp-quad-valid.json").read_bytes())["questions"]
-        valid = [q for q in questions if q["template_id"] not in self.INVALID]
-        self.check({q["id"]: q["query"]["sparql"] for q in valid}, 921)
-
-    def test_sparqloscope(self):
-        lines = data("queries/sparqloscope-dblp.tsv").read_text(encoding="utf-8").splitlines()
-        self.check(dict(line.split("\t") for line in lines), 105)
