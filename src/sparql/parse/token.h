@@ -62,6 +62,10 @@ static inline bool bw_token_is_number(const BwToken *token) {
 static inline bool bw_token_is_iri(const BwToken *token, const char *iri) {
     return token->kind == BW_TOKEN_IRI && bw_str_is(token->value, iri);
 }
+// The variable that an item of SELECT gives: itself, or the one before its closing bracket.
+static inline const BwToken *bw_item_name(const BwToken *item) {
+    return item->last == item ? item : item->last - 1;
+}
 static inline bool bw_token_same(const BwToken *a, const BwToken *b) {
     return a->kind == b->kind && bw_str_equal(a->value, b->value);
 }

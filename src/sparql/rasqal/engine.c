@@ -83,8 +83,9 @@ BwRasqalQuery *bw_rasqal_prepare(BwWorld *world, const BwQuerySource *source, Bw
     query->world = world;
     BwParameters parameters = {0};
     if (bw_outline(&query->outline, arena, source, diag) &&
-        bw_outline_form(&query->outline, &query->form) && bw_guard_query(&query->outline) &&
-        bw_read_parameters(&query->outline, source->parameters, &parameters)) {
+        bw_outline_form(&query->outline, &query->form) &&
+        bw_read_parameters(&query->outline, source->parameters, &parameters) &&
+        bw_rasqal_supports(&query->outline, &parameters)) {
         query->rewritten = bw_rewrite_query(&query->outline, &parameters);
         *form = query->form;
         if (check_syntax(query))

@@ -1,60 +1,53 @@
 #include "sparql/rasqal/unsupported.h"
 
 #include "base/limits.h"
-
 #include "rdf/vocab.h"
-
-#include <strings.h>
-
-// How a variable is used anywhere in the query.
-enum { HOLDS_YEAR = 1, IN_OPTIONAL = 2, OUTSIDE_OPTIONAL = 4 };
-
-typedef struct {
-    const BwOutline *outline;
-    BwMap uses;
-} Guard;
-
-// A rule gives its reason to refuse the construct that starts at a token, or NULL.
-typedef const char *Rule(const Guard *guard, const BwToken *token);
-
-static uint64_t uses_of(const Guard *guard, const BwToken *token) {
-    return token->kind == BW_TOKEN_VARIABLE ? bw_map_get(&guard->uses, bw_hash(token->value, 0))
-                                            : 0;
-}
-
-static bool is_call(const BwToken *token, const char *names) {
-    return bw_token_is(token, names) && bw_token_is(token + 1, "(");
-}
-
-static bool is_inside(const BwToken *token, const char *keywords) {
-    for (const BwToken *open = token->parent; open; open = open->parent) {
-        if (bw_token_is(open - 1, keywords))
-            return true;
-    }
-    return false;
-}
+#include "sparql/rasqal/rule.h"
 
 static bool is_in_triple(const BwToken *token) {
     return token->clause == BW_IN_PATTERN && !token->in_expression;
 }
 
-static void note_uses(Guard *guard) {
-    for (const BwToken *token = guard->outline->form; token->kind != BW_TOKEN_END; token++) {
+// The first token of what rasqal will be given in this one's place.
+static const BwToken *filled_in(const BwRuleInput *input, const BwToken *token) {
+    const BwParameter *parameter = bw_parameter_for(input->parameters, token);
+    return parameter ? parameter->term.first : token;
+}
+
+// For `(EXPRESSION AS ?name)`.
+static uint64_t assigned_kinds(const BwRuleInput *input, const BwToken *name) {
+    uint64_t kinds = 0;
+    if (bw_token_is(name - 3, "("))
+        kinds |= bw_variable_holds(input, name - 2) & BW_HOLDS_YEAR;
+    if (name->parent && bw_token_gives_number(name->parent + 1, name - 1))
+        kinds |= BW_HOLDS_NUMBER;
+    return kinds;
+}
+
+static uint64_t matched_kinds(const BwToken *variable) {
+    const BwToken *before = variable - 1;
+    if (bw_token_is_iri(before, "https://dblp.org/rdf/schema#yearOfPublication") ||
+        bw_token_is_iri(before, "https://schema.org/datePublished"))
+        return BW_HOLDS_YEAR;
+    if (bw_token_is_iri(before, "https://dblp.org/rdf/schema#numberOfCreators") ||
+        bw_token_is_iri(before, "https://dblp.org/rdf/schema#signatureOrdinal"))
+        return BW_HOLDS_NUMBER;
+    const bool is_subject = bw_token_is(before, "{ } .");
+    return is_subject ? BW_HOLDS_NODE : 0;
+}
+
+static void note_what_variables_hold(BwRuleInput *input, const BwOutline *outline) {
+    for (const BwToken *token = outline->form; token->kind != BW_TOKEN_END; token++) {
         if (token->kind != BW_TOKEN_VARIABLE)
             continue;
-        uint64_t uses = 0;
-        if (is_in_triple(token) || (token->clause == BW_IN_PATTERN && bw_token_is(token - 1, "AS")))
-            uses |= is_inside(token, "OPTIONAL") ? IN_OPTIONAL : OUTSIDE_OPTIONAL;
-        if (bw_token_is_iri(token - 1, "https://dblp.org/rdf/schema#yearOfPublication") &&
-            is_in_triple(token))
-            uses |= HOLDS_YEAR;
-        if (bw_token_is(token - 1, "AS") && bw_token_is(token - 3, "("))
-            uses |= uses_of(guard, token - 2) & HOLDS_YEAR;
-        *bw_map_at(&guard->uses, bw_hash(token->value, 0)) |= uses;
+        uint64_t kinds = is_in_triple(token) ? matched_kinds(token) : 0;
+        if (bw_token_is(token - 1, "AS"))
+            kinds |= assigned_kinds(input, token);
+        *bw_map_at(&input->holds, bw_hash(token->value, 0)) |= kinds;
     }
 }
 
-static const char *keyword_rule(const Guard *guard, const BwToken *token) {
+static const char *keyword_rule(const BwRuleInput *input, const BwToken *token) {
     static const char *const REFUSED[][2] = {
         {"SERVICE", BW_NO_SERVICE},
         {"FROM", "FROM is not supported: give the files as inputs"},
@@ -66,7 +59,7 @@ static const char *keyword_rule(const Guard *guard, const BwToken *token) {
         {"STRUUID UUID", "STRUUID and UUID give one value for all rows in rasqal"},
         {"BNODE", "BNODE gives one value for all rows in rasqal"},
     };
-    (void)guard;
+    (void)input;
     for (size_t i = 0; token->kind == BW_TOKEN_WORD && i < BW_COUNT(REFUSED); i++) {
         if (bw_token_is(token, REFUSED[i][0]))
             return REFUSED[i][1];
@@ -74,8 +67,8 @@ static const char *keyword_rule(const Guard *guard, const BwToken *token) {
     return NULL;
 }
 
-static const char *pattern_rule(const Guard *guard, const BwToken *token) {
-    (void)guard;
+static const char *pattern_rule(const BwRuleInput *input, const BwToken *token) {
+    (void)input;
     if (is_in_triple(token) && bw_token_is(token, "/ | ^ * + ? !"))
         return "property paths are missing from rasqal; write one triple pattern for each step";
     if (bw_token_is(token, "VALUES") && token[1].kind == BW_TOKEN_VARIABLE)
@@ -102,10 +95,10 @@ static bool group_binds(const BwToken *open, const BwToken *variable) {
 
 // A filter in a branch of a UNION or in a GRAPH is safe while it keeps to that group's own
 // variables.
-static const char *filter_rule(const Guard *guard, const BwToken *token) {
+static const char *filter_rule(const BwRuleInput *input, const BwToken *token) {
     static const char WHY[] =
         "a FILTER in a nested group gives wrong answers in rasqal; move it to the outer group";
-    (void)guard;
+    (void)input;
     const BwToken *open = token->parent;
     if (!bw_token_is(token, "FILTER") || !open || !open->parent ||
         bw_token_is(open - 1, "OPTIONAL WHERE") || open[-1].clause == BW_IN_PROJECTION)
@@ -121,118 +114,137 @@ static const char *filter_rule(const Guard *guard, const BwToken *token) {
     return NULL;
 }
 
-static bool same_call(const BwToken *a, const BwToken *b) {
-    const ptrdiff_t size = a[1].last - a;
-    if (b[1].last - b != size)
-        return false;
-    for (ptrdiff_t i = 0; i < size; i++) {
-        const bool same_word = a[i].kind == BW_TOKEN_WORD && a[i].text.size == b[i].text.size &&
-                               !strncasecmp(a[i].text.data, b[i].text.data, a[i].text.size);
-        if (!same_word && !bw_token_same(a + i, b + i))
-            return false;
-    }
-    return true;
-}
-
-static const char *aggregate_rule(const Guard *guard, const BwToken *token) {
-    if (token->clause == BW_IN_GROUP_BY && bw_token_is(token, "("))
-        return "GROUP BY an expression gives wrong answers in rasqal; BIND it to a variable and "
-               "group by that";
-    if (!is_call(token, BW_AGGREGATES))
-        return NULL;
-    if (token->clause == BW_IN_ORDER_BY)
-        return "ORDER BY an aggregate is missing from rasqal; select it AS ?n and order by ?n";
-    const bool distinct = bw_token_is(token + 2, "DISTINCT");
-    if (bw_token_is(token, "COUNT") &&
-        (uses_of(guard, token + 2 + distinct) & (IN_OPTIONAL | OUTSIDE_OPTIONAL)) == IN_OPTIONAL)
-        return "COUNT over OPTIONAL gives 1 for 0 in rasqal; use SUM(IF(BOUND(?x), 1, 0))";
-    bool projected = false;
-    for (const BwToken *other = token->select; other && other->clause == BW_IN_PROJECTION;
-         other++) {
-        if (!is_call(other, BW_AGGREGATES))
-            continue;
-        if (bw_token_is(other + 2, "DISTINCT") != distinct)
-            return "a plain and a DISTINCT aggregate together give wrong answers in rasqal; use "
-                   "two queries";
-        projected = projected || same_call(token, other);
-    }
-    return token->clause == BW_IN_HAVING && !projected
-               ? "HAVING on an aggregate that is not selected is missing from rasqal; add it to "
-                 "SELECT"
-               : NULL;
-}
-
-// rasqal would show the value of an arbitrary row.
-static const char *grouping_rule(const Guard *guard, const BwToken *token) {
-    (void)guard;
-    if (token->kind != BW_TOKEN_VARIABLE || token->clause != BW_IN_PROJECTION ||
-        token->in_expression)
-        return NULL;
-    bool grouped = false;
-    for (const BwToken *other = token->select;
-         other && other->kind != BW_TOKEN_END && other->parent == token->parent;
-         other = other->last + 1) {
-        if (other->clause == BW_IN_GROUP_BY &&
-            (bw_token_same(other, token) || bw_token_is(other, "(")))
-            return NULL;
-        grouped = grouped || other->clause == BW_IN_GROUP_BY ||
-                  (other->clause == BW_IN_PROJECTION && is_call(other + 1, BW_AGGREGATES));
-    }
-    return grouped ? "this variable is selected beside aggregates, but is not in GROUP BY" : NULL;
-}
-
-static bool is_beyond_ascii(const BwToken *token) {
-    return token->kind == BW_TOKEN_STRING && bw_utf8_length(token->value) != token->value.size;
+static bool is_beyond_ascii(BwStr text) {
+    return bw_utf8_length(text) != text.size;
 }
 
 // The first token of an argument, counted from 0; or the closing bracket.
 static const BwToken *argument(const BwToken *call, size_t index) {
     const BwToken *token = call + 2;
-    for (; index && token < call[1].last; token = token->last + 1)
-        index -= bw_token_is(token, ",");
-    return token;
+    for (size_t i = 0; i < index && token < call[1].last; i++)
+        token = bw_argument_end(token) + 1;
+    return BW_MIN(token, call[1].last);
 }
 
 static bool is_beyond_posix(BwStr pattern) {
     for (size_t i = 0; i + 1 < pattern.size; i++) {
         const char c = pattern.data[i];
-        if (c == '\\' && bw_is_one_of(pattern.data[++i], "dDpPiIcCnrt"))
+        const char next = pattern.data[i + 1];
+        if (c == '\\' && bw_is_one_of(next, "dDpPiIcCnrt"))
             return true;
-        if (bw_is_one_of(c, "(*+") && pattern.data[i + 1] == '?')
+        if (bw_is_one_of(c, "(*+") && next == '?')
+            return true;
+        if (c == '\\')
+            i++;
+    }
+    return false;
+}
+
+// POSIX reads a backslash in a class as itself.
+static bool has_escape_in_class(BwStr pattern) {
+    bool in_class = false;
+    for (size_t i = 0; i < pattern.size; i++) {
+        const char c = pattern.data[i];
+        if (c == '\\' && in_class)
+            return true;
+        if (c == '\\')
+            i++;
+        else if (c == '[' || c == ']')
+            in_class = c == '[';
+    }
+    return false;
+}
+
+static bool has_start_anchor(BwStr pattern) {
+    for (size_t i = 0; i < pattern.size; i++) {
+        if (pattern.data[i] == '^' && (!i || !bw_is_one_of(pattern.data[i - 1], "[\\")))
             return true;
     }
     return false;
 }
 
-static const char *regex_rule(const Guard *guard, const BwToken *token) {
-    (void)guard;
-    if (!is_call(token, "REGEX REPLACE"))
+// The text of an argument, or none if it is not a string.
+static BwStr text_argument(const BwRuleInput *input, const BwToken *call, size_t index) {
+    const BwToken *token = filled_in(input, argument(call, index));
+    return token->kind == BW_TOKEN_STRING ? token->value : BW_STR("");
+}
+
+static const char *regex_rule(const BwRuleInput *input, const BwToken *token) {
+    if (!bw_token_is_call(token, "REGEX REPLACE"))
         return NULL;
     const bool replaces = bw_token_is(token, "REPLACE");
-    const BwToken *pattern = argument(token, 1);
-    const BwToken *third = argument(token, 2);
-    const BwToken *flags = replaces ? argument(token, 3) : third;
-    if (pattern->kind == BW_TOKEN_STRING && is_beyond_posix(pattern->value))
+    const BwStr pattern = text_argument(input, token, 1);
+    const BwStr flags = text_argument(input, token, replaces ? 3 : 2);
+    if (is_beyond_posix(pattern))
         return "rasqal's REGEX and REPLACE are POSIX, without \\d, \\p, (? or lazy repeats; write "
                "[0-9] for \\d";
-    if (is_beyond_ascii(pattern) && flags->kind == BW_TOKEN_STRING &&
-        bw_str_find(flags->value, "i"))
+    if (has_escape_in_class(pattern))
+        return "a backslash inside [ ] gives wrong answers in rasqal; list the characters "
+               "themselves";
+    if (flags.size && !bw_str_is(flags, "i"))
+        return "rasqal's REGEX and REPLACE ignore every flag but i";
+    if (flags.size && is_beyond_ascii(pattern))
         return "a case-blind REGEX beyond ASCII gives wrong answers in rasqal; spell out both "
                "cases with |";
-    if (replaces && third->kind == BW_TOKEN_STRING && bw_str_find(third->value, "$"))
+    if (replaces && bw_str_find(text_argument(input, token, 2), "$"))
         return "REPLACE with groups gives wrong answers in rasqal";
+    if (replaces && has_start_anchor(pattern))
+        return "REPLACE with ^ gives wrong answers in rasqal, where it matches again after each "
+               "match";
     return NULL;
 }
 
-static const char *case_rule(const Guard *guard, const BwToken *token) {
-    (void)guard;
-    if (!is_call(token, "LCASE UCASE"))
+static const char *case_rule(const BwRuleInput *input, const BwToken *token) {
+    if (!bw_token_is_call(token, "LCASE UCASE"))
         return NULL;
     const BwToken *scope = token->in_expression ? token->parent : token + 1;
     for (const BwToken *inner = scope; inner < scope->last; inner++) {
-        if (is_beyond_ascii(inner))
+        const BwToken *given = filled_in(input, inner);
+        if (given->kind == BW_TOKEN_STRING && is_beyond_ascii(given->value))
             return "LCASE and UCASE beyond ASCII give wrong answers in rasqal";
     }
+    return NULL;
+}
+
+// Whether the argument that starts at `first` may make a new text. IF, COALESCE and aggregates
+// give one that a row holds.
+static bool computes_text(const BwToken *first) {
+    const BwToken *end = bw_argument_end(first);
+    for (const BwToken *token = first; token < end; token++) {
+        if (bw_token_is_call(token, BW_AGGREGATES))
+            token = token[1].last;
+        else if (bw_token_is_call(token, "IF"))
+            token = argument(token, 1) - 1;
+        else if (token->kind != BW_TOKEN_SYMBOL && bw_token_is(token + 1, "(") &&
+                 !bw_token_is(token, "COALESCE"))
+            return true;
+    }
+    return false;
+}
+
+// These functions free an argument before they copy its text.
+static const char *text_rule(const BwRuleInput *input, const BwToken *token) {
+    if (bw_token_is_call(token, "STRBEFORE STRAFTER") && computes_text(token + 2))
+        return "STRBEFORE and STRAFTER of a computed text print stray memory in rasqal; BIND the "
+               "text to a variable first";
+    if (!bw_token_is_call(token, "CONCAT"))
+        return NULL;
+    for (const BwToken *part = token + 2; part < token[1].last; part = bw_argument_end(part) + 1) {
+        if (computes_text(part))
+            return "CONCAT of a computed text prints stray memory in rasqal; BIND the text to a "
+                   "variable first";
+    }
+    if (bw_may_be_unbound(&input->bindings, token + 2, token[1].last))
+        return "CONCAT of what may be unbound gives wrong answers in rasqal; write "
+               "COALESCE(?x, \"\")";
+    return NULL;
+}
+
+static const char *bind_rule(const BwRuleInput *input, const BwToken *token) {
+    if (bw_token_is_call(token, "BIND") &&
+        bw_may_be_unbound(&input->bindings, token + 2, token[1].last - 2))
+        return "BIND of what may be unbound loses the row in rasqal; use COALESCE, or assign it in "
+               "SELECT";
     return NULL;
 }
 
@@ -243,24 +255,24 @@ static bool is_wide_integer(BwStr digits) {
            (digits.size == 10 && bw_str_compare(digits, BW_STR("2147483647")) > 0);
 }
 
-static const char *number_rule(const Guard *guard, const BwToken *token) {
-    (void)guard;
-    const bool typed_integer = token->kind == BW_TOKEN_STRING && bw_token_is(token + 1, "^^") &&
-                               bw_token_is_iri(token + 2, BW_XSD "integer");
-    if ((token->kind == BW_TOKEN_INTEGER || typed_integer) && is_wide_integer(token->value))
+static const char *number_rule(const BwRuleInput *input, const BwToken *token) {
+    const BwToken *given = filled_in(input, token);
+    const bool typed_integer = given->kind == BW_TOKEN_STRING && bw_token_is(given + 1, "^^") &&
+                               bw_token_is_iri(given + 2, BW_XSD "integer");
+    if ((given->kind == BW_TOKEN_INTEGER || typed_integer) && is_wide_integer(given->value))
         return "integers past 32 bits give wrong answers in rasqal";
     const bool is_cast = token->kind == BW_TOKEN_IRI && bw_str_starts(token->value, BW_XSD) &&
                          bw_token_is(token + 1, "(") && token[1].in_expression;
     if (is_cast && token[2].kind != BW_TOKEN_STRING &&
-        !is_call(token + 2, "STR SUBSTR STRBEFORE STRAFTER REPLACE CONCAT"))
+        !bw_token_is_call(token + 2, "STR SUBSTR STRBEFORE STRAFTER REPLACE CONCAT"))
         return "casts give wrong answers in rasqal unless they start from a string; write "
                "xsd:integer(STR(?x))";
     return NULL;
 }
 
-static const char *year_rule(const Guard *guard, const BwToken *token) {
+static const char *year_rule(const BwRuleInput *input, const BwToken *token) {
     static const char OPERATORS[] = "< > <= >= = != + - * / IN NOT";
-    if (!(uses_of(guard, token) & HOLDS_YEAR) || is_in_triple(token))
+    if (!(bw_variable_holds(input, token) & BW_HOLDS_YEAR) || is_in_triple(token))
         return NULL;
     const bool is_argument = bw_token_is(token - 1, "(") && bw_token_is(token + 1, ")");
     if (is_argument && bw_token_is(token - 2, "STR BOUND"))
@@ -271,30 +283,43 @@ static const char *year_rule(const Guard *guard, const BwToken *token) {
         return NULL;
     if (bw_token_is(token - 1, OPERATORS) || bw_token_is(token + 1, OPERATORS) ||
         bw_token_is_number(token + 1) ||
-        (is_argument && bw_token_is(token - 2, "MIN MAX SUM AVG YEAR")))
+        (is_argument && bw_token_is(token - 2, "MIN MAX SUM AVG YEAR MONTH DAY")))
         return "comparing or computing with an xsd:gYear gives wrong answers in rasqal; use "
                "STR(?year) or xsd:integer(STR(?year))";
     return NULL;
 }
 
-bool bw_guard_query(const BwOutline *outline) {
-    static Rule *const RULES[] = {keyword_rule,   pattern_rule,  filter_rule,
-                                  aggregate_rule, grouping_rule, regex_rule,
-                                  case_rule,      number_rule,   year_rule};
+bool bw_rasqal_supports(const BwOutline *outline, const BwParameters *parameters) {
+    static BwRasqalRule *const RULES[] = {keyword_rule,
+                                          pattern_rule,
+                                          filter_rule,
+                                          bw_aggregate_rule,
+                                          bw_aggregate_argument_rule,
+                                          bw_group_by_rule,
+                                          bw_grouping_rule,
+                                          bw_group_key_rule,
+                                          bw_order_by_rule,
+                                          bw_subselect_rule,
+                                          regex_rule,
+                                          case_rule,
+                                          text_rule,
+                                          bind_rule,
+                                          number_rule,
+                                          year_rule};
     // rasqal recurses over chains of operators, and takes quadratic time for those of groups.
     if (outline->tokens.end - outline->form > BW_MAX_QUERY_PARTS)
         return bw_query_error(&outline->source, outline->form->offset, "query-size",
                               "rasqal takes at most %d words and signs; use the default engine",
                               BW_MAX_QUERY_PARTS);
-    Guard guard = {outline, {0}};
-    note_uses(&guard);
+    BwRuleInput input = {parameters, bw_find_bindings(outline, parameters), {0}};
+    note_what_variables_hold(&input, outline);
     const char *why = NULL;
     for (const BwToken *token = outline->form; !why && token->kind != BW_TOKEN_END; token++) {
         for (size_t i = 0; !why && i < BW_COUNT(RULES); i++)
-            why = RULES[i](&guard, token);
+            why = RULES[i](&input, token);
         if (why)
             bw_query_error(&outline->source, token->offset, "query-unsupported", "%s", why);
     }
-    bw_map_free(&guard.uses);
+    bw_map_free(&input.holds);
     return !why;
 }

@@ -2,9 +2,9 @@
 #ifndef BW_SPARQL_RASQAL_UNSUPPORTED_H
 #define BW_SPARQL_RASQAL_UNSUPPORTED_H
 
-#include "sparql/parse/outline.h"
+#include "sparql/parse/parameters.h"
 
 // False after it has reported the first such construct.
-bool bw_guard_query(const BwOutline *outline);
+bool bw_rasqal_supports(const BwOutline *outline, const BwParameters *parameters);
 
 #endif
