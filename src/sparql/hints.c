@@ -80,7 +80,7 @@ static void check_term(Hints *hints, BwStr encoded, bool is_predicate) {
         bw_put_turtle_term(&text, term);
         bw_put(&text, " is in no triple; the nearest term in the graph is ");
         bw_put_turtle_term(&text, hints->nearest);
-        // A term of our own mapping is spelled right: this corpus just has no such estimates.
+        // A term of our own mapping is spelled right: this corpus just makes no use of it.
         bw_report(hints->diag, is_written_by_us(term, name) ? BW_NOTE : BW_WARNING,
                   bw_in_file(hints->name), "unknown-term", "%s", bw_buffer_text(&text));
         free(text.data);

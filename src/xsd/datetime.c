@@ -6,7 +6,8 @@ enum { MOST_YEAR_DIGITS = 9, MOST_ZONE = 14 * 60 };
 
 static bool take(BwStr *text, char c) {
     const bool found = text->size && text->data[0] == c;
-    *text = bw_str_from(*text, found);
+    if (found)
+        *text = bw_str_from(*text, 1);
     return found;
 }
 
@@ -34,7 +35,7 @@ static int days_in_month(const BwDateTime *datetime) {
     static const uint8_t DAYS[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
     const bool leap =
         datetime->year % 4 == 0 && (datetime->year % 100 || datetime->year % 400 == 0);
-    return DAYS[datetime->month - 1] + (datetime->month == 2 && leap);
+    return datetime->month == 2 && leap ? 29 : DAYS[datetime->month - 1];
 }
 
 static bool take_fraction(BwStr *text, int64_t *attoseconds) {
@@ -50,10 +51,12 @@ static bool take_fraction(BwStr *text, int64_t *attoseconds) {
 
 static void start_next_day(BwDateTime *datetime) {
     datetime->hour = 0;
-    if (++datetime->day <= days_in_month(datetime))
+    datetime->day++;
+    if (datetime->day <= days_in_month(datetime))
         return;
     datetime->day = 1;
-    datetime->year += datetime->month == 12;
+    if (datetime->month == 12)
+        datetime->year++;
     datetime->month = (uint8_t)(datetime->month % 12 + 1);
 }
 
@@ -94,7 +97,7 @@ bool bw_datetime_parse(BwStr text, BwDateTimePrecision precision, BwDateTime *da
 
 int64_t bw_datetime_seconds(const BwDateTime *datetime) {
     // Years start in March here, so that a leap day comes last, and in cycles of 400.
-    const int64_t year = datetime->year - (datetime->month <= 2);
+    const int64_t year = datetime->month <= 2 ? datetime->year - 1 : datetime->year;
     const int64_t cycle = (year >= 0 ? year : year - 399) / 400;
     const int64_t years = year - cycle * 400;
     const int64_t days = cycle * 146097 + years * 365 + years / 4 - years / 100 +

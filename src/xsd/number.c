@@ -25,7 +25,8 @@ static BwStr take_digits(BwStr *text) {
 
 static bool take(BwStr *text, char c) {
     const bool found = text->size && text->data[0] == c;
-    *text = bw_str_from(*text, found);
+    if (found)
+        *text = bw_str_from(*text, 1);
     return found;
 }
 
@@ -79,7 +80,8 @@ bool bw_number_parse(BwStr text, BwNumberKind kind, BwNumber *number) {
     const bool is_numeral = read_numeral(text, &numeral);
     *number = (BwNumber){.kind = kind};
     if (kind >= BW_FLOAT) {
-        if (is_numeral ? numeral.rest.size && !is_exponent(numeral.rest) : !is_special(text))
+        const bool is_finite = is_numeral && (!numeral.rest.size || is_exponent(numeral.rest));
+        if (!is_finite && !is_special(text))
             return false;
         number->real = read_real(text, kind);
         return true;
@@ -179,8 +181,10 @@ void bw_number_put(BwBuffer *out, const BwNumber *number) {
             put_with_point(out, number->digits, number->scale);
         else
             put_positional(out, number);
-    } else if (!isfinite(number->real))
-        bw_put(out, isnan(number->real) ? "NaN" : number->real < 0 ? "-INF" : "INF");
+    } else if (isnan(number->real))
+        bw_put(out, "NaN");
+    else if (isinf(number->real))
+        bw_put(out, number->real < 0 ? "-INF" : "INF");
     else if (number->real == 0)
         bw_put(out, signbit(number->real) ? "-0.0E0" : "0.0E0");
     else {
@@ -238,7 +242,7 @@ static int compare_numerals(const Numeral *a, const Numeral *b) {
     return a->negative ? BW_ORDER(0, order) : BW_ORDER(order, 0);
 }
 
-// False if the number is wide, or would be at that scale.
+// The number's digits at a scale, or at its own if that is finer. False if they do not fit.
 static bool digits_at(const BwNumber *number, int scale, BwDigits *digits) {
     if (!bw_number_is_exact(number) || number->wide)
         return false;

@@ -4,7 +4,7 @@
 
 // Beside its bytes, a term takes a slot, a pointer and a length.
 enum { TERM_OVERHEAD = 40 };
-// The watch hears of this much before it is taken.
+// A charge of this many bytes is checked with the watch at once, before the memory is taken.
 enum { LARGE_CHARGE = 1 << 20 };
 
 BwId bw_context_id(BwContext *context, BwStr encoded) {

@@ -55,7 +55,9 @@ size_t bw_half_of_memory(void); // of the machine
 bool bw_context_check(BwContext *context);
 // Every loop calls this. False once the query must stop.
 static inline bool bw_tick(BwContext *context) {
-    return ++context->ticks & 1023 ? !context->stop : bw_context_check(context);
+    enum { TICKS_PER_CHECK = 1024 };
+    context->ticks++;
+    return context->ticks % TICKS_PER_CHECK ? !context->stop : bw_context_check(context);
 }
 // Counts memory that is about to be taken. False, with `stop` set, if that passes the limit.
 bool bw_charge(BwContext *context, size_t bytes);

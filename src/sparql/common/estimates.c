@@ -144,8 +144,10 @@ static void add_pattern(BwAnalysis *analysis, const BwPattern *pattern, BwEstima
             : extent_of(analysis,
                         pattern->predicate.variable ? BW_STR("") : pattern->predicate.term, ends);
     for (size_t end = 0; end < 2 && pattern->path; end++)
-        if (ends[end])
-            extent.distinct[!end] = extent.rows /= BW_MAX(extent.distinct[end], 1.0);
+        if (ends[end]) {
+            extent.rows /= BW_MAX(extent.distinct[end], 1.0);
+            extent.distinct[!end] = extent.rows;
+        }
     estimates->rows = BW_MIN(estimates->rows * extent.rows, MOST_ROWS);
     for (size_t end = 0; end < 2; end++)
         estimates->rows /= join_in(analysis, estimates, slots[end].variable, extent.distinct[end]);

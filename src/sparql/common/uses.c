@@ -69,8 +69,11 @@ BwLittleUsed bw_little_used(BwAnalysis *analysis, const BwParsedQuery *query) {
     uint64_t *idle = bw_arena_alloc(analysis->arena, analysis->words, sizeof *idle);
     uint64_t *apart = bw_arena_alloc(analysis->arena, analysis->words, sizeof *apart);
     for (size_t i = 1; i < analysis->width; i++) {
-        idle[i / 64] |= (uint64_t)(uses.counts[i] == 1 && !uses.sees_all_rows) << (i % 64);
-        apart[i / 64] |= (uint64_t)(uses.counts[i] == uses.carried[i] + 1) << (i % 64);
+        const uint64_t bit = UINT64_C(1) << (i % 64);
+        if (uses.counts[i] == 1 && !uses.sees_all_rows)
+            idle[i / 64] |= bit;
+        if (uses.counts[i] == uses.carried[i] + 1)
+            apart[i / 64] |= bit;
     }
     return (BwLittleUsed){idle, apart, uses.sees_all_rows ? NULL : uses.counts};
 }

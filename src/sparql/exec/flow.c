@@ -167,7 +167,8 @@ typedef struct {
 
 static bool arrive_in_slice(BwStep *end) {
     Slice *slice = (Slice *)end->owner;
-    if (slice->seen++ >= slice->offset)
+    slice->seen++;
+    if (slice->seen > slice->offset)
         slice->wanted = bw_pass(&slice->step);
     return slice->wanted && slice->seen < slice->end;
 }

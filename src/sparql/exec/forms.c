@@ -43,7 +43,8 @@ static bool select_row(BwStep *step) {
     const BwVars *columns = &form->query->columns;
     if (step->machine->context.stop)
         return false;
-    bw_row_gather(form->held + form->held_count++ * columns->count, step->machine->row, columns);
+    bw_row_gather(form->held + form->held_count * columns->count, step->machine->row, columns);
+    form->held_count++;
     return form->held_count < BW_READ_AHEAD || write_held(step, true);
 }
 

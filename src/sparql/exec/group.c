@@ -80,7 +80,9 @@ static bool is_first_in_group(Group *group, Tally *tally, size_t number) {
     BwMachine *machine = group->step.machine;
     group->cells[0] = (BwId)number;
     bw_row_gather(group->cells + 1, machine->row, &tally->compared);
-    return bw_row_set_adds(&tally->seen, &machine->context, group->cells + !group->keys.count);
+    // Without keys there is one group, whose number is left out.
+    const BwId *cells = group->keys.count ? group->cells : group->cells + 1;
+    return bw_row_set_adds(&tally->seen, &machine->context, cells);
 }
 
 static bool arrive_in_group(BwStep *end) {

@@ -6,7 +6,7 @@ static bool pass_joined(BwStep *step, const BwVars *columns, const BwId *saved, 
     for (size_t i = 0; i < columns->count; i++) {
         if (saved[i] && cells[i] && saved[i] != cells[i])
             return true;
-        step->machine->row[columns->at[i]] = saved[i] | cells[i];
+        step->machine->row[columns->at[i]] = saved[i] ? saved[i] : cells[i];
     }
     return bw_pass(step);
 }
@@ -176,7 +176,8 @@ static bool removes(const Hash *hash, const BwId *cells) {
     return shares;
 }
 
-// For MINUS, false also if the row is removed.
+// Meets the arriving row with the kept rows of one shape. False if no more rows are wanted, or if
+// MINUS removes the arriving one.
 static bool probe(Hash *hash, const Table *table, const Index *index, uint64_t shape, BwId key) {
     const BwHashJoin *join = &hash->join;
     if (join->minus && !shape && join->columns.count <= KEY_COLUMNS)
@@ -189,8 +190,9 @@ static bool probe(Hash *hash, const Table *table, const Index *index, uint64_t s
         if (cells[join->columns.count] != key ||
             (bound_columns(hash, cells) & index->columns) != shape)
             continue;
-        if (join->minus ? removes(hash, cells)
-                        : !pass_joined(&hash->step, &join->columns, hash->saved, cells))
+        if (join->minus && removes(hash, cells))
+            return false;
+        if (!join->minus && !pass_joined(&hash->step, &join->columns, hash->saved, cells))
             return false;
     }
     return true;

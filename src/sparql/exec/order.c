@@ -111,8 +111,9 @@ static void sort_by_key(Order *order, size_t column, BwEntries *sorted) {
     size_t rank = 0;
     BW_EACH (place, places) {
         const Ranked *term = &terms.at[place->value];
-        rank +=
-            place > places.at && bw_sort_key_compare(&terms.at[place[-1].value].key, &term->key);
+        if (place > places.at &&
+            bw_sort_key_compare(&terms.at[place[-1].value].key, &term->key) != 0)
+            rank++;
         for (size_t i = term->first, end = bw_entries_run_end(&by_id, i); i < end; i++)
             sorted->at[by_id.at[i].value].key =
                 order->keys.at[column].descending ? terms.count - rank : rank;

@@ -55,7 +55,8 @@ static size_t append(BwRowSet *set, BwContext *context, const BwId *cells) {
         return SIZE_MAX;
     for (size_t i = 0; i < set->rows.width; i++)
         copy[i] = cells[i];
-    return set->recent = set->rows.count - 1;
+    set->recent = set->rows.count - 1;
+    return set->recent;
 }
 
 size_t bw_row_set_number(BwRowSet *set, BwContext *context, const BwId *cells) {

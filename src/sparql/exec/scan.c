@@ -73,7 +73,9 @@ static bool scan_whole(Scan *scan, BwCursor *cursor) {
         const uint64_t pair = *cursor->at;
         *first = bw_first(pair);
         *second = bw_second(pair);
-        wanted = bw_tick(&machine->context) && (*first != bw_first(pair) || bw_pass(&scan->step));
+        // In `?x :p ?x` both are one cell, and the second value has replaced the first.
+        const bool ends_agree = *first == bw_first(pair);
+        wanted = bw_tick(&machine->context) && (!ends_agree || bw_pass(&scan->step));
         read_ahead(scan, cursor, pair);
     }
     *first = *second = 0;
@@ -202,7 +204,8 @@ static bool run_batch(BwStep *step) {
         return false;
     bw_row_gather(cells, row, &batch->variables);
     const uint64_t place = bw_pair(row[batch->key], (BwId)batch->order.count);
-    batch->descents += batch->order.count && place < BW_LAST(batch->order);
+    if (batch->order.count && place < BW_LAST(batch->order))
+        batch->descents++;
     BW_PUSH(batch->order, place);
     BW_PUSH(batch->weights, step->machine->weight);
     return batch->order.count < batch->size || flush_batch(step, true);

@@ -9,7 +9,10 @@ void *bw_step_new(BwMachine *machine, size_t size, BwRunStep *run) {
 }
 
 void bw_pipeline_add(BwPipeline *pipeline, BwStep *step) {
-    *(pipeline->last ? &pipeline->last->next : &pipeline->first) = step;
+    if (pipeline->last)
+        pipeline->last->next = step;
+    else
+        pipeline->first = step;
     pipeline->last = step;
 }
 

@@ -75,6 +75,7 @@ static inline BwOperand bw_operand(BwMachine *machine, BwSlot slot) {
                        slot.variable ? 0 : bw_context_id(&machine->context, slot.term)};
 }
 static inline BwId bw_operand_value(const BwMachine *machine, BwOperand operand) {
+    // One of the two is 0: a variable has no id, and the row's cell 0 is never bound.
     return machine->row[operand.variable] | operand.id;
 }
 

@@ -132,6 +132,7 @@ static void add_to_extreme(BwAccumulator *accumulator, void *state, BwValue *val
     Extreme *best = state;
     if (value->type == BW_VALUE_ERROR || (value->id && value->id == best->id))
         return;
+    // How a better value compares with the best so far.
     const int wanted = accumulator->method->op == RASQAL_EXPR_MAX ? 1 : -1;
     BwSortKey key = bw_value_sort_key(value);
     if (best->id && key.rank == best->key.rank && BW_ORDER(best->key.number, key.number) == wanted)
@@ -152,7 +153,7 @@ static BwId extreme_of(BwAccumulator *accumulator, const void *state) {
 
 static void add_to_concatenation(BwAccumulator *accumulator, void *state, BwValue *value) {
     Concatenation *whole = state;
-    whole->spoiled |= value->type <= BW_VALUE_BLANK;
+    whole->spoiled |= value->type == BW_VALUE_ERROR || value->type == BW_VALUE_BLANK;
     if (whole->spoiled)
         return;
     bw_value_spell(value, &accumulator->text);

@@ -231,17 +231,20 @@ void bw_call_evaluate(BwCall *call, const BwId *row, BwValue *result) {
     }
 }
 
-// Several expressions see one solution in turn; the next begins when one of them runs again.
+// Numbers the solutions, for BNODE("x"). Several expressions see one solution in turn; the next
+// begins when one of them runs again.
 static void begin(BwProgram *program) {
     if (!program->labels_blanks)
         return;
     BwEvaluator *evaluator = program->evaluator;
-    evaluator->solution += program->solution == evaluator->solution;
+    if (program->solution == evaluator->solution)
+        evaluator->solution++;
     program->solution = evaluator->solution;
 }
 
 void bw_leave_solution(BwProgram *program) {
-    program->evaluator->solution += program->labels_blanks;
+    if (program->labels_blanks)
+        program->evaluator->solution++;
 }
 
 // Where the answer for this row is or would be remembered; NULL if it is not to be.
@@ -250,7 +253,8 @@ static inline BwMemo *find_memo(BwProgram *program, BwMemoKind kind, const BwId 
         return NULL;
     if (!program->memos[kind]) {
         BwEvaluator *evaluator = program->evaluator;
-        if (++program->runs < RUNS_BEFORE_MEMO ||
+        program->runs++;
+        if (program->runs < RUNS_BEFORE_MEMO ||
             !bw_charge(evaluator->context, MEMO_SIZE * sizeof(BwMemo)))
             return NULL;
         program->memos[kind] = bw_arena_alloc(&evaluator->arena, MEMO_SIZE, sizeof(BwMemo));

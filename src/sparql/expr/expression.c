@@ -49,7 +49,8 @@ static void refuse(BwCall *call, const char *reason) {
     make_constant(call, 0);
 }
 
-// Such terms equal no other term, so their ids decide.
+// If a variable is compared with IRIs and texts only, this lists their ids. Such a term equals no
+// other, so the ids decide.
 static void list_members(BwCall *call) {
     BwCall **arguments = call->arguments.at;
     if (call->arguments.count == 2 && arguments[0]->kind == BW_CALL_CONSTANT) {

@@ -13,21 +13,35 @@ static void str(BwCall *call, BwValue *arguments, BwValue *result) {
         bw_value_set_text(result, BW_STRING, arguments->term.text);
 }
 
-static void describe_term(BwCall *call, BwValue *arguments, BwValue *result) {
-    const BwValueType type = arguments->type;
-    const bool is_literal = type > BW_VALUE_IRI;
-    if (call->op == RASQAL_EXPR_LANG) {
-        if (is_literal)
-            bw_value_set_text(result, BW_STRING,
-                              type == BW_VALUE_TAGGED ? arguments->term.tag : BW_STR(""));
-    } else if (call->op == RASQAL_EXPR_DATATYPE) {
-        if (is_literal)
-            bw_value_set_text(result, BW_IRI, bw_value_datatype(arguments));
-    } else
-        bw_value_set_boolean(result, call->op == RASQAL_EXPR_ISURI       ? type == BW_VALUE_IRI
-                                     : call->op == RASQAL_EXPR_ISBLANK   ? type == BW_VALUE_BLANK
-                                     : call->op == RASQAL_EXPR_ISNUMERIC ? type == BW_VALUE_NUMBER
-                                                                         : is_literal);
+static bool is_literal(BwValueType type) {
+    return type > BW_VALUE_IRI;
+}
+
+static void describe_literal(BwCall *call, BwValue *arguments, BwValue *result) {
+    if (!is_literal(arguments->type))
+        return;
+    if (call->op == RASQAL_EXPR_DATATYPE)
+        bw_value_set_text(result, BW_IRI, bw_value_datatype(arguments));
+    else
+        bw_value_set_text(result, BW_STRING,
+                          arguments->type == BW_VALUE_TAGGED ? arguments->term.tag : BW_STR(""));
+}
+
+static bool passes_test(rasqal_op op, BwValueType type) {
+    switch (op) {
+    case RASQAL_EXPR_ISURI:
+        return type == BW_VALUE_IRI;
+    case RASQAL_EXPR_ISBLANK:
+        return type == BW_VALUE_BLANK;
+    case RASQAL_EXPR_ISNUMERIC:
+        return type == BW_VALUE_NUMBER;
+    default:
+        return is_literal(type);
+    }
+}
+
+static void test_term(BwCall *call, BwValue *arguments, BwValue *result) {
+    bw_value_set_boolean(result, passes_test(call->op, arguments->type));
 }
 
 static bool is_iri_reference(BwStr text) {
@@ -121,22 +135,25 @@ static BwOutcome compute(rasqal_op op, BwNumber *a, const BwNumber *b) {
 }
 
 static void arithmetic(BwCall *call, BwValue *arguments, BwValue *result) {
-    const bool is_binary = call->arguments.count == 2;
-    if (arguments[0].type == BW_VALUE_NUMBER && arguments[is_binary].type == BW_VALUE_NUMBER &&
-        bw_computed(call->evaluator->context, compute(call->op, &arguments[0].number,
-                                                      is_binary ? &arguments[1].number : NULL)))
+    const BwValue *second = call->arguments.count == 2 ? &arguments[1] : NULL;
+    if (arguments[0].type != BW_VALUE_NUMBER || (second && second->type != BW_VALUE_NUMBER))
+        return;
+    const BwOutcome outcome =
+        compute(call->op, &arguments[0].number, second ? &second->number : NULL);
+    if (bw_computed(call->evaluator->context, outcome))
         bw_value_set_number(result, arguments[0].number);
 }
 
 static void date_part(BwCall *call, BwValue *arguments, BwValue *result) {
     const BwDateTime *datetime = &arguments->datetime;
-    const BwValueType least = call->op == RASQAL_EXPR_YEAR    ? BW_VALUE_YEAR
-                              : call->op == RASQAL_EXPR_MONTH ? BW_VALUE_YEAR_MONTH
-                                                              : BW_VALUE_DATE;
-    if (arguments->type >= least && arguments->type <= BW_VALUE_DATE_TIME)
-        bw_value_set_number(result, bw_integer(least == BW_VALUE_YEAR         ? datetime->year
-                                               : least == BW_VALUE_YEAR_MONTH ? datetime->month
-                                                                              : datetime->day));
+    if (!bw_value_is_datetime(arguments))
+        return;
+    if (call->op == RASQAL_EXPR_YEAR)
+        bw_value_set_number(result, bw_integer(datetime->year));
+    else if (call->op == RASQAL_EXPR_MONTH && arguments->type >= BW_VALUE_YEAR_MONTH)
+        bw_value_set_number(result, bw_integer(datetime->month));
+    else if (call->op == RASQAL_EXPR_DAY && arguments->type >= BW_VALUE_DATE)
+        bw_value_set_number(result, bw_integer(datetime->day));
 }
 
 static BwNumber seconds_of(const BwDateTime *datetime) {
@@ -152,9 +169,12 @@ static void time_part(BwCall *call, BwValue *arguments, BwValue *result) {
     const BwDateTime *datetime = &arguments->datetime;
     if (arguments->type != BW_VALUE_DATE_TIME)
         return;
-    bw_value_set_number(result, call->op == RASQAL_EXPR_HOURS     ? bw_integer(datetime->hour)
-                                : call->op == RASQAL_EXPR_MINUTES ? bw_integer(datetime->minute)
-                                                                  : seconds_of(datetime));
+    if (call->op == RASQAL_EXPR_HOURS)
+        bw_value_set_number(result, bw_integer(datetime->hour));
+    else if (call->op == RASQAL_EXPR_MINUTES)
+        bw_value_set_number(result, bw_integer(datetime->minute));
+    else
+        bw_value_set_number(result, seconds_of(datetime));
 }
 
 static void zone_text(BwCall *call, BwValue *arguments, BwValue *result) {
@@ -162,9 +182,9 @@ static void zone_text(BwCall *call, BwValue *arguments, BwValue *result) {
     const BwStr text = arguments->term.text;
     if (!bw_value_is_datetime(arguments))
         return;
-    const size_t size = !arguments->datetime.has_zone     ? 0
-                        : text.data[text.size - 1] == 'Z' ? 1
-                                                          : strlen("+00:00");
+    size_t size = 0;
+    if (arguments->datetime.has_zone)
+        size = text.data[text.size - 1] == 'Z' ? strlen("Z") : strlen("+00:00");
     bw_value_set_text(result, BW_STRING, bw_str_from(text, text.size - size));
 }
 
@@ -172,7 +192,9 @@ static void zone_duration(BwCall *call, BwValue *arguments, BwValue *result) {
     if (!bw_value_is_datetime(arguments) || !arguments->datetime.has_zone)
         return;
     const int minutes = abs(arguments->datetime.zone);
-    bw_put(&call->text, !minutes ? "PT0S" : arguments->datetime.zone < 0 ? "-PT" : "PT");
+    bw_put(&call->text, arguments->datetime.zone < 0 ? "-PT" : "PT");
+    if (!minutes)
+        bw_put(&call->text, "0S");
     if (minutes / 60)
         bw_put_format(&call->text, "%dH", minutes / 60);
     if (minutes % 60)
@@ -196,7 +218,8 @@ static void now(BwCall *call, BwValue *arguments, BwValue *result) {
 static uint64_t random_bits(BwEvaluator *evaluator) {
     if (!evaluator->random && getentropy(&evaluator->random, sizeof evaluator->random))
         evaluator->random = bw_combine((uint64_t)(bw_seconds() * 1e9), (uintptr_t)evaluator);
-    return bw_mix(evaluator->random += UINT64_C(0x9E3779B97F4A7C15));
+    evaluator->random += UINT64_C(0x9E3779B97F4A7C15);
+    return bw_mix(evaluator->random);
 }
 
 static void random_number(BwCall *call, BwValue *arguments, BwValue *result) {
@@ -251,12 +274,12 @@ static const BwFunctionInfo FUNCTIONS[] = {
     PURE(CEIL, arithmetic, 1, 1),
     PURE(FLOOR, arithmetic, 1, 1),
     PURE(STR, str, 1, 1),
-    PURE(LANG, describe_term, 1, 1),
-    PURE(DATATYPE, describe_term, 1, 1),
-    PURE(ISURI, describe_term, 1, 1),
-    PURE(ISBLANK, describe_term, 1, 1),
-    PURE(ISLITERAL, describe_term, 1, 1),
-    PURE(ISNUMERIC, describe_term, 1, 1),
+    PURE(LANG, describe_literal, 1, 1),
+    PURE(DATATYPE, describe_literal, 1, 1),
+    PURE(ISURI, test_term, 1, 1),
+    PURE(ISBLANK, test_term, 1, 1),
+    PURE(ISLITERAL, test_term, 1, 1),
+    PURE(ISNUMERIC, test_term, 1, 1),
     PURE(IRI, iri, 1, 1),
     PURE(STRDT, with_datatype, 2, 2),
     PURE(STRLANG, with_language, 2, 2),

@@ -64,7 +64,8 @@ static void stop(const BwRegex *regex, const char *reason) {
 
 static void put_escape(BwBuffer *out, char c, bool in_class) {
     if (c == 'i' || c == 'c' || (!in_class && (c == 'I' || c == 'C'))) {
-        bw_put(out, in_class ? "" : bw_is_upper(c) ? "[^" : "[");
+        if (!in_class)
+            bw_put(out, bw_is_upper(c) ? "[^" : "[");
         bw_put(out,
                bw_lower(c) == 'i' ? "\\p{L}_:\\p{Nl}" : "\\p{L}_:.\\-\\xB7\\p{M}\\p{Nl}\\p{Nd}");
         bw_put(out, in_class ? "" : "]");
@@ -85,12 +86,12 @@ static const char *put_class(BwBuffer *out, const char *at, const char *end, int
             bw_put(out, "](?<!");
             at = put_class(out, at + 2, end, depth + 1);
             bw_put(out, at < end && *at == ']' ? "))" : "");
-            return at + (at < end);
+            return at < end ? at + 1 : end;
         } else
             bw_put_char(out, *at++);
     }
     bw_put(out, at < end ? "])" : "");
-    return at + (at < end);
+    return at < end ? at + 1 : end;
 }
 
 // A class needs its group only if it subtracts, and PCRE2 repeats a bare one faster.
@@ -147,9 +148,10 @@ static pcre2_code *compile(BwRegex *regex, uint32_t options) {
 static int on_callout(pcre2_callout_block *block, void *data) {
     (void)block;
     BwRegex *regex = data;
-    return ++regex->callouts % CALLOUTS_PER_CHECK || bw_context_check(regex->context)
-               ? 0
-               : PCRE2_ERROR_CALLOUT;
+    regex->callouts++;
+    const bool must_stop =
+        regex->callouts % CALLOUTS_PER_CHECK == 0 && !bw_context_check(regex->context);
+    return must_stop ? PCRE2_ERROR_CALLOUT : 0;
 }
 
 static int match_watched(BwRegex *regex, BwStr text, size_t from) {
@@ -172,8 +174,10 @@ static int match_watched(BwRegex *regex, BwStr text, size_t from) {
 }
 
 static Found match(BwRegex *regex, BwStr text, size_t from) {
-    if (regex->uses <= USES_BEFORE_JIT && regex->uses++ == USES_BEFORE_JIT)
+    if (regex->uses == USES_BEFORE_JIT)
         regex->is_jit = !pcre2_jit_compile(regex->quick, PCRE2_JIT_COMPLETE);
+    if (regex->uses <= USES_BEFORE_JIT)
+        regex->uses++;
     int status = PCRE2_ERROR_MATCHLIMIT;
     if (text.size <= QUICK_BYTES)
         status = (regex->is_jit ? pcre2_jit_match
@@ -261,8 +265,10 @@ void bw_fn_regex(BwCall *call, BwValue *arguments, BwValue *result) {
 static bool is_replacement(BwStr text) {
     for (size_t i = 0; i < text.size; i++) {
         const char c = text.data[i];
-        if ((c == '\\' || c == '$') &&
-            (++i == text.size || !bw_is_one_of(text.data[i], c == '$' ? "0123456789" : "\\$")))
+        if (c != '\\' && c != '$')
+            continue;
+        i++;
+        if (i == text.size || !bw_is_one_of(text.data[i], c == '$' ? "0123456789" : "\\$"))
             return false;
     }
     return true;
@@ -275,7 +281,9 @@ static bool append_replacement(BwCall *call, BwStr text, BwStr replacement) {
     const size_t groups = pcre2_get_ovector_count(call->regex->data);
     for (const char *at = replacement.data, *end = at + replacement.size; at < end;) {
         const char c = *at++;
-        BwStr part = {c == '\\' ? at++ : at - 1, 1};
+        if (c == '\\')
+            at++;
+        BwStr part = {at - 1, 1};
         if (c == '$') {
             // It takes as many digits as still name a group.
             size_t group = (size_t)(*at++ - '0');

@@ -30,6 +30,7 @@ void bw_fn_strlen(BwCall *call, BwValue *arguments, BwValue *result) {
     size_t length = text.size;
     for (size_t i = 0; i < text.size; i += sizeof(uint64_t)) {
         const uint64_t word = word_at(text, i);
+        // A 1 in each byte of the form 10xxxxxx. The product adds them up in its top byte.
         const uint64_t continuations = word >> 7 & ~word >> 6 & EACH_BYTE(1);
         length -= EACH_BYTE(continuations) >> 56;
     }
@@ -75,6 +76,7 @@ static bool put_flipped_ascii(BwBuffer *out, BwStr text, unsigned first) {
         uint64_t word = word_at(text, i);
         if (word & EACH_BYTE(0x80))
             return false;
+        // The top bit of each byte that is a letter. Two places down, it is the bit for case.
         const uint64_t letters =
             (word + EACH_BYTE(0x80 - first)) & ~(word + EACH_BYTE(0x80 - first - 26));
         word ^= (letters & EACH_BYTE(0x80)) >> 2;

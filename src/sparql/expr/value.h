@@ -47,13 +47,16 @@ void bw_value_read_typed(BwValue *value);
 static inline void bw_value_set_term(BwValue *value, BwTerm term) {
     value->id = 0;
     value->term = term;
-    value->type = term.kind == BW_STRING   ? BW_VALUE_STRING
-                  : term.kind == BW_IRI    ? BW_VALUE_IRI
-                  : term.kind == BW_TAGGED ? BW_VALUE_TAGGED
-                  : term.kind == BW_BLANK  ? BW_VALUE_BLANK
-                                           : BW_VALUE_ERROR;
-    if (term.kind == BW_TYPED)
+    if (term.kind == BW_STRING)
+        value->type = BW_VALUE_STRING;
+    else if (term.kind == BW_IRI)
+        value->type = BW_VALUE_IRI;
+    else if (term.kind == BW_TYPED)
         bw_value_read_typed(value);
+    else if (term.kind == BW_TAGGED)
+        value->type = BW_VALUE_TAGGED;
+    else
+        value->type = term.kind == BW_BLANK ? BW_VALUE_BLANK : BW_VALUE_ERROR;
 }
 static inline void bw_value_load(BwValue *value, BwContext *context, BwId id) {
     bw_value_set_term(value, bw_context_term(context, id));

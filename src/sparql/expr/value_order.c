@@ -103,10 +103,15 @@ static int compare_closely(const BwSortKey *a, const BwSortKey *b) {
     const bool exact[] = {bw_number_is_exact(&numbers[0]), bw_number_is_exact(&numbers[1])};
     if (!exact[0] && !exact[1])
         return 0;
-    if (isinf(a->number) && exact[0] != exact[1])
-        return exact[0] == (a->number > 0) ? -1 : 1;
-    if (exact[0] != exact[1])
-        bw_number_convert(&numbers[exact[0]], BW_DOUBLE);
+    if (exact[0] != exact[1]) {
+        // An exact number that is too large for a double is still nearer to 0 than an infinity.
+        const bool infinity_is_greater = a->number > 0;
+        if (isinf(a->number) && exact[0])
+            return infinity_is_greater ? -1 : 1;
+        if (isinf(a->number))
+            return infinity_is_greater ? 1 : -1;
+        bw_number_convert(exact[0] ? &numbers[1] : &numbers[0], BW_DOUBLE);
+    }
     return bw_number_compare_digits(&numbers[0], &numbers[1]);
 }
 

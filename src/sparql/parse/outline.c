@@ -47,12 +47,13 @@ static bool expand(BwOutline *outline, BwToken *token) {
 static bool read_prologue(BwOutline *outline) {
     BwToken *token = outline->tokens.first;
     for (; bw_token_is(token, "BASE PREFIX"); token++) {
-        const BwToken *name = bw_token_is(token, "PREFIX") ? ++token : NULL;
+        const BwToken *name = bw_token_is(token, "PREFIX") ? token + 1 : NULL;
         if (name &&
             (name->kind != BW_TOKEN_PREFIXED || prefix_of(name).size + 1 != name->value.size))
             return bw_query_error(&outline->source, name->offset, "query-syntax",
                                   "expected a prefix and a colon, as in PREFIX ex: <IRI>");
-        if ((++token)->kind != BW_TOKEN_IRI)
+        token += name ? 2 : 1;
+        if (token->kind != BW_TOKEN_IRI)
             return bw_query_error(&outline->source, token->offset, "query-syntax",
                                   "expected an IRI in angle brackets");
         if (!expand(outline, token))
@@ -100,7 +101,8 @@ static bool opens_expression(const BwToken *token) {
 }
 
 static bool closes(const BwToken *token, const BwToken *open) {
-    return token->text.data[0] == strchr("(){}[]", open->text.data[0])[1];
+    const char *pair = strchr("(){}[]", open->text.data[0]);
+    return token->text.data[0] == pair[1];
 }
 
 static bool mark_structure(const BwOutline *outline) {

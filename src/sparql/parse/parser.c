@@ -23,8 +23,10 @@ void bw_parser_fail(BwParser *parser, const BwToken *token, const char *code, co
 }
 
 void bw_parser_warn(BwParser *parser, const BwToken *token, const char *code, const char *text) {
-    if (!parser->failed && parser->warning_count++ < MAX_WARNINGS)
-        bw_query_report(&parser->outline.source, BW_WARNING, token->offset, code, text);
+    if (parser->failed || parser->warning_count == MAX_WARNINGS)
+        return;
+    parser->warning_count++;
+    bw_query_report(&parser->outline.source, BW_WARNING, token->offset, code, text);
 }
 
 void bw_parser_expected(BwParser *parser, const char *what) {
@@ -43,12 +45,16 @@ void bw_parser_seek(BwParser *parser, const BwToken *token) {
 }
 
 const BwToken *bw_parser_next(BwParser *parser) {
-    return parser->at->kind == BW_TOKEN_END ? parser->at : parser->at++;
+    const BwToken *token = parser->at;
+    if (token->kind != BW_TOKEN_END)
+        parser->at++;
+    return token;
 }
 
 bool bw_parser_accept(BwParser *parser, const char *words) {
     const bool found = bw_token_is(parser->at, words);
-    parser->at += found;
+    if (found)
+        parser->at++;
     return found;
 }
 
@@ -64,7 +70,8 @@ const BwToken *bw_parser_expect_variable(BwParser *parser) {
 }
 
 void bw_parser_count_part(BwParser *parser) {
-    if (++parser->part_count > BW_MAX_QUERY_PARTS)
+    parser->part_count++;
+    if (parser->part_count > BW_MAX_QUERY_PARTS)
         bw_parser_fail(parser, parser->at, "query-size",
                        "the query has more than %d patterns, path steps and groups",
                        BW_MAX_QUERY_PARTS);

@@ -79,8 +79,11 @@ static rasqal_op usual_op(rasqal_op op) {
 static const rasqal_expression *argument_of(const rasqal_expression *call, int index) {
     const rasqal_expression *const fixed[] = {call->arg1, call->arg2, call->arg3, call->arg4};
     for (size_t i = 0; i < BW_COUNT(fixed); i++) {
-        if (fixed[i] && index-- == 0)
+        if (!fixed[i])
+            continue;
+        if (index == 0)
             return fixed[i];
+        index--;
     }
     return call->args ? raptor_sequence_get_at(call->args, index) : NULL;
 }

@@ -12,8 +12,13 @@ BwVar bw_new_variable(BwParser *parser, BwStr name) {
     return (BwVar)(query->names.count - 1);
 }
 
+static bool parent_owns(const BwNameScope *scope, BwStr name) {
+    const bool is_listed = bw_interner_find(&scope->listed, name) != 0;
+    return scope->shares_listed ? is_listed : !is_listed;
+}
+
 BwVar bw_scope_variable(BwParser *parser, BwNameScope *scope, BwStr name) {
-    while (scope->parent && (bw_interner_find(&scope->listed, name) != 0) == scope->shares_listed)
+    while (scope->parent && parent_owns(scope, name))
         scope = scope->parent;
     uint64_t *number = bw_map_at(&scope->numbers, bw_intern(&parser->words, name));
     if (!*number)

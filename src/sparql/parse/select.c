@@ -99,7 +99,7 @@ static void parse_having(BwParser *parser, Level *level) {
     while (bw_starts_constraint(parser->at));
 }
 
-// Returns the token after them, or NULL if there are none.
+// Joins the VALUES that end a query. Returns the token after them, or NULL if there are none.
 static const BwToken *join_final_values(BwParser *parser, Level *level) {
     const BwToken *keyword = find_in_level(parser->at, "VALUES");
     if (!keyword)
@@ -186,7 +186,7 @@ static void parse_order(BwParser *parser, Level *level) {
     level->node = order;
 }
 
-// Larger numbers mean the same, and this way an offset and a limit can be added.
+// A count past INT64_MAX is cut to it: no query has more rows, and so an offset and a limit add up.
 static uint64_t parse_count(BwParser *parser) {
     if (parser->at->kind != BW_TOKEN_INTEGER || !bw_str_is_digits(parser->at->text))
         bw_parser_expected(parser, "a whole number");
@@ -254,11 +254,12 @@ static void pass_projection(BwParser *parser, Level *level) {
         bw_parser_expected(parser, "'*', a variable or (EXPRESSION AS ?name)");
     while (starts_item(parser->at))
         bw_parser_seek(parser, parser->at->last + 1);
-    if (bw_token_is(parser->at + (parser->at->kind == BW_TOKEN_WORD), "("))
+    const BwToken *after_name = parser->at->kind == BW_TOKEN_WORD ? parser->at + 1 : parser->at;
+    if (bw_token_is(after_name, "("))
         bw_parser_expected(parser, "WHERE, a variable or (EXPRESSION AS ?name)");
 }
 
-// These are in the arena, to keep the stack small while subselects nest.
+// The level and its scope are in the arena, to keep the stack small while subselects nest.
 const BwAlgebra *bw_parse_subselect(BwParser *parser) {
     Level *level = bw_arena_alloc(parser->outline.arena, 1, sizeof *level);
     BwNameScope *scope = bw_arena_alloc(parser->outline.arena, 1, sizeof *scope);

@@ -30,8 +30,10 @@ static BwTerm read_term(const BwToken **at) {
                         BW_STR(BW_XSD "boolean")};
     if (bw_token_is_number(token))
         return (BwTerm){BW_TYPED, token->value, bw_str(bw_number_datatype(token))};
-    if (token[1].kind == BW_TOKEN_LANGUAGE)
-        return (BwTerm){BW_TAGGED, token->value, bw_str_from((*at)++->text, 1)};
+    if (token[1].kind == BW_TOKEN_LANGUAGE) {
+        *at += 1;
+        return (BwTerm){BW_TAGGED, token->value, bw_str_from(token[1].text, 1)};
+    }
     if (!bw_token_is(token + 1, "^^") || token[2].kind != BW_TOKEN_IRI)
         return (BwTerm){BW_STRING, token->value, BW_STR("")};
     *at += 2;

@@ -102,8 +102,11 @@ static const char *scan_exponent(const char *at) {
 }
 
 static bool starts_number(const char *at) {
-    at += bw_is_one_of(*at, "+-");
-    return bw_is_digit(at[*at == '.']);
+    if (bw_is_one_of(*at, "+-"))
+        at++;
+    if (*at == '.')
+        at++;
+    return bw_is_digit(*at);
 }
 
 static const char *scan_number(const char *at, BwToken *token) {
@@ -248,8 +251,10 @@ static bool check_text(const Lexer *lexer) {
                        "the query is longer than %d bytes", BW_MAX_QUERY_BYTES);
     for (const char *at = source->text.data; at < lexer->end;) {
         const size_t size = *at ? bw_utf8_size(at, lexer->end) : 0;
-        if (!size)
-            return fail(lexer, at, "the query is not UTF-8 text") != NULL;
+        if (!size) {
+            fail(lexer, at, "the query is not UTF-8 text");
+            return false;
+        }
         at += size;
     }
     return true;

@@ -155,6 +155,7 @@ static void put_node(Block *block, BwBuffer *out) {
 static void put_statement(Block *block) {
     const BwToken *first = block->parser->at;
     const BwSlot subject = parse_node(block);
+    // A subject in brackets that are not empty needs no predicate.
     const bool may_stand_alone = first->last > first + 1;
     if (may_stand_alone && !starts_verb(block->parser->at))
         return;

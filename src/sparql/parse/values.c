@@ -37,7 +37,11 @@ const BwAlgebra *bw_parse_values(BwParser *parser) {
     while (has_rows && !parser->failed && !bw_parser_accept(parser, ")"))
         parse_column(parser, table);
     bw_parser_expect(parser, "{");
-    for (; !parser->failed && !bw_parser_accept(parser, "}"); table->row_count++)
-        (has_rows ? parse_row : parse_cell)(parser, table);
+    for (; !parser->failed && !bw_parser_accept(parser, "}"); table->row_count++) {
+        if (has_rows)
+            parse_row(parser, table);
+        else
+            parse_cell(parser, table);
+    }
     return table;
 }

@@ -53,8 +53,9 @@ static void add_constants(Join *join, const BwExpr *test, BwVarSet certain) {
         (test->op != RASQAL_EXPR_EQ && test->op != RASQAL_EXPR_SAMETERM &&
          test->op != RASQAL_EXPR_IN))
         return;
-    const size_t side =
-        test->op != RASQAL_EXPR_IN && test->arguments.at[0]->kind != BW_EXPR_VARIABLE;
+    const bool variable_is_first =
+        test->op == RASQAL_EXPR_IN || test->arguments.at[0]->kind == BW_EXPR_VARIABLE;
+    const size_t side = variable_is_first ? 0 : 1;
     const BwExpr *variable = test->arguments.at[side];
     if (variable->kind != BW_EXPR_VARIABLE || !bw_vars_have(certain, variable->variable))
         return;
@@ -73,7 +74,8 @@ static void add_constants(Join *join, const BwExpr *test, BwVarSet certain) {
     add_parts(join, values);
 }
 
-// The filters that the part lets decide. In `domains` an unbound variable has 0.
+// The share of rows that pass the filters which can be decided once the part is joined. Sets
+// `links` if one equates the part with the rows so far. In `domains` an unbound variable has 0.
 static double filtering(const Join *join, const Part *part, bool *links) {
     const double *domains = join->planner->domains;
     double share = 1;
@@ -125,10 +127,10 @@ static size_t best_next(const Join *join, const Part *order, size_t placed) {
     for (size_t i = placed; i < join->parts.count; i++) {
         bool connected = false;
         const double rows = fanout(join, &order[i], &connected);
-        if (i == placed || connected > best_connected ||
-            (connected == best_connected &&
-             (rows < least ||
-              (rows == least && order[i].estimates->rows < order[best].estimates->rows)))) {
+        const bool is_smaller = order[i].estimates->rows < order[best].estimates->rows;
+        const bool is_cheaper = rows < least || (rows == least && is_smaller);
+        const bool is_better = connected == best_connected ? is_cheaper : connected;
+        if (i == placed || is_better) {
             best = i;
             least = rows;
             best_connected = connected;
@@ -154,7 +156,8 @@ static double order_greedily(const Join *join, Part *order, size_t fixed) {
         order[i] = part;
         bool connected = false;
         const double growth = fanout(join, &part, &connected);
-        cost += rows * BW_MAX(growth, 1.0) + (i ? 0 : part.estimates->rows * !connected);
+        const bool scans_whole = i == 0 && !connected;
+        cost += rows * BW_MAX(growth, 1.0) + (scans_whole ? part.estimates->rows : 0);
         rows = BW_MIN(rows * growth, 1e30);
         BW_EACH (spread, part.estimates->spreads) {
             double *domain = &domains[spread->variable];
@@ -199,6 +202,13 @@ static BwConditions take_decided(Join *join, size_t first, BwVarSet settled) {
     return decided;
 }
 
+// What --explain calls the scan of a pattern with these variables.
+static const char *scan_name(const Join *join, BwVarSet variables) {
+    if (!bw_vars_meet(join->analysis, variables, join->scope->certain))
+        return "scan";
+    return bw_vars_have(variables, join->scope->sorted_by) ? "merge join" : "index join";
+}
+
 static void plan_pattern(Join *join, Part part) {
     BwPlanner *planner = join->planner;
     BwPlanScope *scope = join->scope;
@@ -220,11 +230,7 @@ static void plan_pattern(Join *join, Part part) {
         !subject || how.idle[0] || (bw_vars_have(wanted, object) && !bw_vars_have(wanted, subject));
     how.order = by_object ? BW_BY_OBJECT : BW_BY_SUBJECT;
     bw_plan_batch(planner, scope, part.estimates);
-    const char *word = pattern->path ? "walk"
-                       : !bw_vars_meet(join->analysis, part.estimates->possible, scope->certain)
-                           ? "scan"
-                       : bw_vars_have(part.estimates->possible, scope->sorted_by) ? "merge join"
-                                                                                  : "index join";
+    const char *word = pattern->path ? "walk" : scan_name(join, part.estimates->possible);
     BwStep *step = pattern->path ? bw_path_step(planner->machine, pattern)
                                  : bw_scan_step(planner->machine, pattern, how);
     bw_plan_step(planner, scope, step, part.estimates, bw_label_pattern(planner, word, pattern));
@@ -269,8 +275,9 @@ static bool find_equality(const Join *join, BwVarSet own, const BwExpr *sides[2]
             sides[1] = test->arguments.at[!side];
             const BwVarSet outer = bw_expr_estimates(analysis, sides[0]).variables;
             const BwVarSet inner = bw_expr_estimates(analysis, sides[1]).variables;
-            bool usable = bw_vars_meet(analysis, outer, outer) &&
-                          bw_vars_meet(analysis, inner, own) && bw_vars_in(analysis, inner, own);
+            const bool outer_varies = !bw_vars_in(analysis, outer, analysis->none);
+            bool usable = outer_varies && bw_vars_meet(analysis, inner, own) &&
+                          bw_vars_in(analysis, inner, own);
             BW_EACH (part, join->parts)
                 usable &= bw_vars_shared_in(analysis, outer, part->estimates->possible,
                                             join->scope->certain);

@@ -52,10 +52,8 @@ static void plan_modifier(BwPlanner *planner, BwPlanScope *scope, const BwAlgebr
     const bool limits = node->op == BW_OP_SLICE && planner->optimize;
     BwPlanScope inner = bw_fresh_scope(planner, scope);
     inner.repeats = repeats_below(node);
-    plan_modifier(planner, &inner, child,
-                  (Demand){NULL, limits
-                                     ? node->offset + BW_MIN(node->limit, UINT64_MAX - node->offset)
-                                     : UINT64_MAX});
+    const uint64_t slice_end = node->offset + BW_MIN(node->limit, UINT64_MAX - node->offset);
+    plan_modifier(planner, &inner, child, (Demand){NULL, limits ? slice_end : UINT64_MAX});
     const BwEstimates *estimates = bw_estimates(&planner->analysis, node);
     const BwVarSet arriving = bw_estimates(&planner->analysis, child)->possible;
     const BwVars columns = demand.columns && node->op == BW_OP_ORDER

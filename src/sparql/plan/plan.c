@@ -204,12 +204,11 @@ static BwConditions plan_union(BwPlanner *planner, BwPlanScope *scope, const BwA
     BwConditions early = {0};
     BwConditions late = {0};
     // A copy of an EXISTS in each branch could grow exponentially with nesting.
-    BW_EACH (condition, conditions)
-        BW_APPEND(arena,
-                  *(condition->estimates.has_exists || node->children.count > FEW_BRANCHES
-                        ? &late
-                        : &early),
-                  *condition);
+    BW_EACH (condition, conditions) {
+        const bool waits = condition->estimates.has_exists || node->children.count > FEW_BRANCHES;
+        BwConditions *list = waits ? &late : &early;
+        BW_APPEND(arena, *list, *condition);
+    }
     const bool is_first = scope->at_start;
     BW_VEC(BwPipeline) branches = {0};
     double rows = 0;
@@ -268,9 +267,12 @@ static BwConditions plan_operator(BwPlanner *planner, BwPlanScope *scope, const 
     case BW_OP_MINUS:
     case BW_OP_EXTEND:
         conditions = plan_left(planner, scope, node, conditions);
-        (node->op == BW_OP_EXTEND  ? plan_extend
-         : node->op == BW_OP_MINUS ? plan_minus
-                                   : plan_optional)(planner, scope, node);
+        if (node->op == BW_OP_EXTEND)
+            plan_extend(planner, scope, node);
+        else if (node->op == BW_OP_MINUS)
+            plan_minus(planner, scope, node);
+        else
+            plan_optional(planner, scope, node);
         return conditions;
     case BW_OP_VALUES:
         bw_plan_step(planner, scope, bw_values_step(planner->machine, node),
@@ -279,7 +281,7 @@ static BwConditions plan_operator(BwPlanner *planner, BwPlanScope *scope, const 
         return conditions;
     default:
         if (node->op == BW_OP_PROJECT && !bw_is_modifier(node->children.at[0])) {
-            // What it hides has numbers of its own, so it has nothing to do.
+            // A projection needs no step: the variables that it hides have numbers of their own.
             bw_plan_node(planner, scope, node->children.at[0], conditions);
             return (BwConditions){0};
         }

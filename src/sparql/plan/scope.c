@@ -65,6 +65,7 @@ void bw_plan_owner(BwPlanner *planner, BwPlanScope *scope, BwStep *step, const B
 }
 
 void bw_plan_filters(BwPlanner *planner, BwPlanScope *scope, BwConditions conditions) {
+    // Those with an EXISTS cost more, and come second.
     for (int costly = 0; costly < 2; costly++)
         BW_EACH (condition, conditions) {
             if (condition->estimates.has_exists != costly)

@@ -95,16 +95,22 @@ BwRasqalQuery *bw_rasqal_prepare(BwWorld *world, const BwQuerySource *source, Bw
     return NULL;
 }
 
+static bool cuts_off_first_row(const BwToken *token) {
+    if (bw_token_is(token, "LIMIT"))
+        return bw_str_is(token[1].text, "0");
+    return bw_token_is(token, "OFFSET") && !bw_str_is(token[1].text, "0");
+}
+
 // Aggregates without GROUP BY have one row even when nothing matches, and rasqal leaves it out.
 static bool fill_empty_group(const BwOutline *outline, BwTerm *terms, size_t count) {
     for (const BwToken *token = outline->form; token->kind != BW_TOKEN_END;
          token = token->last + 1) {
-        const bool is_zero = bw_str_is(token[token->kind == BW_TOKEN_WORD].text, "0");
-        if (bw_token_is(token, "GROUP HAVING") || bw_token_is(token, is_zero ? "LIMIT" : "OFFSET"))
+        if (bw_token_is(token, "GROUP HAVING") || cuts_off_first_row(token))
             return false;
     }
     const BwToken *item = outline->form + 1;
-    item += bw_token_is(item, "DISTINCT REDUCED");
+    if (bw_token_is(item, "DISTINCT REDUCED"))
+        item++;
     for (size_t i = 0; i < count; i++, item = item->last + 1) {
         if (!bw_token_is(item, "(") || !bw_token_is(item + 1, BW_AGGREGATES) ||
             !bw_token_is(item[2].last + 1, "AS"))

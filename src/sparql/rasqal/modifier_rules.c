@@ -79,7 +79,7 @@ const char *bw_aggregate_rule(const BwRuleInput *input, const BwToken *token) {
     if (token->clause == BW_IN_ORDER_BY)
         return "ORDER BY an aggregate is missing from rasqal; select it AS ?n and order by ?n";
     const bool distinct = bw_token_is(token + 2, "DISTINCT");
-    // Those that are let through count all the rows, so they agree.
+    // A plain COUNT of what may be unbound is refused. All others count every row, and so agree.
     const bool counts_rows = bw_token_is(token, "COUNT") && !distinct;
     bool projected = false;
     for (const BwToken *other = token->select; other && other->clause == BW_IN_PROJECTION;

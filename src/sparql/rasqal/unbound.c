@@ -78,8 +78,7 @@ static const BwToken *add_values(const Finder *finder, const BwToken *keyword, b
     return table->last;
 }
 
-// The bracket that holds a FILTER's condition, or the arguments of its call.
-static const BwToken *condition_of(const BwToken *filter) {
+const BwToken *bw_filter_condition(const BwToken *filter) {
     if (bw_token_is(filter + 1, "("))
         return filter + 1;
     return bw_token_is(filter + 2, "(") ? filter + 2 : filter;
@@ -88,7 +87,7 @@ static const BwToken *condition_of(const BwToken *filter) {
 static void mark_filters(const Finder *finder, const BwToken *open, const bool *set) {
     for (const BwToken *token = open + 1; token < open->last; token = token->last + 1) {
         if (bw_token_is(token, "FILTER"))
-            mark(finder, condition_of(token), set);
+            mark(finder, bw_filter_condition(token), set);
     }
 }
 
@@ -119,7 +118,7 @@ static const BwToken *add_element(const Finder *finder, const BwToken *token, bo
         return token[1].last;
     }
     if (bw_token_is(token, "FILTER"))
-        return condition_of(token)->last;
+        return bw_filter_condition(token)->last;
     if (bw_token_is(token, "VALUES"))
         return add_values(finder, token, set);
     if (bw_token_is(token, "{"))

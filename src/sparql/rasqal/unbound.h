@@ -16,5 +16,7 @@ bool bw_may_be_unbound(const BwBindings *bindings, const BwToken *first, const B
 
 // The comma or closing bracket after the argument that starts at `token`.
 const BwToken *bw_argument_end(const BwToken *token);
+// The bracket that holds a FILTER's condition, or the arguments of its call.
+const BwToken *bw_filter_condition(const BwToken *filter);
 
 #endif

@@ -76,7 +76,9 @@ static const char *pattern_rule(const BwRuleInput *input, const BwToken *token) 
     if (!bw_token_is(token, "SELECT"))
         return NULL;
     for (const BwToken *open = token->parent; open && open->parent; open = open->parent) {
-        const BwToken *after = open->last + 1 + bw_token_is(open->last + 1, ".");
+        const BwToken *after = open->last + 1;
+        if (bw_token_is(after, "."))
+            after++;
         if (open - 1 != open->parent || after != open->parent->last)
             return "a join with a subselect gives wrong answers in rasqal";
         if (!bw_token_is(open->parent - 1, "{"))
@@ -106,7 +108,7 @@ static const char *filter_rule(const BwRuleInput *input, const BwToken *token) {
     if (!bw_token_is(open - 1, "UNION") && !bw_token_is(open->last + 1, "UNION") &&
         !bw_token_is(open - 2, "GRAPH"))
         return WHY;
-    const BwToken *condition = token + (bw_token_is(token + 1, "(") ? 1 : 2);
+    const BwToken *condition = bw_filter_condition(token);
     for (const BwToken *inner = condition; inner < condition->last; inner++) {
         if (inner->kind == BW_TOKEN_VARIABLE && !group_binds(open, inner))
             return WHY;
