@@ -57,7 +57,7 @@ FAULTS = [
          f"(COUNT(?n) AS ?a) (COUNT(*) AS ?b) {SIZES}"],
     ),
     (
-        "COUNT of what may be unbound",
+        "COUNT over OPTIONAL",
         [f"?s (COUNT(?t) AS ?c) {pattern} GROUP BY ?s" for pattern in (MAYBE, EITHER)],
         [f"?s (SUM(IF(BOUND(?t), 1, 0)) AS ?c) {EITHER} GROUP BY ?s", f"(COUNT(?s) AS ?c) {EITHER}"],
     ),

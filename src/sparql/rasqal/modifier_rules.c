@@ -27,6 +27,14 @@ static bool selects_aggregate(const BwToken *select) {
     return false;
 }
 
+static bool has_aggregate(const BwToken *select) {
+    for (const BwToken *token = select; token->kind != BW_TOKEN_END; token++) {
+        if (token->select == select && bw_token_is_call(token, BW_AGGREGATES))
+            return true;
+    }
+    return false;
+}
+
 static bool is_distinct(const BwToken *select) {
     return select && bw_token_is(select + 1, "DISTINCT REDUCED");
 }
@@ -109,7 +117,8 @@ const char *bw_aggregate_argument_rule(const BwRuleInput *input, const BwToken *
     const BwToken *end = token[1].last;
     const bool may_be_unbound = bw_may_be_unbound(&input->bindings, argument, end);
     if (may_be_unbound && bw_token_is(token, "COUNT"))
-        return "COUNT of what may be unbound gives 1 for 0 in rasqal; use SUM(IF(BOUND(?x), 1, 0))";
+        return "COUNT over OPTIONAL, or of whatever may be unbound, gives 1 for 0 in rasqal; use "
+               "SUM(IF(BOUND(?x), 1, 0))";
     if (may_be_unbound && bw_token_is(token, "SUM AVG GROUP_CONCAT"))
         return "SUM, AVG and GROUP_CONCAT of what may be unbound give wrong answers in rasqal; "
                "use COALESCE";
@@ -128,7 +137,7 @@ const char *bw_group_by_rule(const BwRuleInput *input, const BwToken *token) {
         return "VALUES after aggregates gives wrong answers in rasqal; move it into the pattern";
     if (token->clause != BW_IN_GROUP_BY)
         return NULL;
-    if (bw_token_is(token, "GROUP") && token->select && !selects_aggregate(token->select))
+    if (bw_token_is(token, "GROUP") && token->select && !has_aggregate(token->select))
         return "GROUP BY without an aggregate merges no rows in rasqal; use SELECT DISTINCT";
     if (bw_token_is(token, "("))
         return "GROUP BY an expression gives wrong answers in rasqal; BIND it to a variable and "
