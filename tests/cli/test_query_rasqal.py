@@ -81,7 +81,13 @@ FAULTS = [
         [f"(COUNT(*) AS ?c) {TITLED} VALUES (?s) {{ (:a) (:b) }}"],
         ["(COUNT(*) AS ?c) { VALUES (?s) { (:a) (:b) } ?s :t ?t }"],
     ),
-    ("GROUP BY without an aggregate", ["?p { ?s :by ?p } GROUP BY ?p"], ["DISTINCT ?p { ?s :by ?p }"]),
+    (
+        "GROUP BY without an aggregate",
+        ["?p { ?s :by ?p } GROUP BY ?p", f"?p {{ SELECT ?p ?s {COUNTS} ?s }} GROUP BY ?p",
+         f"?c {{ SELECT {COUNTS} ?s }} GROUP BY ?c ?p ?s"],
+        ["DISTINCT ?p { ?s :by ?p }",
+         f"?p ?c {{ SELECT ?p {COUNTS} ORDER BY ?c }} GROUP BY ?p ?c ORDER BY DESC(?p)"],
+    ),
     (
         "keys of GROUP BY after one that is unbound",
         [f"?s ?l (COUNT(*) AS ?c) {MAYBE} GROUP BY ?l ?s"],

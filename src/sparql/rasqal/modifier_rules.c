@@ -131,13 +131,50 @@ const char *bw_aggregate_argument_rule(const BwRuleInput *input, const BwToken *
     return NULL;
 }
 
+static bool groups_by(const BwToken *select, const BwToken *variable) {
+    for (const BwToken *key = find_clause(select, BW_IN_GROUP_BY);
+         key && key->clause == BW_IN_GROUP_BY; key++) {
+        if (bw_token_same(key, variable))
+            return true;
+    }
+    return false;
+}
+
+// The subselect that is the whole pattern of a SELECT, or NULL.
+static const BwToken *subselect_of(const BwToken *select) {
+    const BwToken *token = find_clause(select, BW_IN_PATTERN);
+    while (bw_token_is(token, "WHERE {"))
+        token++;
+    return bw_token_is(token, "SELECT") ? token : NULL;
+}
+
+static bool selects(const BwToken *select, const BwToken *variable) {
+    for (const BwToken *item = select; item->clause == BW_IN_PROJECTION; item = item->last + 1) {
+        if (bw_token_same(item, variable))
+            return true;
+    }
+    return false;
+}
+
+// Whether each group is one row, because the keys include all those of a subselect.
+static bool has_nothing_to_merge(const BwToken *select) {
+    const BwToken *inner = subselect_of(select);
+    const BwToken *group = find_clause(inner, BW_IN_GROUP_BY);
+    for (const BwToken *key = group; key && key->clause == BW_IN_GROUP_BY; key++) {
+        if (is_key(key, BW_IN_GROUP_BY) && !(selects(inner, key) && groups_by(select, key)))
+            return false;
+    }
+    return group != NULL;
+}
+
 const char *bw_group_by_rule(const BwRuleInput *input, const BwToken *token) {
     if (bw_token_is(token, "VALUES") && is_in_level(token->select, token) &&
         selects_aggregate(token->select))
         return "VALUES after aggregates gives wrong answers in rasqal; move it into the pattern";
     if (token->clause != BW_IN_GROUP_BY)
         return NULL;
-    if (bw_token_is(token, "GROUP") && token->select && !has_aggregate(token->select))
+    if (bw_token_is(token, "GROUP") && token->select && !has_aggregate(token->select) &&
+        !has_nothing_to_merge(token->select))
         return "GROUP BY without an aggregate merges no rows in rasqal; use SELECT DISTINCT";
     if (bw_token_is(token, "("))
         return "GROUP BY an expression gives wrong answers in rasqal; BIND it to a variable and "
@@ -146,15 +183,6 @@ const char *bw_group_by_rule(const BwRuleInput *input, const BwToken *token) {
         return "rasqal ignores the keys of GROUP BY after one that is unbound; put this one last, "
                "or BIND it with COALESCE";
     return NULL;
-}
-
-static bool groups_by(const BwToken *select, const BwToken *variable) {
-    for (const BwToken *key = find_clause(select, BW_IN_GROUP_BY);
-         key && key->clause == BW_IN_GROUP_BY; key++) {
-        if (bw_token_same(key, variable))
-            return true;
-    }
-    return false;
 }
 
 // rasqal would show the value of an arbitrary row.
@@ -198,7 +226,7 @@ const char *bw_group_key_rule(const BwRuleInput *input, const BwToken *token) {
     const bool computes = token->in_expression &&
                           (token->clause == BW_IN_PROJECTION || token->clause == BW_IN_HAVING);
     if (token->kind != BW_TOKEN_VARIABLE || !(sorts || computes) || is_in_aggregate(token) ||
-        !groups_by(token->select, token))
+        !groups_by(token->select, token) || !has_aggregate(token->select))
         return NULL;
     if (sorts && !token->in_expression && follows_group_order(token))
         return NULL;
@@ -233,14 +261,6 @@ const char *bw_order_by_rule(const BwRuleInput *input, const BwToken *token) {
     return NULL;
 }
 
-// The subselect that is the whole pattern of a SELECT, or NULL.
-static const BwToken *subselect_of(const BwToken *select) {
-    const BwToken *token = find_clause(select, BW_IN_PATTERN);
-    while (bw_token_is(token, "WHERE {"))
-        token++;
-    return bw_token_is(token, "SELECT") ? token : NULL;
-}
-
 // Only grouping gives rasqal's variables the values of a row that a subselect has held back.
 const char *bw_subselect_rule(const BwRuleInput *input, const BwToken *token) {
     (void)input;
@@ -250,7 +270,8 @@ const char *bw_subselect_rule(const BwRuleInput *input, const BwToken *token) {
         return "SELECT * of a subselect shows its hidden variables in rasqal; name the columns";
     const bool is_read = token->clause == BW_IN_ORDER_BY ||
                          (token->clause == BW_IN_PROJECTION && token->in_expression);
-    if (token->kind != BW_TOKEN_VARIABLE || !is_read || selects_aggregate(token->select))
+    if (token->kind != BW_TOKEN_VARIABLE || !is_read || selects_aggregate(token->select) ||
+        find_clause(token->select, BW_IN_GROUP_BY))
         return NULL;
     for (const BwToken *inner = subselect_of(token->select); inner; inner = subselect_of(inner)) {
         if (find_clause(inner, BW_IN_ORDER_BY) || find_clause(inner, BW_IN_GROUP_BY))
