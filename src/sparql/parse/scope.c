@@ -81,7 +81,7 @@ void bw_names_selected(const BwToken *select, BwInterner *names) {
     const BwToken *token = select + 1 + bw_token_is(select + 1, "DISTINCT REDUCED");
     if (!bw_token_is(token, "*")) {
         for (; token->kind == BW_TOKEN_VARIABLE || bw_token_is(token, "("); token = token->last + 1)
-            add_name(bw_item_name(token), names);
+            add_name(bw_selected_variable(token), names);
         return;
     }
     const BwToken *end = token;

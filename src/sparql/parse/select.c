@@ -129,7 +129,7 @@ static BwVars all_variables(BwParser *parser, const BwToken *keyword) {
 }
 
 static void parse_item(BwParser *parser, Level *level, BwInterner *selected) {
-    const BwToken *name = bw_item_name(parser->at);
+    const BwToken *name = bw_selected_variable(parser->at);
     const bool is_repeated = bw_interner_find(selected, name->value);
     const BwExpr *value = NULL;
     BwVar column = 0;

@@ -63,7 +63,7 @@ static inline bool bw_token_is_iri(const BwToken *token, const char *iri) {
     return token->kind == BW_TOKEN_IRI && bw_str_is(token->value, iri);
 }
 // The variable that an item of SELECT gives: itself, or the one before its closing bracket.
-static inline const BwToken *bw_item_name(const BwToken *item) {
+static inline const BwToken *bw_selected_variable(const BwToken *item) {
     return item->last == item ? item : item->last - 1;
 }
 static inline bool bw_token_same(const BwToken *a, const BwToken *b) {

@@ -146,7 +146,7 @@ static bool *bound_by_query(const Finder *finder, const BwToken *form, const BwT
             continue;
         if (bw_token_is(token, "*"))
             add_all(finder, selected, set);
-        const BwToken *name = bw_item_name(token);
+        const BwToken *name = bw_selected_variable(token);
         if (set[bw_interner_find(&finder->names, name->value)])
             add(finder, selected, name);
     }
