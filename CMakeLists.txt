@@ -95,10 +95,8 @@ add_library(bibweave::bibweave ALIAS bibweave_library)
 target_link_libraries(bibweave_library PRIVATE bibweave_core)
 target_include_directories(bibweave_library INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src/api>")
-# It is never unloaded, since jansson keeps the allocator that json_ahead.c gives it.
 set(exports "${PROJECT_SOURCE_DIR}/src/api/exports.map")
-target_link_options(bibweave_library PRIVATE "LINKER:--version-script=${exports}"
-  "LINKER:-z,nodelete")
+target_link_options(bibweave_library PRIVATE "LINKER:--version-script=${exports}")
 set_target_properties(bibweave_library PROPERTIES OUTPUT_NAME bibweave EXPORT_NAME bibweave
   VERSION ${PROJECT_VERSION} SOVERSION 0 LINK_DEPENDS "${exports}")
 

@@ -98,7 +98,6 @@ bool bw_read_formats(BwReading *reading, const BwFormat *only) {
                                    .origin = BW_FROM_BIBTEX,
                                    .field[BW_NOTE_TEXT] = bw_buffer_text(&reading->preamble),
                                    .place = reading->preamble_place});
-    bw_json_ahead_free(reading->ahead);
     free(reading->preamble.data);
     bw_arena_free(&reading->arena);
     return reading->recognised || !has_text;

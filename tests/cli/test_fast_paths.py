@@ -1,4 +1,4 @@
-"""What is there only for speed changes nothing: plain lines, JSON read ahead, and a second core."""
+"""What is there only for speed changes nothing: plain lines and a second core."""
 
 import json
 import os
@@ -51,7 +51,7 @@ def work(number, **more):
 
 
 def works():
-    """Megabytes of records, as texts, with what looking ahead must get past."""
+    """Megabytes of records, as texts, among them broken, wrapped and large ones."""
     texts = [json.dumps(work(number)) for number in range(3000)]
     texts[700] = texts[700].replace('"member": "1"', '"member": nothing')
     texts[701] = texts[701].replace("Work 701", "Work \\ud83d 701")

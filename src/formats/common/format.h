@@ -3,7 +3,6 @@
 #define BW_FORMATS_COMMON_FORMAT_H
 
 #include "formats/bibtex/syntax.h"
-#include "formats/common/json_ahead.h"
 #include "formats/common/json_write.h"
 #include "rdf/read/reader.h"
 #include "record/record.h"
@@ -23,8 +22,6 @@ typedef struct {
     BwPlace preamble_place;
     size_t macro_allowance; // the bytes that macros may still add to this file
     size_t recognised;      // entries and values that some format took for its own
-    BwJsonAhead *ahead;
-    size_t json_in_step; // bytes of JSON records since `ahead` last guessed wrong
 } BwReading;
 
 // Finishes the record, passes it on and clears the arena.

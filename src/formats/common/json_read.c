@@ -2,8 +2,6 @@
 
 #include "base/limits.h"
 
-enum { AHEAD_BYTES = BW_WINDOW_BYTES(1 << 19, 2000) };
-
 typedef struct {
     BwReading *reading;
     BwInput *input;
@@ -143,15 +141,25 @@ static size_t next_offset(BwInput *input, size_t offset, char also) {
     return offset;
 }
 
-static void read_record(Reader *reader, json_t *object, BwPlace place) {
-    if (reader->context && json_is_object(object)) {
-        json_t *contexts = bw_must(json_array());
-        BW_JSON_EACH (outer, reader->context)
-            json_array_append(contexts, (json_t *)outer);
-        BW_JSON_EACH (own, json_object_get(object, "@context"))
-            json_array_append(contexts, (json_t *)own);
-        json_object_set_new(object, "@context", contexts);
+static void append_contexts(json_t *contexts, const json_t *more) {
+    BW_JSON_EACH (context, more) {
+        if (json_array_append(contexts, (json_t *)context))
+            bw_must(NULL);
     }
+}
+
+// Puts the context of the enclosing @graph before the node's own.
+static void inherit_context(json_t *node, const json_t *outer) {
+    json_t *contexts = bw_must(json_array());
+    append_contexts(contexts, outer);
+    append_contexts(contexts, json_object_get(node, "@context"));
+    if (json_object_set_new(node, "@context", contexts))
+        bw_must(NULL);
+}
+
+static void read_record(Reader *reader, json_t *object, BwPlace place) {
+    if (reader->context && json_is_object(object))
+        inherit_context(object, reader->context);
     for (const BwFormat *const *row = BW_FORMATS; *row && json_is_object(object); row++) {
         if (!(*row)->claims || (reader->only ? *row != reader->only : !(*row)->claims(object)))
             continue;
@@ -184,85 +192,58 @@ static void mend_surrogates(char *at, const char *end) {
     }
 }
 
-static json_t *parse(const char *text, size_t size, json_error_t *error) {
-    json_t *value = json_loadb(text, size, BW_JSON_FLAGS, error);
+static json_t *parse(BwStr text, json_error_t *error) {
+    const size_t flags = JSON_DECODE_ANY | JSON_ALLOW_NUL;
+    json_t *value = bw_json_parse(text, flags, error);
     if (value)
         return value;
-    mend_surrogates((char *)text, text + size);
-    return json_loadb(text, size, BW_JSON_FLAGS, error);
+    mend_surrogates((char *)text.data, text.data + text.size);
+    return bw_json_parse(text, flags, error);
 }
 
-// Hands on the whole objects that stand in a row at the window's start.
-static void look_ahead(BwJsonAhead *ahead, BwInput *input) {
-    bw_input_want(input, AHEAD_BYTES);
-    const char *at = input->window.data;
-    const char *end = at + BW_MIN(input->window.size, (size_t)AHEAD_BYTES);
-    BW_VEC(BwStr) objects = {0};
-    for (size_t size = 0;
-         at < end && *at == '{' && scan_value(bw_span(at, end), &size) == SCAN_WHOLE;) {
-        BW_PUSH(objects, (BwStr){at, size});
-        at += size + strspn(at + size, ", \t\r\n");
+static void report_skipped(const Reader *reader, const char *cause, size_t offset) {
+    const BwInput *input = reader->input;
+    const BwPlace at = bw_input_place(input, input->window.data + offset);
+    bw_report(reader->reading->diag, BW_SKIPPED, input->place, "json-syntax",
+              "skipped this JSON record: %s (line %u, column %u)", cause, at.line, at.column);
+    reader->reading->recognised++;
+}
+
+static void read_whole(Reader *reader, BwStr text) {
+    const char *excess = bw_json_excess(text);
+    json_error_t error = {0};
+    json_t *value = excess ? NULL : parse(text, &error);
+    if (value)
+        read_record(reader, value, reader->input->place);
+    else
+        report_skipped(reader, bw_either(excess, error.text),
+                       BW_MIN((size_t)BW_MAX(error.position - 1, 0), text.size));
+    json_decref(value);
+    bw_input_consume(reader->input, BW_MAX(text.size, (size_t)1));
+}
+
+// `text` is all that the scan passed without finding the value's end.
+static void skip_unfinished(Reader *reader, BwStr text, Scan scan) {
+    report_skipped(reader, bw_either(bw_json_excess(text), "it is cut short"), text.size);
+    // In JSON Lines a line that lost its end may have swallowed the good ones after it.
+    const char *next = bw_is_space(text.data[1]) ? NULL : bw_str_find(text, "\n{\"");
+    if (!next && scan == SCAN_SHORT && text.size > BW_MAX_RECORD_BYTES) {
+        reader->lost = !drop_value(reader->input);
+        return;
     }
-    bw_json_ahead_fill(ahead, bw_span(input->window.data, at), objects.at, objects.count);
-    free(objects.at);
-}
-
-// Looking ahead begins once as much has been read as it could waste, and so again after a wrong
-// guess. The value is borrowed.
-static json_t *take_parsed(BwReading *reading, size_t *size) {
-    if (reading->json_in_step < AHEAD_BYTES)
-        return NULL;
-    if (!reading->ahead)
-        reading->ahead = bw_json_ahead_new();
-    if (!reading->ahead)
-        return NULL;
-    if (!bw_json_ahead_left(reading->ahead))
-        look_ahead(reading->ahead, reading->input);
-    json_t *value = NULL;
-    *size = bw_json_ahead_take(reading->ahead, reading->input->window, &value);
-    if (!*size)
-        reading->json_in_step = 0;
-    return value;
+    const size_t size = next ? (size_t)(next - text.data) : text.size;
+    reader->lost = scan == SCAN_SHORT;
+    bw_input_consume(reader->input, BW_MAX(size, (size_t)1));
 }
 
 static void read_leaf(Reader *reader) {
-    BwInput *input = reader->input;
     size_t size = 0;
-    // A record under a context is changed, which a borrowed one must not be.
-    json_t *borrowed = reader->context ? NULL : take_parsed(reader->reading, &size);
-    const Scan scan = borrowed ? SCAN_WHOLE : scan_at(input, 0, &size);
-    const char *excess = bw_json_excess((BwStr){input->window.data, size});
-    bool is_endless = scan == SCAN_SHORT && size > BW_MAX_RECORD_BYTES;
-    json_error_t error = {0};
-    json_t *value = borrowed || excess || scan != SCAN_WHOLE
-                        ? borrowed
-                        : parse(input->window.data, size, &error);
-    reader->reading->json_in_step += size;
-    if (value)
-        read_record(reader, value, input->place);
-    else {
-        const BwPlace at = bw_input_place(
-            input,
-            input->window.data +
-                (scan == SCAN_WHOLE ? BW_MIN((size_t)BW_MAX(error.position - 1, 0), size) : size));
-        bw_report(reader->reading->diag, BW_SKIPPED, input->place, "json-syntax",
-                  "skipped this JSON record: %s (line %u, column %u)",
-                  bw_either(excess, scan == SCAN_WHOLE ? error.text : "it is cut short"), at.line,
-                  at.column);
-        reader->reading->recognised++;
-        // In JSON Lines a line that lost its end may have swallowed the good ones after it.
-        const char *next = scan != SCAN_WHOLE && !bw_is_space(input->window.data[1])
-                               ? bw_str_find((BwStr){input->window.data, size}, "\n{\"")
-                               : NULL;
-        if (next)
-            size = (size_t)(next - input->window.data);
-        is_endless = is_endless && !next;
-    }
-    if (!borrowed)
-        json_decref(value);
-    reader->lost = is_endless ? !drop_value(input) : scan == SCAN_SHORT;
-    if (!is_endless)
-        bw_input_consume(input, BW_MAX(size, (size_t)1));
+    const Scan scan = scan_at(reader->input, 0, &size);
+    const BwStr text = {reader->input->window.data, size};
+    if (scan == SCAN_WHOLE)
+        read_whole(reader, text);
+    else
+        skip_unfinished(reader, text, scan);
 }
 
 static void read_value(Reader *reader, unsigned depth);
@@ -325,8 +306,8 @@ static bool find_payload(Reader *reader, size_t *offset, bool may_be_record) {
             context = (BwEntry){*offset, size};
     }
     if (context.value)
-        reader->context =
-            json_loadb(input->window.data + context.key, context.value, JSON_DECODE_ANY, NULL);
+        reader->context = bw_json_parse((BwStr){input->window.data + context.key, context.value},
+                                        JSON_DECODE_ANY, NULL);
     return !context.value || reader->context;
 }
 

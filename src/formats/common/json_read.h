@@ -6,6 +6,8 @@
 
 bool bw_json_sniff(BwStr text);
 void bw_json_read(BwReading *reading, const BwFormat *only); // one top-level value
+// json_loadb, except that a lack of memory ends the process. The caller releases the value.
+json_t *bw_json_parse(BwStr text, size_t flags, json_error_t *error);
 // Why a record is too large to be parsed, or NULL.
 const char *bw_json_excess(BwStr text);
 

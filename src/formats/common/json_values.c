@@ -2,6 +2,15 @@
 
 #include "text/markup.h"
 
+#include <errno.h>
+
+json_t *bw_json_parse(BwStr text, size_t flags, json_error_t *error) {
+    errno = 0;
+    json_t *value = json_loadb(text.data, text.size, flags, error);
+    // jansson reports a failed allocation as a fault of the text.
+    return !value && errno == ENOMEM ? bw_must(NULL) : value;
+}
+
 json_t *bw_json_item(const json_t *list, size_t index) {
     if (json_is_array(list))
         return json_array_get(list, index);

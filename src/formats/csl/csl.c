@@ -81,8 +81,9 @@ static const char *field_text(BwWriting *writing, BwField field) {
 
 static void write_extras(BwWriting *writing) {
     BW_EACH (extra, writing->record->extras) {
-        json_t *value =
-            bw_starts(extra->name, "csl:") ? json_loads(extra->value, JSON_DECODE_ANY, NULL) : NULL;
+        json_t *value = bw_starts(extra->name, "csl:")
+                            ? bw_json_parse(bw_str(extra->value), JSON_DECODE_ANY, NULL)
+                            : NULL;
         if (value)
             bw_put(bw_json_raw(&writing->json, extra->name + 4), extra->value);
         json_decref(value);

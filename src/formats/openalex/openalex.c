@@ -134,12 +134,17 @@ static void read_author(BwReading *reading, const json_t *item, BwRecord *record
     bw_record_add_name(arena, record, &name);
 }
 
+static void put_named(json_t *map, const char *name, const json_t *value) {
+    if (name && json_object_set_nocheck(map, name, (json_t *)value))
+        bw_must(NULL);
+}
+
 // Awards, which older replies call grants, name their funder; only the list of funders has its ROR.
 static void read_funding(BwArena *arena, const json_t *object, BwRecord *record) {
     json_t *funders = bw_must(json_object());
     json_t *awarded = bw_must(json_object());
     BW_JSON_EACH (item, bw_json_at(object, "funders"))
-        json_object_set(funders, bw_json_plain(arena, item, "display_name"), (json_t *)item);
+        put_named(funders, bw_json_plain(arena, item, "display_name"), item);
     const json_t *awards = bw_json_at(object, "awards");
     BW_JSON_EACH (item, bw_json_item(awards, 0) ? awards : bw_json_at(object, "grants")) {
         const char *name = bw_json_plain(arena, item, "funder_display_name");
@@ -150,7 +155,7 @@ static void read_funding(BwArena *arena, const json_t *object, BwRecord *record)
                                        bw_json_plain(arena, item, "award_id"))};
         funding.funder.name = name;
         BW_APPEND(arena, record->funding, funding);
-        json_object_set(awarded, name, json_true());
+        put_named(awarded, name, json_true());
     }
     BW_JSON_EACH (item, bw_json_at(object, "funders")) {
         const BwOrganization funder = organization(arena, item);

@@ -49,12 +49,12 @@ static json_t *parse_script(BwStr script, json_error_t *error) {
     BwBuffer json = {0};
     for (size_t i = 0; i < text.size; i++)
         bw_put_char(&json, (char)(bw_is_space(text.data[i]) ? ' ' : text.data[i]));
-    json_t *value = json_loadb(bw_buffer_text(&json), json.size,
-                               JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL, error);
+    json_t *value =
+        bw_json_parse(bw_buffer_str(&json), JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL, error);
     const char *after = json.data + (value ? (size_t)error->position : json.size);
     if (strchr(after, '{')) {
         json_decref(value);
-        value = json_loadb(json.data, json.size, JSON_ALLOW_NUL, error);
+        value = bw_json_parse(bw_buffer_str(&json), JSON_ALLOW_NUL, error);
     }
     free(json.data);
     return value;

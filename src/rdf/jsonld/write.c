@@ -15,6 +15,12 @@ typedef struct {
     bool any;
 } JsonLd;
 
+// These calls of jansson's fail only for lack of memory, their own or that of a NULL argument.
+static void must_succeed(int status) {
+    if (status)
+        bw_must(NULL);
+}
+
 static json_t *json_of(BwStr text) {
     return bw_must(json_stringn_nocheck(text.data, text.size));
 }
@@ -72,11 +78,12 @@ static json_t *value_of(BwRdfWriter *writer, const raptor_term *node) {
 static void add_value(json_t *node, const char *key, json_t *value, bool always_array) {
     json_t *values = json_object_get(node, key);
     if (json_is_array(values))
-        json_array_append_new(values, value);
+        must_succeed(json_array_append_new(values, value));
     else if (values)
-        json_object_set_new_nocheck(node, key, json_pack("[O,o]", values, value));
+        must_succeed(json_object_set_new_nocheck(node, key, json_pack("[O,o]", values, value)));
     else
-        json_object_set_new_nocheck(node, key, always_array ? json_pack("[o]", value) : value);
+        must_succeed(
+            json_object_set_new_nocheck(node, key, always_array ? json_pack("[o]", value) : value));
 }
 
 static int put_indented(const char *text, size_t size, void *context) {
@@ -92,7 +99,7 @@ static void write_node(BwRdfWriter *writer) {
                        ? json_pack("{s:o,s:[o]}", "@id", state->graph, "@graph", state->node[0])
                        : state->node[0];
     bw_put(&writer->output->buffer, state->any ? ",\n    " : "\n    ");
-    json_dump_callback(node, put_indented, &writer->output->buffer, JSON_INDENT(2));
+    must_succeed(json_dump_callback(node, put_indented, &writer->output->buffer, JSON_INDENT(2)));
     json_decref(node);
     state->any = true;
     state->depth = 0;
@@ -110,7 +117,7 @@ static void add(BwRdfWriter *writer, const raptor_statement *statement, BwNestin
             write_node(writer);
     }
     if (!state->depth) {
-        state->node[state->depth++] = json_pack("{s:O}", "@id", subject);
+        state->node[state->depth++] = bw_must(json_pack("{s:O}", "@id", subject));
         state->graph = json_incref(graph);
     }
     json_decref(subject);
