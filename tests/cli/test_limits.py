@@ -5,7 +5,7 @@ import json
 import re
 
 import large_papers as large
-from capped import run_capped
+from capped import IS_SANITIZED, run_capped
 from support import TestCase
 
 SCHEMA = "https://schema.org/"
@@ -188,6 +188,17 @@ class Limits(TestCase):
             self.assertIn("out of memory", result.stderr)
             self.assertEqual(list(path.parent.iterdir()), [path])
             self.assertEqual(path.read_text(), "earlier")
+
+    def test_running_out_of_memory_inside_jansson(self):
+        if IS_SANITIZED:
+            self.skipTest("a sanitizer's cap on memory does not fail small allocations")
+        long_string = self.packed('{"id": "a", "title": "', megabytes(30), '"}')
+        many_values = self.write("many.json", '{"id": "a", "title": "b", "c": [' + '"d",' * 2_000_000 + "0]}")
+        for source in long_string, many_values:
+            for cap in 110, 130, 150:
+                result = run_capped("convert", source, "-t", "csl", megabytes=cap)
+                self.assertEqual(result.returncode, 1, result.stderr)
+                self.assertIn("out of memory", result.stderr)
 
 
 class LargePapers(TestCase):
