@@ -1,5 +1,7 @@
 #include "rdf/world.h"
 
+#include <pthread.h>
+
 static void pass_log(const BwWorld *world, bool is_error, const raptor_locator *locator,
                      const char *text) {
     if (world->log)
@@ -45,14 +47,46 @@ static raptor_uri *new_uri(const BwWorld *world, BwStr iri) {
                                                       (const unsigned char *)iri.data, iri.size));
 }
 
+// Freeing a raptor world calls xmlCleanupParser, which frees what the host's own XML parsers are
+// using. So none is freed: each waits here for the next BwWorld.
+static struct {
+    pthread_mutex_t lock;
+    BW_VEC(raptor_world *) worlds;
+} idle = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+// librdf and rasqal borrow this world, and make no other.
+static raptor_world *open_raptor(void) {
+    raptor_world *raptor = bw_must(raptor_new_world());
+    // Interning doubles the cost of a node, and is not safe across threads.
+    raptor_world_set_flag(raptor, RAPTOR_WORLD_FLAG_URI_INTERNING, 0);
+    raptor_world_set_flag(raptor, RAPTOR_WORLD_FLAG_WWW_SKIP_INIT_FINISH, 1);
+    // With these, raptor would replace the host's error handlers for libxml2.
+    raptor_world_set_flag(raptor, RAPTOR_WORLD_FLAG_LIBXML_GENERIC_ERROR_SAVE, 0);
+    raptor_world_set_flag(raptor, RAPTOR_WORLD_FLAG_LIBXML_STRUCTURED_ERROR_SAVE, 0);
+    raptor_world_open(raptor);
+    return raptor;
+}
+
+static raptor_world *take_raptor(void) {
+    pthread_mutex_lock(&idle.lock);
+    if (!idle.worlds.count)
+        BW_PUSH(idle.worlds, open_raptor());
+    raptor_world *raptor = BW_LAST(idle.worlds);
+    idle.worlds.count--;
+    pthread_mutex_unlock(&idle.lock);
+    return raptor;
+}
+
+static void give_back_raptor(raptor_world *raptor) {
+    pthread_mutex_lock(&idle.lock);
+    BW_PUSH(idle.worlds, raptor);
+    pthread_mutex_unlock(&idle.lock);
+}
+
 BwWorld *bw_world_new(void) {
     BwWorld *world = bw_alloc(1, sizeof *world);
-    world->raptor = bw_must(raptor_new_world());
-    // Interning doubles the cost of a node, and is not safe across threads.
-    raptor_world_set_flag(world->raptor, RAPTOR_WORLD_FLAG_URI_INTERNING, 0);
-    raptor_world_set_flag(world->raptor, RAPTOR_WORLD_FLAG_WWW_SKIP_INIT_FINISH, 1);
+    world->raptor = take_raptor();
     install_handlers(world);
-    raptor_world_open(world->raptor);
     BwBuffer iri = {0};
     for (size_t id = 1; id < BW_TERM_COUNT; id++) {
         iri.size = 0;
@@ -83,7 +117,7 @@ void bw_world_free(BwWorld *world) {
         librdf_free_world(world->redland);
     for (size_t id = 1; id < BW_TERM_COUNT; id++)
         raptor_free_uri(world->terms[id].value.uri);
-    raptor_free_world(world->raptor);
+    give_back_raptor(world->raptor);
     free(world);
 }
 

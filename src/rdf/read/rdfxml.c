@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 
+#include <libxml/globals.h>
 #include <libxml/parser.h>
 
 // libxml2 sets no limit to how often one entity is used.
@@ -128,25 +129,57 @@ static size_t shallow_size(Depth *depth, BwStr text) {
     return text.size;
 }
 
+static void on_xml_error(void *context, const xmlError *error) {
+    BwRaptorRun *run = context;
+    if (error->level < XML_ERR_ERROR || run->error[0])
+        return;
+    const BwStr text = bw_str_trim(bw_str(error->message));
+    (void)snprintf(run->error, sizeof run->error, "XML parser error: %.*s", (int)text.size,
+                   text.data);
+}
+
+static void drop_xml_message(void *context, const char *format, ...) {
+    (void)context;
+    (void)format;
+}
+
+// raptor's parser has no structured handler, so libxml2 would tell its errors to the thread's.
+// Ours stand in for this one call, during which the statements are held and no sink runs.
+static bool feed(BwRaptorRun *run, BwStr text, bool last) {
+    const xmlGenericErrorFunc generic = xmlGenericError;
+    void *const generic_context = xmlGenericErrorContext;
+    const xmlStructuredErrorFunc structured = xmlStructuredError;
+    void *const structured_context = xmlStructuredErrorContext;
+    xmlSetGenericErrorFunc(NULL, drop_xml_message);
+    // Before libxml2 2.12, the error is not const.
+    xmlSetStructuredErrorFunc(run, (xmlStructuredErrorFunc)on_xml_error);
+    const bool ok = bw_raptor_run_feed(run, text, last);
+    xmlSetStructuredErrorFunc(structured_context, structured);
+    xmlSetGenericErrorFunc(generic_context, generic);
+    bw_raptor_run_release(run, true);
+    return ok;
+}
+
 void bw_read_rdfxml(BwRdfReader *reader, BwInput *input) {
     if (!bw_prepare_xml(input, reader->diag))
         return;
     BwRaptorRun run;
     bw_raptor_run_open(&run, reader, "rdfxml");
+    run.holds = true;
     run.first_line = input->place.line;
     bool ok = true;
     Depth depth = {0};
     const char *excess = NULL;
     do {
         const size_t size = shallow_size(&depth, input->window);
-        ok = bw_raptor_run_feed(&run, (BwStr){input->window.data, size}, false);
+        ok = feed(&run, (BwStr){input->window.data, size}, false);
         bw_input_consume(input, size);
         if (depth.depth > MOST_DEPTH)
             excess = "its elements are nested deeper than the limit of 2,000";
         else if (run.unanswered > BW_MAX_RECORD_BYTES)
             excess = "a statement is longer than the limit of 64 MB";
     } while (!excess && bw_input_grow(input));
-    const bool is_whole = ok && bw_raptor_run_feed(&run, BW_STR(""), true);
+    const bool is_whole = ok && feed(&run, BW_STR(""), true);
     if (ok && excess)
         bw_report(reader->diag, BW_SKIPPED, input->place, "limit",
                   "skipped the rest of the file: %s", excess);
