@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "formats/common/json_read.h"
 #include "record/ids.h"
+#include "text/colours.h"
 
 enum { LOOKAHEAD = BW_WINDOW_BYTES(1 << 15, 400) };
 
@@ -60,13 +61,16 @@ static void skip_stray_line(BwReading *reading, const BwFormat *only) {
 }
 
 // For a file whose content told nothing: RDF can be terser than any sniffing allows for.
-static const BwFormat *hinted_format(const BwReading *reading) {
-    const BwFormat *format = bw_format_of_path(reading->input->place.file);
-    return format && format->read && format->writes_graph &&
-                   !bw_ends(reading->input->place.file, ".xml") &&
-                   bw_is_one_of(reading->input->window.data[0], "<[(_:@\"")
-               ? format
-               : NULL;
+static const BwFormat *hinted_format(const BwInput *input) {
+    const BwFormat *format = bw_format_of_path(input->place.file);
+    const bool names_rdf =
+        format && format->read && format->writes_graph && !bw_ends(input->place.file, ".xml");
+    return names_rdf && bw_is_one_of(input->window.data[0], "<[(_:@\"") ? format : NULL;
+}
+
+// Whether the line at the start of `text` has an ESC that is in no literal and no comment.
+static bool has_bare_escape(const char *text) {
+    return *text != '#' && text[strcspn(text, "\x1B\"'\n")] == '\x1B';
 }
 
 bool bw_read_formats(BwReading *reading, const BwFormat *only) {
@@ -75,22 +79,31 @@ bool bw_read_formats(BwReading *reading, const BwFormat *only) {
     reading->macro_allowance = BW_MAX_ADDED_BYTES;
     for (bw_input_skip_space(input); input->window.size; bw_input_skip_space(input)) {
         bw_input_want(input, LOOKAHEAD);
-        if ((!only || only->claims) && bw_json_sniff(input->window)) {
-            has_text = true;
-            bw_json_read(reading, only);
+        const bool is_json = (!only || only->claims) && bw_json_sniff(input->window);
+        const BwFormat *format = NULL;
+        if (!is_json)
+            format = only && only->whole_file ? only : sniff(reading, only);
+        if (!is_json && !format && !only && !has_text)
+            format = hinted_format(input);
+        // Colour codes stay for as long as they may be part of an RDF literal.
+        const bool rules_out_literals = is_json || (format && !format->has_raw_literals);
+        if (!reading->strips_colours &&
+            (rules_out_literals || has_bare_escape(input->window.data))) {
+            reading->strips_colours = true;
+            bw_strip_colours(input, reading->diag);
             continue;
         }
-        const BwFormat *format = only && only->whole_file ? only : sniff(reading, only);
-        if (!format && !only && !has_text)
-            format = hinted_format(reading);
         has_text = has_text || input->window.data[0] != '#';
-        if (!format)
+        if (is_json)
+            bw_json_read(reading, only);
+        else if (!format)
             skip_stray_line(reading, only);
-        else
+        else {
             format->read(reading);
-        reading->recognised += format != NULL;
-        if (format && format->whole_file)
-            break;
+            reading->recognised++;
+            if (format->whole_file)
+                break;
+        }
     }
     if (reading->preamble.size)
         bw_reading_add(reading,

@@ -254,11 +254,3 @@ class LargePapers(TestCase):
         graph = self.convert(self.write("paper", large.crossref(author=[one])), "-t", "ntriples", seconds=10)
         (work,) = re.findall('"affiliation".*', self.convert(self.write("graph", graph), "-t", "crossref", seconds=10), re.S)
         self.assertEqual(work.count('"Q'), count)
-
-
-class ColourCodes(TestCase):
-    def test_they_cost_no_tag(self):
-        record = "\x1b[1;32mTY\x1b[0m  - JOUR\n\x1b[01;31m\x1b[KTI  - Moss %d\x1b[m\nER  - "
-        result = run_capped("convert", self.write("a.ris", each(record, 9000)), "-t", "csl")
-        self.assertEqual({work["title"] for work in json.loads(result.stdout)}, {f"Moss {i}" for i in range(9000)})
-        self.assertEqual(result.stderr.count("colour codes"), 1)

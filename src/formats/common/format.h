@@ -22,6 +22,7 @@ typedef struct {
     BwPlace preamble_place;
     size_t macro_allowance; // the bytes that macros may still add to this file
     size_t recognised;      // entries and values that some format took for its own
+    bool strips_colours;
 } BwReading;
 
 // Finishes the record, passes it on and clears the arena.
@@ -84,6 +85,7 @@ typedef struct {
     bool (*sniff)(BwStr text);
     void (*read)(BwReading *reading);
     bool whole_file;
+    bool has_raw_literals; // an ESC between its quotes is data, and no terminal's colour code
     // A format of JSON records.
     bool (*claims)(const json_t *object);
     void (*read_json)(BwReading *reading, const json_t *object, BwRecord *record);
