@@ -2,7 +2,7 @@
 
 import json
 
-from support import TestCase, csl, graph, parse, run
+from support import TestCase, csl, graph, parse, run, select
 
 ARTICLE = {
     "@context": "http://schema.org",
@@ -77,6 +77,22 @@ class JsonLd(TestCase):
             result = run("convert", "--raw", "-t", "ntriples", stdin=text, status=3)
             self.assertIn(name, result.stderr)
             self.assertIn('<a:s> <a:kept> "yes" .\n', result.stdout)
+
+    def test_relative_iris_resolve_as_in_rfc_3986_and_in_queries(self):
+        for base, reference, iri in (
+            ("http://a/b/c/d;p?q", "../g", "http://a/b/g"),
+            ("http://a/b/c/d;p?q", "../../../g", "http://a/g"),
+            ("http://a/b/c/d;p?q", "?y", "http://a/b/c/d;p?y"),
+            ("http://a/b/c/d;p?q", "", "http://a/b/c/d;p?q"),
+            ("http://a.example", "g", "http://a.example/g"),
+            ("http://a/b", "..", "http://a/"),
+            ("http://a/b", "//g/../x", "http://g/x"),
+            ("tag:a/b", "g", "tag:a/g"),
+        ):
+            with self.subTest(base=base, reference=reference):
+                path = self.write("a.jsonld", json.dumps({"@context": {"@base": base}, "@id": reference, "urn:p": "x"}))
+                query = f"BASE <{base}> SELECT ?s {{ ?s ?p ?o FILTER (?s = <{reference}>) }}"
+                self.assertEqual(select(query, "--raw", path), [{"s": iri}])
 
 
 class Html(TestCase):

@@ -1,6 +1,7 @@
 #include "rdf/jsonld/context.h"
 
 #include "base/limits.h"
+#include "rdf/iri.h"
 
 enum { LONGEST_CHAIN = 16, MOST_MESSAGES = 20 };
 
@@ -20,25 +21,13 @@ void bw_ld_report(BwLdDocument *document, BwSeverity severity, const char *what,
     bw_report(reader->diag, severity, reader->place, "jsonld", "%s", text);
 }
 
-bool bw_ld_is_absolute(const char *text) {
-    if (!bw_is_alpha(*text))
-        return false;
-    while (bw_is_alnum(*text) || bw_is_one_of(*text, "+-."))
-        text++;
-    return *text == ':';
-}
-
+// NULL for a relative IRI without a base.
 static const char *resolve(BwLdDocument *document, const char *base, const char *text) {
-    if (bw_ld_is_absolute(text))
-        return text;
-    if (!base)
+    if (!base && !bw_iri_has_scheme(bw_str(text)))
         return NULL;
-    const size_t size = strlen(base) + strlen(text) + 4;
-    unsigned char *iri = bw_arena_alloc(&document->nodes.arena, size, 1);
-    return raptor_uri_resolve_uri_reference((const unsigned char *)base,
-                                            (const unsigned char *)text, iri, size)
-               ? (const char *)iri
-               : NULL;
+    BwBuffer iri = {0};
+    bw_put_resolved_iri(&iri, bw_str(base), bw_str(text));
+    return bw_buffer_finish(&iri, &document->nodes.arena);
 }
 
 static const char *schema_org_term(const char *key) {
@@ -82,7 +71,7 @@ static const char *expand_name(BwLdDocument *document, const BwLdContext *contex
         if (iri && *iri != '@' && !(definer->is_schema_org && !schema_org_term(prefix)))
             return bw_arena_format(arena, "%s%s", iri, colon + 1);
     }
-    if (bw_ld_is_absolute(text))
+    if (bw_iri_has_scheme(bw_str(text)))
         return text;
     return as_term && context->vocab ? bw_arena_format(arena, "%s%s", context->vocab, text) : NULL;
 }

@@ -43,6 +43,5 @@ BwLdTerm bw_ld_term(BwLdDocument *document, const BwLdContext *context, const ch
 // An absolute IRI or a blank label, or NULL. Terms and @vocab count only with `as_term`.
 const char *bw_ld_iri(BwLdDocument *document, const BwLdContext *context, const char *text,
                       bool as_term);
-bool bw_ld_is_absolute(const char *text);
 
 #endif

@@ -2,6 +2,7 @@
 #include "rdf/jsonld/context.h"
 
 #include "base/limits.h"
+#include "rdf/iri.h"
 
 #include <stdio.h>
 
@@ -141,7 +142,8 @@ static Node scalar(Scope scope, const BwLdTerm *term, const json_t *value) {
         return named(scope, text,
                      is_vocab && bw_ld_iri(scope.document, scope.context, text, true) != NULL);
     if (text && term->is_link_or_text &&
-        (*text == '#' || (bw_ld_is_absolute(text) && (strstr(text, "://") || !strchr(text, ' ')))))
+        (*text == '#' ||
+         (bw_iri_has_scheme(bw_str(text)) && (strstr(text, "://") || !strchr(text, ' ')))))
         return named(scope, text, false);
     return literal(scope, value, bw_starts(term->type, "@") ? NULL : term->type, term->language);
 }
