@@ -1,7 +1,7 @@
 // BibBase's JSON: an entry's fields under `bibdata`, with the entry itself under `bibdata.bibtex`.
 // That entry has the protected case, and the fields have the macros expanded.
 #include "formats/bibtex/fields.h"
-#include "formats/common/json_read.h"
+#include "formats/common/json_values.h"
 
 static const char *const NAME_KEYS[] = {[BW_GIVEN] = "firstnames",
                                         [BW_PARTICLE] = "propositions",

@@ -2,7 +2,7 @@
 #ifndef BW_FORMATS_COMMON_CITEPROC_H
 #define BW_FORMATS_COMMON_CITEPROC_H
 
-#include "formats/common/json_read.h"
+#include "formats/common/json_values.h"
 
 BwName bw_citeproc_name(BwArena *arena, const json_t *object, BwRole role, bool has_entities);
 // The first (0) or last (1) date of a date object, or NULL.

@@ -1,5 +1,5 @@
 // DataCite's JSON: a REST API resource, or the bare form that DOI content negotiation gives.
-#include "formats/common/json_read.h"
+#include "formats/common/json_values.h"
 
 #include "record/date.h"
 #include "record/ids.h"

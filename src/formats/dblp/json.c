@@ -1,7 +1,7 @@
 // The hits of dblp's publication search.
 #include "formats/dblp/common.h"
 
-#include "formats/common/json_read.h"
+#include "formats/common/json_values.h"
 
 typedef struct {
     const char *label; // its start

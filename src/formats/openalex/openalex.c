@@ -1,5 +1,5 @@
 // OpenAlex's works.
-#include "formats/common/json_read.h"
+#include "formats/common/json_values.h"
 
 #include "base/limits.h"
 #include "record/date.h"

@@ -2,7 +2,7 @@
 #include "formats/common/format.h"
 
 #include "base/limits.h"
-#include "formats/common/json_read.h"
+#include "formats/common/json_values.h"
 
 static bool sniff(BwStr text) {
     static const char *const OPENINGS[] = {"<!doctype html", "<html", "<head", "<body",

@@ -1,6 +1,6 @@
 // JSON in: finds the records inside arrays and API envelopes, and parses one at a time.
-#ifndef BW_FORMATS_COMMON_JSON_READ_H
-#define BW_FORMATS_COMMON_JSON_READ_H
+#ifndef BW_FORMATS_COMMON_JSON_VALUES_H
+#define BW_FORMATS_COMMON_JSON_VALUES_H
 
 #include "formats/common/format.h"
 

@@ -1,4 +1,4 @@
-#include "formats/common/json_read.h"
+#include "formats/common/json_values.h"
 
 #include "base/limits.h"
 

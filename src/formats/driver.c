@@ -1,7 +1,7 @@
 #include "formats/common/format.h"
 
 #include "base/limits.h"
-#include "formats/common/json_read.h"
+#include "formats/common/json_values.h"
 #include "record/ids.h"
 #include "text/colours.h"
 
