@@ -1,35 +1,12 @@
-#include "formats/common/format.h"
+// Finds the format of each item of an input, and calls its reader.
+#include "formats/formats.h"
 
 #include "base/limits.h"
-#include "formats/common/json_values.h"
-#include "record/ids.h"
+#include "formats/bibtex/syntax.h"
+#include "formats/json_records.h"
 #include "text/colours.h"
 
 enum { LOOKAHEAD = BW_WINDOW_BYTES(1 << 15, 400) };
-
-void bw_reading_add(BwReading *reading, BwRecord *record) {
-    bw_record_finish(&reading->arena, record);
-    reading->records.add(reading->records.context, record);
-    bw_arena_clear(&reading->arena);
-}
-
-bool bw_reading_set(BwReading *reading, BwRecord *record, BwField field, const char *value) {
-    if (bw_record_set(&reading->arena, record, field, value))
-        return true;
-    bw_report(reading->diag, BW_WARNING, record->place,
-              field == BW_DOI ? "invalid-doi" : "invalid-value",
-              "'%.80s' is no valid %s, and is not used as one", bw_plain(&reading->arena, value),
-              field == BW_DOI ? "DOI" : bw_field_name(field));
-    return false;
-}
-
-const char *bw_reading_orcid(BwReading *reading, const BwRecord *record, const char *text) {
-    const char *orcid = bw_orcid_parse(&reading->arena, text);
-    if (text && !orcid)
-        bw_report(reading->diag, BW_WARNING, record->place, "invalid-orcid",
-                  "'%.80s' is no valid ORCID, and was left out", text);
-    return orcid;
-}
 
 static const BwFormat *sniff(const BwReading *reading, const BwFormat *only) {
     const BwStr near = {reading->input->window.data,
@@ -48,7 +25,9 @@ static const BwFormat *sniff(const BwReading *reading, const BwFormat *only) {
 static void skip_stray_line(BwReading *reading, const BwFormat *only) {
     const BwStr line = bw_input_line(reading->input);
     const BwPlace place = reading->input->place;
-    const char *entry = only && !only->write_preamble ? NULL : bw_bib_find_entry(line);
+    // Only BibTeX and BibLaTeX have preambles, and only their entries may start inside a line.
+    const bool reads_bibtex = !only || only->write_preamble;
+    const char *entry = reads_bibtex ? bw_bib_find_entry(line) : NULL;
     if (!entry && bw_input_drop_long_line(reading->input, line)) {
         bw_report(reading->diag, BW_SKIPPED, place, "limit",
                   "skipped this line: it is longer than the limit of 64 MB");
@@ -73,9 +52,19 @@ static bool has_bare_escape(const char *text) {
     return *text != '#' && text[strcspn(text, "\x1B\"'\n")] == '\x1B';
 }
 
+static bool read_embedded(const BwReading *reading) {
+    BwReading inner = *reading;
+    inner.arena = (BwArena){0};
+    inner.preamble = (BwBuffer){0};
+    inner.recognised = 1; // which rules out the whole-file formats, the caller among them
+    bw_read_formats(&inner, NULL);
+    return inner.recognised > 1;
+}
+
 bool bw_read_formats(BwReading *reading, const BwFormat *only) {
     BwInput *input = reading->input;
     bool has_text = false;
+    reading->read_embedded = read_embedded;
     reading->macro_allowance = BW_MAX_ADDED_BYTES;
     for (bw_input_skip_space(input); input->window.size; bw_input_skip_space(input)) {
         bw_input_want(input, LOOKAHEAD);

@@ -1,6 +1,8 @@
-#include "formats/common/json_values.h"
+#include "formats/json_records.h"
 
 #include "base/limits.h"
+#include "formats/common/json_values.h"
+#include "formats/formats.h"
 
 typedef struct {
     BwReading *reading;
@@ -33,15 +35,6 @@ bool bw_json_sniff(BwStr text) {
 
 typedef enum { SCAN_WHOLE, SCAN_BROKEN, SCAN_SHORT } Scan;
 
-static const char *skip_string(const char *at, const char *end) {
-    for (at++; at < end; at += *at == '\\' && at + 1 < end ? 2 : 1) {
-        at += strcspn(at, "\"\\\n");
-        if (at == end || *at == '"' || *at == '\n')
-            return at;
-    }
-    return end;
-}
-
 // Finds a value's extent without parsing it. A line that opens an object where none can stand ends
 // a broken value, so one cut-off line of JSON Lines costs no other.
 static Scan scan_value(BwStr text, size_t *size) {
@@ -53,7 +46,7 @@ static Scan scan_value(BwStr text, size_t *size) {
         const char c = *at;
         *size = (size_t)(at - text.data);
         if (c == '"') {
-            at = skip_string(at, end);
+            at = bw_json_string_end(at, end);
             if (at >= end)
                 break;
         } else if (c == '{' || c == '[') {
@@ -78,21 +71,6 @@ static Scan scan_value(BwStr text, size_t *size) {
     }
     *size = text.size;
     return SCAN_SHORT;
-}
-
-const char *bw_json_excess(BwStr text) {
-    if (text.size > BW_MAX_RECORD_BYTES)
-        return "it is longer than the limit of 64 MB";
-    if (text.size <= BW_MAX_RECORD_ITEMS)
-        return NULL;
-    size_t items = 0;
-    for (const char *at = text.data, *end = at + text.size; at < end; at++) {
-        items += *at == '{' || *at == '[';
-        if (*at == '"' && (at = skip_string(at, end)) >= end)
-            break;
-    }
-    return items > BW_MAX_RECORD_ITEMS ? "it has more objects and lists than the limit of 2,000,000"
-                                       : NULL;
 }
 
 // Consumes a value of any size, or else its line if that leaves a string open. False if the input

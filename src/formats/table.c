@@ -1,4 +1,4 @@
-#include "formats/common/format.h"
+#include "formats/formats.h"
 
 // In the order in which they are tried.
 // clang-format off

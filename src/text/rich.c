@@ -21,24 +21,6 @@ static const SpanTags TAGS[] = {
     {BW_SPAN_TEX, {"raw", NULL, NULL, NULL}},
 };
 
-BwSpan bw_span_read(const char *open) {
-    const char *text = strchr(open, BW_SPAN_TEXT);
-    if (!text || text < open + 2)
-        return (BwSpan){BW_SPAN_STYLE, BW_STR(""), open + 1};
-    return (BwSpan){(BwSpanKind)open[1], bw_span(open + 2, text), text + 1};
-}
-
-const char *bw_span_skip(const char *open) {
-    const char *at = open;
-    size_t depth = 0;
-    do {
-        depth += *at == BW_SPAN_OPEN;
-        depth -= *at == BW_SPAN_CLOSE;
-        at++;
-    } while (depth && *at);
-    return at;
-}
-
 void bw_span_open(BwBuffer *out, BwSpanKind kind, BwStr tex) {
     bw_put_char(out, BW_SPAN_OPEN);
     bw_put_char(out, (char)kind);

@@ -8,29 +8,8 @@
 #ifndef BW_TEXT_RICH_H
 #define BW_TEXT_RICH_H
 
-#include "base/str.h"
+#include "text/span.h"
 
-enum { BW_SPAN_OPEN = 1, BW_SPAN_TEXT = 2, BW_SPAN_CLOSE = 3 };
-
-typedef enum {
-    BW_SPAN_PROTECTED = 'p', // its letter case must be kept
-    BW_SPAN_ITALIC = 'i',
-    BW_SPAN_BOLD = 'b',
-    BW_SPAN_SMALL_CAPS = 'c',
-    BW_SPAN_SUBSCRIPT = '_',
-    BW_SPAN_SUPERSCRIPT = '^',
-    BW_SPAN_STYLE = 's', // a font that only TeX tells apart
-    BW_SPAN_TEX = 't',
-} BwSpanKind;
-
-typedef struct {
-    BwSpanKind kind;
-    BwStr tex;
-    const char *content;
-} BwSpan;
-
-BwSpan bw_span_read(const char *open);
-const char *bw_span_skip(const char *open); // to just past its CLOSE
 void bw_span_open(BwBuffer *out, BwSpanKind kind, BwStr tex);
 static inline void bw_span_close(BwBuffer *out) {
     bw_put_char(out, BW_SPAN_CLOSE);

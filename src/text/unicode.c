@@ -1,6 +1,6 @@
 #include "text/unicode.h"
 
-#include "text/rich.h"
+#include "text/span.h"
 
 #include <utf8proc.h>
 

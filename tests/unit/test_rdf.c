@@ -1,6 +1,7 @@
 #include "unit.h"
 
 #include "rdf/read/reader.h"
+#include "rdf/write/writer.h"
 
 #include <libxml/parserInternals.h>
 

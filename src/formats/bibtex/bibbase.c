@@ -159,5 +159,6 @@ const BwFormat BW_BIBBASE = {.name = "bibbase",
                              .write = write_record,
                              .opening = "[",
                              .closing = "\n]\n",
+                             .safe_key = bw_bib_safe_key,
                              .extras = "",
                              .needs_keys = true};

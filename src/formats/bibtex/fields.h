@@ -3,6 +3,7 @@
 #ifndef BW_FORMATS_BIBTEX_FIELDS_H
 #define BW_FORMATS_BIBTEX_FIELDS_H
 
+#include "formats/bibtex/syntax.h"
 #include "formats/common/format.h"
 
 typedef enum { BW_BIB_TEXT, BW_BIB_VERBATIM } BwBibKind;

@@ -1,7 +1,6 @@
 #include "formats/bibtex/syntax.h"
 
 #include "base/limits.h"
-#include "base/pack.h"
 #include "record/date.h"
 #include "record/type.h"
 
@@ -15,59 +14,6 @@ typedef struct {
     size_t expanded;
     bool skips_escaped_braces;
 } Parser;
-
-void bw_bib_define(BwBibMacros *macros, const char *name, BwStr value) {
-    bw_pack_str(&macros->log, bw_str(name));
-    bw_pack_str(&macros->log, value);
-    if (!*name) {
-        bw_tex_define(&macros->commands, value);
-        return;
-    }
-    const BwStr copy = {bw_arena_str(&macros->arena, value), value.size};
-    const uint32_t number = bw_intern(&macros->names, bw_str(name));
-    if (number > macros->values.count)
-        BW_APPEND(&macros->arena, macros->values, copy);
-    else
-        macros->values.at[number - 1] = copy;
-}
-
-void bw_bib_replay(BwBibMacros *macros, BwStr log) {
-    while (log.size) {
-        const char *name = bw_unpack_str(&log).data;
-        bw_bib_define(macros, name, bw_unpack_str(&log));
-    }
-}
-
-void bw_bib_macros_free(BwBibMacros *macros) {
-    free(macros->log.data);
-    bw_interner_free(&macros->names);
-    bw_arena_free(&macros->arena);
-    bw_tex_macros_free(&macros->commands);
-    *macros = (BwBibMacros){0};
-}
-
-static const char *skip_type(const char *at) {
-    while (bw_is_alnum(*at) || *at == '_' || *at == '-' || *at == ':')
-        at++;
-    return at;
-}
-
-bool bw_bib_starts_entry(const char *text) {
-    if (*text != '@')
-        return false;
-    const char *type = text + 1 + strspn(text + 1, " \t");
-    const char *after = skip_type(type);
-    after += strspn(after, " \t\r\n");
-    return bw_is_alpha(*type) && (*after == '{' || *after == '(');
-}
-
-const char *bw_bib_find_entry(BwStr line) {
-    for (const char *at = line.data; at < line.data + line.size && *at != '%'; at++) {
-        if ((at == line.data || !bw_is_alnum(at[-1])) && bw_bib_starts_entry(at))
-            return at;
-    }
-    return NULL;
-}
 
 const char *bw_bib_next_entry(BwStr text) {
     for (const char *at = text.data, *end = at + text.size;
@@ -83,7 +29,7 @@ const char *bw_bib_next_entry(BwStr text) {
 
 void bw_bib_check_stray(BwStr line, BwPlace place, BwDiag *diag) {
     const bool has_at = line.data[0] == '@';
-    const char *after = skip_type(line.data + has_at);
+    const char *after = bw_bib_skip_type(line.data + has_at);
     char type[16] = {0};
     for (size_t i = 0; i + 1 < sizeof type && line.data + has_at + i < after; i++)
         type[i] = bw_lower(line.data[has_at + i]);
@@ -104,6 +50,10 @@ const char *bw_bib_safe_name(BwArena *arena, const char *name, const char *forbi
             *at = '_';
     }
     return safe;
+}
+
+const char *bw_bib_safe_key(BwArena *arena, const char *key) {
+    return bw_bib_safe_name(arena, key, ",{}");
 }
 
 static bool fail(Parser *parser, const char *error) {
@@ -325,7 +275,7 @@ static BwBibParse parse(BwArena *arena, BwStr text, const BwBibMacros *macros,
         arena, macros, entry, text.data + 1, text.data + text.size, '}', 0, skips_escaped_braces};
     skip_blank(&parser);
     const char *type = parser.at;
-    parser.at = skip_type(type);
+    parser.at = bw_bib_skip_type(type);
     entry->type = bw_arena_lower(arena, bw_span(type, parser.at));
     skip_blank(&parser);
     if (*parser.at == '(')

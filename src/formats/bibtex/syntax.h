@@ -3,22 +3,8 @@
 #define BW_FORMATS_BIBTEX_SYNTAX_H
 
 #include "base/diag.h"
-#include "text/tex.h"
-
-// What a file defines for the rest of itself and for later files. Zeroed means nothing.
-typedef struct {
-    BwInterner names;
-    BW_VEC(BwStr) values;
-    BwArena arena;
-    BwTexMacros commands;
-    BwBuffer log;       // the definitions, for bw_bib_replay; its owner may empty it
-    bool was_consulted; // set by each entry that is read
-} BwBibMacros;
-
-// An empty name stands for @preamble.
-void bw_bib_define(BwBibMacros *macros, const char *name, BwStr value);
-void bw_bib_replay(BwBibMacros *macros, BwStr log);
-void bw_bib_macros_free(BwBibMacros *macros);
+#include "formats/common/bib_macros.h"
+#include "formats/common/bib_start.h"
 
 typedef struct {
     const char *name; // in lower case
@@ -43,12 +29,11 @@ typedef enum { BW_BIB_WHOLE, BW_BIB_BROKEN, BW_BIB_SHORT } BwBibParse;
 // `text` starts at the `@`, and a NUL follows it. The entry borrows from it and from the arena.
 BwBibParse bw_bib_parse(BwArena *arena, BwStr text, const BwBibMacros *macros, BwBibEntry *entry);
 
-bool bw_bib_starts_entry(const char *text);
-const char *bw_bib_find_entry(BwStr line); // outside a % comment
 const char *bw_bib_next_entry(BwStr text); // the next that starts a line or follows a brace
 // Warns of a line between entries that looks like an entry without its @ or its brace.
 void bw_bib_check_stray(BwStr line, BwPlace place, BwDiag *diag);
 // `name` with white space and the `forbidden` characters replaced.
 const char *bw_bib_safe_name(BwArena *arena, const char *name, const char *forbidden);
+const char *bw_bib_safe_key(BwArena *arena, const char *key);
 
 #endif

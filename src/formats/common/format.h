@@ -1,29 +1,35 @@
-// The table of formats, and what a format's reader and writer are given.
+// What a format is, and what its reader and writer are given.
 #ifndef BW_FORMATS_COMMON_FORMAT_H
 #define BW_FORMATS_COMMON_FORMAT_H
 
-#include "formats/bibtex/syntax.h"
+#include "formats/common/bib_macros.h"
 #include "formats/common/json_write.h"
 #include "rdf/read/reader.h"
+#include "rdf/write/writer.h"
 #include "record/record.h"
 
 #include <jansson.h>
 
-typedef struct {
+typedef struct BwReading BwReading;
+
+struct BwReading {
     BwInput *input;
     BwDiag *diag;
     BwRecordSink records;
     BwRdfReader rdf;
     BwBibMacros *macros; // they last from one file to the next
     bool is_one_of_many; // so a file that holds nothing is skipped, and fails nothing
-    // The rest belongs to the readers, and starts zeroed.
+    // The rest belongs to the driver and the readers, and starts zeroed.
     BwArena arena; // of the current record
     BwBuffer preamble;
     BwPlace preamble_place;
     size_t macro_allowance; // the bytes that macros may still add to this file
     size_t recognised;      // entries and values that some format took for its own
     bool strips_colours;
-} BwReading;
+    // For a whole-file format that finds records of others in its place: reads the rest of the
+    // input as those. False if there were none.
+    bool (*read_embedded)(const BwReading *reading);
+};
 
 // Finishes the record, passes it on and clears the arena.
 void bw_reading_add(BwReading *reading, BwRecord *record);
@@ -95,25 +101,18 @@ typedef struct {
     // ...or of records, with the text before and after them all.
     void (*write)(BwWriting *writing);
     void (*write_preamble)(BwWriting *writing, const char *tex);
+    const char *(*safe_key)(BwArena *arena, const char *key); // NULL if it can hold any key
     const char *opening;
     const char *closing;
     const char *extras; // the prefix of the extras that it holds; "" for BibTeX's
     bool needs_keys;
 } BwFormat;
 
-extern const BwFormat *const BW_FORMATS[]; // ends with NULL
-
-const BwFormat *bw_format_named(const char *name);
-const BwFormat *bw_format_of_path(const char *path); // by its extension, .gz aside
 static inline bool bw_format_reads(const BwFormat *format) {
     return format->read || format->read_json;
 }
 static inline bool bw_format_writes(const BwFormat *format) {
     return format->write || format->writes_graph;
 }
-
-// Reads all of `reading->input`, which may mix formats and stray text. `only`, if not NULL, is the
-// one format to read. False if the input held text but nothing in it was recognised.
-bool bw_read_formats(BwReading *reading, const BwFormat *only);
 
 #endif

@@ -1,5 +1,6 @@
 #include "formats/common/json_values.h"
 
+#include "base/limits.h"
 #include "text/markup.h"
 
 #include <errno.h>
@@ -12,6 +13,33 @@ json_t *bw_json_parse(BwStr text, size_t flags, json_error_t *error) {
     json_t *value = json_loadb(text.data, text.size, flags, error);
     // jansson reports a failed allocation as a fault of the text.
     return !value && errno == ENOMEM ? bw_must(NULL) : value;
+}
+
+const char *bw_json_string_end(const char *at, const char *end) {
+    for (at++; at < end; at += *at == '\\' && at + 1 < end ? 2 : 1) {
+        at += strcspn(at, "\"\\\n");
+        if (at == end || *at == '"' || *at == '\n')
+            return at;
+    }
+    return end;
+}
+
+const char *bw_json_excess(BwStr text) {
+    if (text.size > BW_MAX_RECORD_BYTES)
+        return "it is longer than the limit of 64 MB";
+    if (text.size <= BW_MAX_RECORD_ITEMS)
+        return NULL;
+    size_t items = 0;
+    for (const char *at = text.data, *end = at + text.size; at < end; at++) {
+        if (*at == '{' || *at == '[')
+            items++;
+        else if (*at == '"')
+            at = bw_json_string_end(at, end);
+        if (at >= end)
+            break;
+    }
+    return items > BW_MAX_RECORD_ITEMS ? "it has more objects and lists than the limit of 2,000,000"
+                                       : NULL;
 }
 
 json_t *bw_json_item(const json_t *list, size_t index) {

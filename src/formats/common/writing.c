@@ -130,7 +130,7 @@ static void put_first_word(BwBuffer *key, BwArena *arena, const char *text) {
 const char *bw_wanted_key(BwArena *arena, const BwFormat *format, const BwRecord *record) {
     const char *own = record->field[BW_KEY];
     if (own)
-        return format->extras && !*format->extras ? bw_bib_safe_name(arena, own, ",{}") : own;
+        return format->safe_key ? format->safe_key(arena, own) : own;
     BwBuffer key = {0};
     const BwName *first = bw_record_first_creator(record);
     put_first_word(&key, arena, first ? bw_name_surname(first) : NULL);

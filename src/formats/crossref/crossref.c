@@ -34,12 +34,6 @@ static const BwJsonField DATES[] = {
     {"published-online", BW_DATE_ONLINE}, {"published-print", BW_DATE_PRINT},
     {"accepted", BW_DATE_ACCEPTED},       {"created", BW_DATE_REGISTERED},
     {"event.start", BW_EVENT_START},      {"event.end", BW_EVENT_END}};
-const char *const BW_CROSSREF_REFERENCE_KEYS[BW_REF_PART_COUNT] = {
-    [BW_REF_TITLE] = "article-title",     [BW_REF_AUTHOR] = "author",    [BW_REF_YEAR] = "year",
-    [BW_REF_CONTAINER] = "journal-title", [BW_REF_VOLUME] = "volume",    [BW_REF_NUMBER] = "issue",
-    [BW_REF_PAGE] = "first-page",         [BW_REF_TEXT] = "unstructured"};
-const char *const BW_CROSSREF_RELATIONS[2] = {"is-preprint-of",
-                                              "has-preprint"}; // from BW_PUBLISHED_AS on
 
 static bool claims(const json_t *object) {
     const char *type = json_string_value(json_object_get(object, "type"));

@@ -6,6 +6,7 @@
 #include "formats/common/format.h"
 
 #include "base/limits.h"
+#include "formats/common/bib_start.h"
 #include "record/date.h"
 #include "record/ids.h"
 

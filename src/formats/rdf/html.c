@@ -2,7 +2,9 @@
 #include "formats/common/format.h"
 
 #include "base/limits.h"
+#include "formats/common/bib_start.h"
 #include "formats/common/json_values.h"
+#include "rdf/jsonld/read.h"
 
 static bool sniff(BwStr text) {
     static const char *const OPENINGS[] = {"<!doctype html", "<html", "<head", "<body",
@@ -78,14 +80,7 @@ static bool read_wrapped(const BwReading *reading) {
     bool found = bw_str_find(rest, "TY  - ") != NULL;
     for (BwStr line; !found && bw_str_split(&rest, "\n", &line);)
         found = bw_bib_find_entry(line) != NULL;
-    if (!found)
-        return false;
-    BwReading inner = *reading;
-    inner.arena = (BwArena){0};
-    inner.preamble = (BwBuffer){0};
-    inner.recognised = 1; // which rules out the whole-file formats, this one among them
-    bw_read_formats(&inner, NULL);
-    return inner.recognised > 1;
+    return found && reading->read_embedded(reading);
 }
 
 static void read_page(BwReading *reading) {

@@ -1,5 +1,7 @@
 #include "formats/common/format.h"
 
+#include "rdf/jsonld/read.h"
+
 static bool claims(const json_t *object) {
     return json_object_get(object, "@context") || json_object_get(object, "@graph") ||
            json_object_get(object, "@type") ||

@@ -4,6 +4,8 @@
 
 #include "rdf/read/reader.h"
 
+#include <jansson.h>
+
 // What reading one JSON value shares. Contexts and expanded names live in `nodes.arena`.
 typedef struct {
     BwRdfReader *reader;

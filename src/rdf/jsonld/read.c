@@ -1,8 +1,8 @@
-// JSON-LD to statements, in the order of the document.
-#include "rdf/jsonld/context.h"
+#include "rdf/jsonld/read.h"
 
 #include "base/limits.h"
 #include "rdf/iri.h"
+#include "rdf/jsonld/context.h"
 
 #include <stdio.h>
 

@@ -3,9 +3,7 @@
 #define BW_RDF_READ_READER_H
 
 #include "base/input.h"
-#include "rdf/write/writer.h"
-
-#include <jansson.h>
+#include "rdf/term.h"
 
 typedef struct {
     BwWorld *world;
@@ -22,9 +20,6 @@ void bw_read_rdfxml(BwRdfReader *reader, BwInput *input);
 // A second guard behind the reader's own refusal of them. It holds for all of libxml2 in the
 // process, so it is for the program to call, and not for the library.
 void bw_forbid_external_entities(void);
-
-// One JSON-LD document, which is at `reader->place`. Blank labels hold from one call to the next.
-void bw_read_jsonld(BwRdfReader *reader, const json_t *value);
 
 // Whether the whole lines at the start of `text` are N-Triples or N-Quads, a few bad ones aside.
 bool bw_looks_like_nquads(BwStr text);
