@@ -2,7 +2,7 @@
 #ifndef BW_CORPUS_SETTINGS_H
 #define BW_CORPUS_SETTINGS_H
 
-#include "formats/common/format.h"
+#include "formats/formats.h"
 #include "identity/common/rules.h"
 #include "mapping/to_rdf/map.h"
 

@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "corpus/passthrough.h"
 #include "rdf/read/reader.h"
+#include "rdf/write/writer.h"
 #include "remote/results.h"
 #include "sparql/rasqal/rewrite.h"
 
