@@ -146,7 +146,8 @@ static void read_record(Reader *reader, json_t *object, BwPlace place) {
         (*row)->read_json(reader->reading, object, &record);
         return;
     }
-    if (reader->unknown_count++)
+    reader->unknown_count++;
+    if (reader->unknown_count > 1)
         return;
     reader->unknown_place = place;
     for (void *member = json_object_iter(object); member && reader->unknown.size < 60;
@@ -155,18 +156,37 @@ static void read_record(Reader *reader, json_t *object, BwPlace place) {
                       json_object_iter_key(member));
 }
 
+// The code of the \uXXXX at `at`, or 0.
+static unsigned escaped_code(const char *at, const char *end) {
+    if (end - at < 6 || at[0] != '\\' || at[1] != 'u')
+        return 0;
+    unsigned code = 0;
+    for (const char *digit = at + 2; digit < at + 6; digit++) {
+        if (bw_hex_value(*digit) < 0)
+            return 0;
+        code = code * 16 + (unsigned)bw_hex_value(*digit);
+    }
+    return code;
+}
+
+static bool is_high_surrogate(unsigned code) {
+    return code >= 0xD800 && code <= 0xDBFF;
+}
+
+static bool is_low_surrogate(unsigned code) {
+    return code >= 0xDC00 && code <= 0xDFFF;
+}
+
 // jansson refuses half a surrogate pair, which services leave where they cut a text.
 static void mend_surrogates(char *at, const char *end) {
-    for (; end - at >= 6; at++) {
-        if (*at != '\\' || *++at != 'u' || bw_lower(at[1]) != 'd' || bw_hex_value(at[2]) < 8)
-            continue;
-        const bool paired = bw_hex_value(at[2]) < 12 && end - at >= 11 &&
-                            bw_str_starts_nocase(bw_span(at + 5, end), "\\ud") &&
-                            bw_hex_value(at[8]) >= 12;
-        if (paired)
-            at += 10;
+    while (end - at >= 6) {
+        const unsigned code = escaped_code(at, end);
+        if (is_high_surrogate(code) && is_low_surrogate(escaped_code(at + 6, end)))
+            at += 12;
+        else if (is_high_surrogate(code) || is_low_surrogate(code))
+            memcpy(at + 2, (const char[]){'F', 'F', 'F', 'D'}, 4);
         else
-            memcpy(at + 1, (const char[]){'F', 'F', 'F', 'D'}, 4);
+            at += *at == '\\' ? 2 : 1;
     }
 }
 
@@ -250,17 +270,21 @@ static void read_array(Reader *reader, unsigned depth) {
     }
 }
 
+// `key` has its quotes.
 static bool is_listed_key(BwStr key, const char *words) {
     char word[24] = {0};
-    return key.size > 2 && key.size < sizeof word &&
-           bw_is_listed(memcpy(word, key.data + 1, key.size - 2), words);
+    if (key.size <= 2 || key.size >= sizeof word)
+        return false;
+    memcpy(word, key.data + 1, key.size - 2);
+    return bw_is_listed(word, words);
 }
 
 // Moves `*offset` over an object's members to the value that holds the records, if there is one.
 // Without `may_be_record` it moves to the object's end.
 static bool find_payload(Reader *reader, size_t *offset, bool may_be_record) {
     BwInput *input = reader->input;
-    BwEntry context = {0}; // its offset and size
+    size_t context_offset = 0;
+    size_t context_size = 0; // 0 until a @context was passed
     for (size_t size = 0;; *offset += size) {
         *offset = next_offset(input, *offset, ',');
         if (*offset > BW_MAX_RECORD_BYTES || input->window.data[*offset] != '"' ||
@@ -269,10 +293,9 @@ static bool find_payload(Reader *reader, size_t *offset, bool may_be_record) {
         const BwStr key = {input->window.data + *offset, size};
         const bool is_context = is_listed_key(key, "@context");
         const bool is_payload = is_listed_key(
-            key,
-            context.value ? "@graph" : "message items results result hits hit data references");
+            key, context_size ? "@graph" : "message items results result hits hit data references");
         if (may_be_record && !is_payload &&
-            (context.value ||
+            (context_size ||
              is_listed_key(key, "DOI doi title type id indexed info bibdata @id @type @graph")))
             return false;
         *offset = next_offset(input, *offset + size, ':');
@@ -280,13 +303,15 @@ static bool find_payload(Reader *reader, size_t *offset, bool may_be_record) {
             break;
         if (scan_at(input, *offset, &size) != SCAN_WHOLE || !size)
             return false;
-        if (is_context && !reader->context)
-            context = (BwEntry){*offset, size};
+        if (is_context && !reader->context) {
+            context_offset = *offset;
+            context_size = size;
+        }
     }
-    if (context.value)
-        reader->context = bw_json_parse((BwStr){input->window.data + context.key, context.value},
+    if (context_size)
+        reader->context = bw_json_parse((BwStr){input->window.data + context_offset, context_size},
                                         JSON_DECODE_ANY, NULL);
-    return !context.value || reader->context;
+    return !context_size || reader->context;
 }
 
 static void read_value(Reader *reader, unsigned depth) {

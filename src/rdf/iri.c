@@ -42,18 +42,24 @@ static Parts split(BwStr iri) {
     return parts;
 }
 
-// What `out` holds beyond `root` is a path that is empty or ends in a slash.
+// In both of these, what `out` holds beyond `root` is a path that is empty or ends in a slash.
+static void drop_last_segment(BwBuffer *out, size_t root) {
+    const bool is_rooted = out->size > root && out->data[root] == '/';
+    const size_t least = is_rooted ? root + 1 : root;
+    if (out->size > least)
+        out->size--;
+    while (out->size > least && bw_buffer_last(out) != '/')
+        out->size--;
+}
+
 static void put_segments(BwBuffer *out, size_t root, BwStr path) {
     while (path.size) {
         const BwStr segment = take(&path, 0, "/");
-        const size_t slash = path.size > 0;
+        const size_t slash = path.size ? 1 : 0;
         path = bw_str_from(path, slash);
-        if (bw_str_is(segment, "..")) {
-            const size_t least = root + (out->size > root && out->data[root] == '/');
-            out->size -= out->size > least;
-            while (out->size > least && bw_buffer_last(out) != '/')
-                out->size--;
-        } else if (!bw_str_is(segment, "."))
+        if (bw_str_is(segment, ".."))
+            drop_last_segment(out, root);
+        else if (!bw_str_is(segment, "."))
             bw_put_bytes(out, segment.data, segment.size + slash);
     }
 }

@@ -10,10 +10,9 @@ typedef struct BwThreadedSink BwThreadedSink;
 // of the vocabulary, whose texts are in the arena of `nodes` or last that long; and the sink's
 // state belongs to the other thread.
 BwThreadedSink *bw_threaded_sink_begin(BwSink *sink, BwNodes *nodes);
-// These two take NULL.
-void bw_threaded_sink_mark(
-    BwThreadedSink *threaded); // the nodes made so far are no longer in use here
-void bw_threaded_sink_end(
-    BwThreadedSink *threaded); // waits for the sink, puts it back, and frees this
+// Tells that the nodes made so far are no longer in use on this thread. Takes NULL.
+void bw_threaded_sink_mark(BwThreadedSink *threaded);
+// Waits for the sink, puts it back, and frees `threaded`. Takes NULL.
+void bw_threaded_sink_end(BwThreadedSink *threaded);
 
 #endif

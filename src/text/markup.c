@@ -72,7 +72,10 @@ static size_t read_entity(BwBuffer *out, BwStr text) {
         found = code;
         size = (size_t)(end - text.data) + 1;
     }
-    bw_put_utf8(out, !found ? '&' : found < ' ' || found == 0x7F ? ' ' : found);
+    if (!found)
+        found = '&';
+    const bool is_control = found < ' ' || found == 0x7F;
+    bw_put_utf8(out, is_control ? ' ' : found);
     return size;
 }
 

@@ -31,10 +31,10 @@ void bw_span_open(BwBuffer *out, BwSpanKind kind, BwStr tex) {
 bool bw_blank_no_break_spaces(BwStr text) {
     bool found = false;
     for (char *at = (char *)text.data, *end = at + text.size;
-         (at = memchr(at, '\xC2', (size_t)(end - at))) && ++at < end;) {
-        if (*at != '\xA0')
+         (at = memchr(at, '\xC2', (size_t)(end - at))); at++) {
+        if (at + 1 == end || at[1] != '\xA0')
             continue;
-        at[-1] = at[0] = ' ';
+        at[0] = at[1] = ' ';
         found = true;
     }
     return found;
@@ -78,10 +78,14 @@ const char *bw_rich_finish(BwBuffer *text, BwArena *arena) {
     return *finished ? finished : NULL;
 }
 
+static bool is_printable_ascii(char c) {
+    return c >= ' ' && c <= '~';
+}
+
 const char *bw_clean(BwArena *arena, BwStr text) {
     unsigned char is_unusual = 0;
     for (size_t i = 0; i < text.size; i++)
-        is_unusual |= (unsigned char)(text.data[i] - ' ') > '~' - ' ';
+        is_unusual |= !is_printable_ascii(text.data[i]);
     if (!is_unusual && !has_spare_space(text))
         return text.size ? bw_arena_str(arena, text) : NULL;
     BwBuffer clean = {0};
@@ -210,9 +214,12 @@ const char *bw_rich_from_graph(BwArena *arena, BwStr markup) {
             break;
         if (bw_str_starts(tag, "/")) {
             bw_span_close(&out);
-            ok = --depth >= 0;
-        } else
-            ok = read_open_tag(&out, tag) && ++depth <= 2 * BW_MAX_NESTING;
+            depth--;
+        } else {
+            ok = read_open_tag(&out, tag);
+            depth++;
+        }
+        ok = ok && depth >= 0 && depth <= 2 * BW_MAX_NESTING;
     }
     const char *rich = bw_rich_finish(&out, arena);
     return ok && !depth ? rich : NULL;

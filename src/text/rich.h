@@ -25,7 +25,7 @@ bool bw_blank_no_break_spaces(BwStr text);
 void bw_put_text(BwBuffer *out, BwStr text);
 // Folds and trims white space, composes accents and frees the buffer. NULL if nothing is left.
 const char *bw_rich_finish(BwBuffer *text, BwArena *arena);
-const char *bw_clean(BwArena *arena, BwStr text);       // both of the above
+const char *bw_clean(BwArena *arena, BwStr text);       // bw_put_text, then bw_rich_finish
 const char *bw_clean_lines(BwArena *arena, BwStr text); // the same, line by line
 
 // The text without its spans: `text` itself if it has none, and NULL if nothing is left.

@@ -94,6 +94,13 @@ static void put_styled(Reader *reader, BwSpanKind kind, BwStr opener, BwStr tex)
         bw_span_close(&reader->out);
 }
 
+// TeX puts an accent on the dotless i or j, and Unicode on the usual letter.
+static uint32_t with_dot(uint32_t letter) {
+    if (letter == 0x131)
+        return 'i';
+    return letter == 0x237 ? 'j' : letter;
+}
+
 static void read_accent(Reader *reader, BwStr name, const char *mark, BwStr *rest) {
     const size_t start = reader->out.size;
     const bool outer = reader->in_source;
@@ -111,7 +118,7 @@ static void read_accent(Reader *reader, BwStr name, const char *mark, BwStr *res
     reader->out.size = start;
     if (*at != BW_SPAN_OPEN) {
         const uint32_t first = bw_utf8_next(&at, end);
-        bw_put_utf8(&reader->out, first == 0x131 ? 'i' : first == 0x237 ? 'j' : first);
+        bw_put_utf8(&reader->out, with_dot(first));
         while (bw_starts(at, "\xCC"))
             bw_put_utf8(&reader->out, bw_utf8_next(&at, end));
         bw_put(&reader->out, mark);
@@ -127,10 +134,13 @@ static void expand(Reader *reader, const char *start, BwTexMacro macro, BwStr *r
     for (unsigned i = 0; i < macro.arguments; i++)
         arguments[i] = take_argument(rest);
     BwBuffer body = {0};
-    bool fits = ++reader->steps <= BW_MAX_MACRO_STEPS;
+    reader->steps++;
+    bool fits = reader->steps <= BW_MAX_MACRO_STEPS;
     for (const char *at = macro.body; *at && fits; at++) {
         const bool is_argument = at[0] == '#' && at[1] >= '1' && at[1] <= '9';
-        const BwStr piece = is_argument ? arguments[*++at - '1'] : (BwStr){at, 1};
+        if (is_argument)
+            at++;
+        const BwStr piece = is_argument ? arguments[*at - '1'] : (BwStr){at, 1};
         fits = reader->expanded + body.size + piece.size <= BW_MAX_FIELD_BYTES &&
                bw_tex_macros_spend(reader->macros, BW_MAX(piece.size, (size_t)1));
         if (fits)
@@ -173,10 +183,11 @@ static void read_dimension(Reader *reader, const char *start, BwStr *rest) {
 static void read_code(Reader *reader, const char *start, BwStr *rest) {
     const bool braced = bw_str_starts(*rest, "{");
     BwStr digits = braced ? take_argument(rest) : *rest;
-    const int base = bw_str_starts(digits, "\"") || bw_str_starts(digits, "x") ? 16
-                     : bw_str_starts(digits, "'")                              ? 8
-                                                                               : 10;
-    advance(&digits, base != 10);
+    int base = 10;
+    if (digits.size && bw_is_one_of(digits.data[0], "\"x'")) {
+        base = digits.data[0] == '\'' ? 8 : 16;
+        advance(&digits, 1);
+    }
     int code = 0;
     for (; digits.size && bw_hex_value(digits.data[0]) >= 0 &&
            bw_hex_value(digits.data[0]) < base && code < 0x110000;
@@ -268,9 +279,11 @@ static void read_known(Reader *reader, const char *start, const BwTexCommand *co
 static void read_command(Reader *reader, BwStr *rest) {
     const char *start = rest->data;
     BwStr name = take_command(rest);
-    const char *close = bw_str_is(name, "(")   ? bw_str_find(*rest, "\\)")
-                        : bw_str_is(name, "[") ? bw_str_find(*rest, "\\]")
-                                               : NULL;
+    const char *close = NULL;
+    if (bw_str_is(name, "("))
+        close = bw_str_find(*rest, "\\)");
+    else if (bw_str_is(name, "["))
+        close = bw_str_find(*rest, "\\]");
     if (close) {
         const BwStr math = bw_span(rest->data, close);
         advance(rest, math.size + 2);

@@ -154,8 +154,10 @@ bool bw_tex_command(BwStr name, BwTexCommand *command) {
         return true;
     }
     // \textalpha and \upalpha are \alpha.
-    const size_t prefix = bw_str_starts(name, "text") ? 4 : bw_str_starts(name, "up") ? 2 : 0;
-    return prefix && name.size > prefix + 1 && bw_tex_command(bw_str_from(name, prefix), command) &&
+    const char *prefix = bw_str_starts(name, "text") ? "text" : "up";
+    if (!bw_str_starts(name, prefix) || name.size < strlen(prefix) + 2)
+        return false;
+    return bw_tex_command(bw_str_from(name, strlen(prefix)), command) &&
            command->role == BW_TEX_SYMBOL;
 }
 

@@ -6,8 +6,12 @@
 // How many braces `tex` leaves open, or -1 if it closes one that it did not open.
 static long open_braces(BwStr tex) {
     long depth = 0;
-    for (size_t i = 0; i < tex.size && depth >= 0; i++)
-        depth += (tex.data[i] == '{') - (tex.data[i] == '}');
+    for (size_t i = 0; i < tex.size && depth >= 0; i++) {
+        if (tex.data[i] == '{')
+            depth++;
+        else if (tex.data[i] == '}')
+            depth--;
+    }
     return depth;
 }
 
@@ -28,12 +32,23 @@ static bool put_accented(BwBuffer *out, uint32_t code_point) {
     return true;
 }
 
+static const char *ligature_of(uint32_t code_point) {
+    switch (code_point) {
+    case 0x2013:
+        return "--";
+    case 0x2014:
+        return "---";
+    case 0x201C:
+        return "``";
+    case 0x201D:
+        return "''";
+    default:
+        return NULL;
+    }
+}
+
 static void put_non_ascii(BwBuffer *out, uint32_t code_point) {
-    const char *ligature = code_point == 0x2013   ? "--"
-                           : code_point == 0x2014 ? "---"
-                           : code_point == 0x201C ? "``"
-                           : code_point == 0x201D ? "''"
-                                                  : NULL;
+    const char *ligature = ligature_of(code_point);
     const BwStr letter = bw_tex_letter_name(code_point);
     if (ligature) {
         if (bw_buffer_last(out) == ligature[0] ||

@@ -144,10 +144,10 @@ void bw_put_upper_case(BwBuffer *out, BwStr text) {
 }
 
 BwLetterCase bw_letter_case(uint32_t code_point) {
+    if (code_point < 0x80 && !bw_is_alpha((char)code_point))
+        return BW_NO_LETTER;
     if (code_point < 0x80)
-        return bw_is_lower((char)code_point)   ? BW_LOWER_CASE
-               : bw_is_upper((char)code_point) ? BW_UPPER_CASE
-                                               : BW_NO_LETTER;
+        return bw_is_lower((char)code_point) ? BW_LOWER_CASE : BW_UPPER_CASE;
     switch (utf8proc_category((int32_t)code_point)) {
     case UTF8PROC_CATEGORY_LL:
         // Georgian is written in its lower case throughout.

@@ -137,7 +137,7 @@ static void write_record(BwWriting *writing) {
     bw_json_put(json, "id", writing->key);
     BW_EACH (field, entry.fields) {
         if (bw_is_listed(field->name, "author editor"))
-            write_names(writing, *field->name == 'a' ? BW_AUTHOR : BW_EDITOR);
+            write_names(writing, bw_same(field->name, "author") ? BW_AUTHOR : BW_EDITOR);
         else if (bw_is_listed(field->name, "url doi biburl"))
             bw_json_put(json, field->name, field->value);
         else if (!bw_is_listed(field->name, OWN_KEYS) &&

@@ -34,10 +34,10 @@ static void define(BwReading *reading, const BwBibEntry *entry) {
                       "the macro '%.60s' is not defined; its name stands in for its text",
                       field->undefined);
         if (*field->name) {
-            // BibTeX reads one definition from each @string, so to it later ones leave the months
-            // alone.
-            if (field == entry->fields.at || !bw_month_parse(bw_str(field->name)) ||
-                strlen(field->name) != 3)
+            // BibTeX reads only the first definition of a @string, so no later one may redefine a
+            // month.
+            const bool is_month = strlen(field->name) == 3 && bw_month_parse(bw_str(field->name));
+            if (field == entry->fields.at || !is_month)
                 bw_bib_define(reading->macros, field->name, field->value);
             continue;
         }
@@ -57,9 +57,10 @@ static void take_entry(BwReading *reading) {
     BwBibEntry entry;
     BwBibParse result = BW_BIB_SHORT;
     reading->macros->was_consulted = true;
-    while ((result = bw_bib_parse(&reading->arena, input->window, reading->macros, &entry)) ==
-               BW_BIB_SHORT &&
-           !input->ended) {
+    for (;;) {
+        result = bw_bib_parse(&reading->arena, input->window, reading->macros, &entry);
+        if (result != BW_BIB_SHORT || input->ended)
+            break;
         if (input->window.size > BW_MAX_RECORD_BYTES) {
             entry.error = "it is longer than the limit of 64 MB";
             break;

@@ -55,9 +55,9 @@ const size_t BW_BIB_ROW_COUNT = BW_COUNT(BW_BIB_ROWS);
 const char *bw_bib_usual_name(const BwRecord *record, const BwBibRow *first_row, bool biblatex) {
     switch (first_row->field) {
     case BW_CONTAINER:
-        return bw_record_shape(record) == BW_IN_BOOK ? "booktitle"
-               : biblatex                            ? "journaltitle"
-                                                     : "journal";
+        if (bw_record_shape(record) == BW_IN_BOOK)
+            return "booktitle";
+        return biblatex ? "journaltitle" : "journal";
     case BW_INSTITUTION:
         return !biblatex && bw_same(record->field[BW_TYPE], "thesis") ? "school" : "institution";
     case BW_ADDRESS:

@@ -23,8 +23,8 @@ extern const size_t BW_BIB_ROW_COUNT;
 const char *bw_bib_usual_name(const BwRecord *record, const BwBibRow *first_row, bool biblatex);
 // Where a word with a capital after its first letter stands outside any span, or NULL.
 const char *bw_bib_unprotected_word(const char *title);
-#define BW_BIB_AS_TYPED                                                                            \
-    "unprotected" // a spelling: the title's author chose not to protect such words
+// A spelling: the title's author chose not to protect such words.
+#define BW_BIB_AS_TYPED "unprotected"
 
 // `source` is where the entry's text starts, for the places of warnings; NULL keeps to the record's
 // place.

@@ -81,8 +81,10 @@ static const char *without_subtitle(const Converter *converter, const char *titl
     if (!subtitle || !bw_ends(title, subtitle))
         return title;
     size_t size = strlen(title) - strlen(subtitle);
-    size -= size && title[size - 1] == ' ';
-    size -= size && title[size - 1] == ':';
+    if (size && title[size - 1] == ' ')
+        size--;
+    if (size && title[size - 1] == ':')
+        size--;
     return size ? bw_arena_copy(converter->arena, title, size) : NULL;
 }
 

@@ -74,18 +74,24 @@ static void skip_blank(Parser *parser) {
     }
 }
 
+// The quote of an umlaut, as in \"o or \"{o}, closes nothing.
+static bool is_closing_quote(const char *at) {
+    const bool is_accent = at[-1] == '\\' && (bw_is_alpha(at[1]) || bw_is_one_of(at[1], "{\\"));
+    return *at == '"' && !is_accent;
+}
+
 // A value that runs over the starts of several entries has lost its end; this keeps the search for
 // that end from costing the rest of the file each time.
 static bool read_delimited(Parser *parser, BwStr *value, size_t most_entries) {
     const char *start = parser->at;
     const bool quoted = *start == '"';
-    size_t depth = !quoted;
+    size_t depth = quoted ? 0 : 1;
     size_t entries = 0;
     for (const char *at = start + 1; (at += strcspn(at, "{}\"@")) < parser->end; at++) {
         if (parser->skips_escaped_braces && at[-1] == '\\' && *at != '"')
             continue;
-        if (*at == '@')
-            entries += at[-1] == '\n' && bw_bib_starts_entry(at);
+        if (at[-1] == '\n' && bw_bib_starts_entry(at))
+            entries++;
         else if (*at == '{')
             depth++;
         else if (*at == '}' && !depth)
@@ -94,9 +100,7 @@ static bool read_delimited(Parser *parser, BwStr *value, size_t most_entries) {
             depth--;
         if (entries > most_entries)
             return fail(parser, "a value is not closed");
-        if (!depth && (quoted ? *at == '"' && !(at[-1] == '\\' && (bw_is_alpha(at[1]) ||
-                                                                   at[1] == '{' || at[1] == '\\'))
-                              : *at == '}')) {
+        if (!depth && (quoted ? is_closing_quote(at) : *at == '}')) {
             *value = bw_span(start + 1, at);
             parser->at = at + 1;
             return true;
@@ -234,8 +238,10 @@ static void read_key(Parser *parser) {
         end = start + word;
     }
     BwStr key = bw_str_trim(bw_span(start, end));
-    if (parser->closer == ')' && *end != ',' && key.size && key.data[key.size - 1] == ')')
-        end = key.data + --key.size;
+    if (parser->closer == ')' && *end != ',' && key.size && key.data[key.size - 1] == ')') {
+        key.size--;
+        end = key.data + key.size;
+    }
     parser->entry->key = bw_clean(parser->arena, key);
     parser->at = end;
 }
@@ -286,7 +292,9 @@ static BwBibParse parse(BwArena *arena, BwStr text, const BwBibMacros *macros,
     if (ok && entry->key && is_closed_early(parser.at))
         ok = fail(&parser, "a } too many closes it before its last fields");
     entry->end = parser.at;
-    return ok ? BW_BIB_WHOLE : parser.at + 1 >= parser.end ? BW_BIB_SHORT : BW_BIB_BROKEN;
+    if (ok)
+        return BW_BIB_WHOLE;
+    return parser.at + 1 >= parser.end ? BW_BIB_SHORT : BW_BIB_BROKEN;
 }
 
 // BibTeX counts \{ and \} as braces. dblp and others write them unpaired all the same.

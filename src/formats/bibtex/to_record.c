@@ -86,6 +86,7 @@ static void read_row(const Converter *converter, const BwBibRow *row, const BwBi
                        value);
     if (!record->field[row->field])
         return;
+    // Where the record cannot give the value back as typed, the field stays as an extra too.
     const bool is_exact = row->field == BW_ACCESSED
                               ? bw_same(value, record->field[row->field])
                               : bw_field_is_rich(row->field) || !value || !strstr(value, "\1t");
@@ -151,10 +152,9 @@ static void read_month_and_day(const Converter *converter) {
         bw_date_parse(bw_arena_format(converter->arena, "%04d %s", abs(date.year), text), NULL);
     const bool names_day = !strpbrk(text, "-/") && !strstr(text, "–");
     const char *day_text = bw_plain(converter->arena, text_of(converter, day));
+    const long spelled_day = names_day ? spelled.day : 0;
     date = bw_date_make(date.year, month->month ? month->month : spelled.month,
-                        day_text    ? strtol(day_text, NULL, 10)
-                        : names_day ? spelled.day
-                                    : 0);
+                        day_text ? strtol(day_text, NULL, 10) : spelled_day);
     converter->record->field[BW_DATE] = bw_date_text(converter->arena, date);
     if (bw_same(text, bw_month_name(date.month)))
         use(converter, month);

@@ -37,14 +37,15 @@ static long part_of(const json_t *parts, size_t index) {
 
 const char *bw_citeproc_date(BwArena *arena, const json_t *date, size_t index) {
     const json_t *list = json_object_get(date, "date-parts");
-    const json_t *parts = json_is_array(json_array_get(list, 0)) ? json_array_get(list, index)
-                          : index                                ? NULL
-                                                                 : list;
+    const bool is_flat = !json_is_array(json_array_get(list, 0)); // [2020, 1] for [[2020, 1]]
+    if (is_flat && index)
+        return NULL;
+    const json_t *parts = is_flat ? list : json_array_get(list, index);
     const char *text =
         bw_date_text(arena, bw_date_make(part_of(parts, 0), part_of(parts, 1), part_of(parts, 2)));
-    return text || index ? text
-                         : bw_date_normalize(
-                               arena, bw_json_text(arena, date, json_is_object(date) ? "raw" : ""));
+    if (text || index)
+        return text;
+    return bw_date_normalize(arena, bw_json_text(arena, date, json_is_object(date) ? "raw" : ""));
 }
 
 void bw_citeproc_read_issued(BwArena *arena, const json_t *date, BwRecord *record) {

@@ -33,7 +33,7 @@ struct BwReading {
 
 // Finishes the record, passes it on and clears the arena.
 void bw_reading_add(BwReading *reading, BwRecord *record);
-// These warn of a value that is not of its kind.
+// bw_record_set and bw_orcid_parse, with a warning for a value that they refuse.
 bool bw_reading_set(BwReading *reading, BwRecord *record, BwField field, const char *value);
 const char *bw_reading_orcid(BwReading *reading, const BwRecord *record, const char *text);
 

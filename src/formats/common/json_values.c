@@ -90,17 +90,17 @@ void bw_json_read_fields(BwReading *reading, const json_t *object, const BwJsonF
     for (const BwJsonField *row = fields; row < fields + count; row++) {
         const bool is_link = row->field == BW_URL || row->field == BW_PDF || row->field == BW_DOI;
         if (!record->field[row->field])
-            bw_reading_set(
-                reading, record, row->field,
-                (is_link ? bw_json_text : bw_json_rich)(&reading->arena, object, row->path));
+            bw_reading_set(reading, record, row->field,
+                           is_link ? bw_json_text(&reading->arena, object, row->path)
+                                   : bw_json_rich(&reading->arena, object, row->path));
     }
 }
 
 void bw_json_read_list(BwReading *reading, const json_t *list, const char *path, BwList into,
                        BwRecord *record) {
     BW_JSON_EACH (item, list) {
-        const char *value =
-            (into == BW_KEYWORDS ? bw_json_plain : bw_json_text)(&reading->arena, item, path);
+        const char *value = into == BW_KEYWORDS ? bw_json_plain(&reading->arena, item, path)
+                                                : bw_json_text(&reading->arena, item, path);
         if (!bw_record_add(&reading->arena, record, into, value) &&
             (into == BW_ISBNS || into == BW_ISSNS))
             bw_report(reading->diag, BW_WARNING, record->place,

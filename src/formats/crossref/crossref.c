@@ -129,10 +129,8 @@ static void read_containers(BwArena *arena, const json_t *object, BwRecord *reco
     const BwShape shape = bw_record_shape(record);
     const bool has_series = shape == BW_IS_BOOK || (shape == BW_IN_BOOK && bw_json_item(titles, 1));
     bw_record_set(arena, record, BW_SERIES, has_series ? first : NULL);
-    bw_record_set(arena, record, BW_CONTAINER,
-                  shape == BW_IS_BOOK ? NULL
-                  : has_series        ? second
-                                      : first);
+    if (shape != BW_IS_BOOK)
+        bw_record_set(arena, record, BW_CONTAINER, has_series ? second : first);
 }
 
 static void read_links(BwReading *reading, const json_t *object, BwRecord *record) {

@@ -63,15 +63,19 @@ static void write_name(BwJsonWriter *json, const BwName *name) {
     bw_put_char(out, '}');
 }
 
+static BwField stand_in_publisher(const BwRecord *record) {
+    if (record->field[BW_INSTITUTION])
+        return BW_INSTITUTION;
+    return record->field[BW_ORGANIZER] ? BW_ORGANIZER : BW_HOW_PUBLISHED;
+}
+
 static const char *field_text(BwWriting *writing, BwField field) {
     const BwRecord *record = writing->record;
     // Only titles are recased by a style, so elsewhere protection would be noise.
     const char *text =
         bw_take_tagged(writing, field, field == BW_TITLE ? BW_TAGS_CSL : BW_TAGS_CSL_STYLE);
     if (!text && field == BW_PUBLISHER)
-        text = bw_take_plain(writing, record->field[BW_INSTITUTION] ? BW_INSTITUTION
-                                      : record->field[BW_ORGANIZER] ? BW_ORGANIZER
-                                                                    : BW_HOW_PUBLISHED);
+        text = bw_take_plain(writing, stand_in_publisher(record));
     if (!text && field == BW_GENRE && bw_same(record->field[BW_ENTRY_TYPE], "mastersthesis"))
         text = "Master's thesis";
     if (!text && field == BW_PAGES)
@@ -159,16 +163,14 @@ static bool read_field(BwReading *reading, BwField field, const json_t *value, B
         return false;
     if (field == BW_NOTE_TEXT && json_is_string(value))
         text = bw_clean_lines(arena, bw_str(json_string_value(value)));
-    else if (text && bw_field_is_rich(field))
-        text = (strstr(text, "<jats:") || strstr(text, "&amp;")
-                    ? bw_from_markup
-                    : bw_from_csl_markup)(arena, bw_str(text));
-    return bw_reading_set(reading, record,
-                          field == BW_PUBLISHER &&
-                                  bw_is_listed(record->field[BW_TYPE], "thesis report")
-                              ? BW_INSTITUTION
-                              : field,
-                          text);
+    else if (text && bw_field_is_rich(field)) {
+        const bool is_xml = strstr(text, "<jats:") || strstr(text, "&amp;");
+        text =
+            is_xml ? bw_from_markup(arena, bw_str(text)) : bw_from_csl_markup(arena, bw_str(text));
+    }
+    if (field == BW_PUBLISHER && bw_is_listed(record->field[BW_TYPE], "thesis report"))
+        field = BW_INSTITUTION;
+    return bw_reading_set(reading, record, field, text);
 }
 
 // Seasons, open ranges and `circa` have no place in the model's dates.
@@ -215,7 +217,8 @@ static bool read_variable(BwReading *reading, const char *key, const json_t *val
         return true;
     }
     if (bw_is_listed(key, "ISBN ISSN keyword")) {
-        const BwList list = *key == 'k' ? BW_KEYWORDS : key[2] == 'B' ? BW_ISBNS : BW_ISSNS;
+        const BwList numbers = bw_same(key, "ISBN") ? BW_ISBNS : BW_ISSNS;
+        const BwList list = bw_same(key, "keyword") ? BW_KEYWORDS : numbers;
         BW_JSON_EACH (item, value)
             bw_record_add_split(arena, record, list, bw_json_text(arena, item, ""),
                                 list == BW_KEYWORDS ? ",;" : ",; ");

@@ -50,7 +50,9 @@ static const char *type_of(BwArena *arena, const json_t *work) {
     if (bw_is_listed(specific, "blogposting blogpost"))
         return "post-weblog";
     row = *specific ? bw_type_named(BW_AS_OTHER, specific) : NULL;
-    return row ? row->csl : bw_same(specific, "scholarlyarticle") ? "article" : "document";
+    if (row)
+        return row->csl;
+    return bw_same(specific, "scholarlyarticle") ? "article" : "document";
 }
 
 static void read_titles(BwArena *arena, const json_t *work, BwField field, BwRecord *record) {

@@ -54,10 +54,10 @@ static void read_kind(BwArena *arena, const json_t *info, BwRecord *record) {
         field[BW_ENTRY_TYPE] = "phdthesis";
     else if (bw_starts(field[BW_DBLP_KEY], "ms/"))
         field[BW_ENTRY_TYPE] = "mastersthesis";
+    else if (!field[BW_ENTRY_TYPE] && bw_starts(field[BW_DBLP_KEY], "conf/"))
+        field[BW_ENTRY_TYPE] = "inproceedings";
     else if (!field[BW_ENTRY_TYPE])
-        field[BW_ENTRY_TYPE] = bw_starts(field[BW_DBLP_KEY], "conf/") ? "inproceedings"
-                               : bw_json_at(info, "venue")            ? "article"
-                                                                      : "misc";
+        field[BW_ENTRY_TYPE] = bw_json_at(info, "venue") ? "article" : "misc";
     field[BW_TYPE] = bw_starts(label, "Data") ? "dataset" : bw_type_of_entry(field[BW_ENTRY_TYPE]);
 }
 

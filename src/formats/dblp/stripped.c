@@ -34,8 +34,10 @@ static bool sniff(BwStr text) {
 
 static uint32_t read_code(const char **at, size_t digits) {
     uint32_t code = 0;
-    for (; digits && bw_hex_value(**at) >= 0; digits--)
-        code = code * 16 + (uint32_t)bw_hex_value(*(*at)++);
+    for (; digits && bw_hex_value(**at) >= 0; digits--) {
+        code = code * 16 + (uint32_t)bw_hex_value(**at);
+        (*at)++;
+    }
     return code;
 }
 
@@ -55,8 +57,9 @@ static const char *read_literal(BwArena *arena, const char *at, Literal *literal
     }
     literal->text = bw_either(bw_clean(arena, bw_buffer_str(&text)), "");
     free(text.data);
-    if (*at++ != '"')
+    if (*at != '"')
         return NULL;
+    at++;
     literal->typed = bw_starts(at, "^^");
     at += literal->typed ? 2 : 0;
     return at[strspn(at, " \t\r\n")] == '.' ? at : NULL;
@@ -75,10 +78,12 @@ static Literals read_literals(BwArena *arena, BwStr text) {
         } else if (bw_starts(at, "_:")) {
             next.blank = (BwStr){at, strcspn(at, " \t\r\n\".")};
             at += next.blank.size;
-        } else if (*at++ == '.') {
+        } else if (*at == '.') {
             next.empty_before++;
             next.blank = (BwStr){0};
-        }
+            at++;
+        } else
+            at++;
     }
     return literals;
 }
@@ -101,6 +106,29 @@ static bool is_dblp_key(BwArena *arena, const Literal *literal) {
            bw_dblp_key_parse(arena, bw_arena_format(arena, "DBLP:%s", literal->text));
 }
 
+static const char *entry_type(const BwRecord *record, bool has_event, bool has_volume,
+                              bool has_parent) {
+    const char *key = record->field[BW_DBLP_KEY];
+    const bool in_journal = bw_starts(key, "journals/");
+    const bool in_conference = bw_starts(key, "conf/");
+    const bool is_report = bw_starts(key, "tr/");
+    if (bw_starts(key, "phd/"))
+        return "phdthesis";
+    if (bw_starts(key, "ms/"))
+        return "mastersthesis";
+    if (bw_starts(key, "data/"))
+        return "data";
+    if (!record->field[BW_CONTAINER] && in_conference)
+        return "proceedings";
+    if (!record->field[BW_CONTAINER])
+        return is_report ? "techreport" : "book";
+    if (has_event)
+        return "inproceedings";
+    if (has_volume || is_report || (in_journal && !has_parent))
+        return "article";
+    return in_conference || in_journal ? "inproceedings" : "incollection";
+}
+
 // `tail` is what follows the venue, up to the year.
 static void read_volume(BwArena *arena, const Literal *tail, size_t count, bool has_parent,
                         BwRecord *record) {
@@ -108,19 +136,9 @@ static void read_volume(BwArena *arena, const Literal *tail, size_t count, bool 
     const bool in_journal = bw_starts(key, "journals/");
     const bool has_event = count && is_year(&tail[count - 1]) &&
                            (tail[count - 1].typed || !in_journal || (has_parent && count == 1));
-    count -= has_event;
-    const char *entry = bw_starts(key, "phd/")    ? "phdthesis"
-                        : bw_starts(key, "ms/")   ? "mastersthesis"
-                        : bw_starts(key, "data/") ? "data"
-                                                  : NULL;
-    if (!entry && record->field[BW_CONTAINER])
-        entry = has_event                                                       ? "inproceedings"
-                : count || bw_starts(key, "tr/") || (in_journal && !has_parent) ? "article"
-                : bw_starts(key, "conf/") || in_journal                         ? "inproceedings"
-                                                                                : "incollection";
-    record->field[BW_ENTRY_TYPE] = bw_either(entry, bw_starts(key, "conf/") ? "proceedings"
-                                                    : bw_starts(key, "tr/") ? "techreport"
-                                                                            : "book");
+    if (has_event)
+        count--;
+    record->field[BW_ENTRY_TYPE] = entry_type(record, has_event, count > 0, has_parent);
     // A volume has no pages, and what it is published in is its series.
     if (count == 1 && !record->field[BW_PAGES] &&
         (bw_starts(key, "books/") || bw_starts(key, "series/") || bw_starts(key, "conf/"))) {
@@ -136,9 +154,8 @@ static void read_volume(BwArena *arena, const Literal *tail, size_t count, bool 
         bw_record_set(arena, record, BW_NUMBER, tail[1].text);
 }
 
-// Returns the first literal that it could not place, or NULL.
-static const char *read_tail(BwArena *arena, const Literal *tail, size_t count, const char *label,
-                             bool has_parent, BwRecord *record) {
+// The index of the year of publication, or `count`.
+static size_t find_year(BwArena *arena, const Literal *tail, size_t count, const char *label) {
     size_t year = count;
     for (size_t i = 0; i < count; i++) {
         if (is_year(&tail[i]) &&
@@ -146,47 +163,72 @@ static const char *read_tail(BwArena *arena, const Literal *tail, size_t count, 
             year = i;
     }
     // The label may have the year of the event, which stands before that of publication.
-    for (size_t i = year + 1; i < count && (is_year(&tail[i]) || is_month(&tail[i])); i++)
-        year = is_year(&tail[i]) ? i : year;
+    for (size_t i = year + 1; i < count && (is_year(&tail[i]) || is_month(&tail[i])); i++) {
+        if (is_year(&tail[i]))
+            year = i;
+    }
+    return year;
+}
+
+// The venue is the one text that stands twice in a row, and is no number.
+static bool is_venue(const Literal *literal) {
+    return bw_same(literal[0].text, literal[1].text) && !bw_str_is_digits(bw_str(literal->text));
+}
+
+static bool looks_like_pages(const Literal *literal) {
+    return !is_year(literal) && !is_month(literal) && strpbrk(literal->text, "0123456789") &&
+           !strchr(literal->text, ' ');
+}
+
+// Returns the first literal that it could not place, or NULL.
+static const char *read_tail(BwArena *arena, const Literal *tail, size_t count, const char *label,
+                             bool has_parent, BwRecord *record) {
+    const size_t year = find_year(arena, tail, count, label);
     size_t venue = 0;
-    while (venue + 1 < year && !(bw_same(tail[venue].text, tail[venue + 1].text) &&
-                                 !bw_str_is_digits(bw_str(tail[venue].text))))
+    while (venue + 1 < year && !is_venue(&tail[venue]))
         venue++;
     const bool has_venue = venue + 1 < year;
-    const bool has_pages = has_venue
-                               ? venue > 0
-                               : year > 0 && !is_year(tail) && !is_month(tail) &&
-                                     strpbrk(tail->text, "0123456789") && !strchr(tail->text, ' ');
-    if (has_pages)
+    const bool has_pages = has_venue ? venue > 0 : year > 0 && looks_like_pages(tail);
+    // From `start` to `end` is what lies between those and the date, and `after` follows the date.
+    size_t start = 0;
+    size_t end = year;
+    size_t after = year + 1;
+    if (has_pages) {
         bw_record_set(arena, record, BW_PAGES, tail[0].text);
-    if (has_venue)
+        start = 1;
+    }
+    if (has_venue) {
         bw_record_set(arena, record, BW_CONTAINER, tail[venue].text);
-    const size_t start = has_venue ? venue + 2 : has_pages;
-    const Literal *month = year > start && is_month(&tail[year - 1])       ? &tail[year - 1]
-                           : year + 1 < count && is_month(&tail[year + 1]) ? &tail[year + 1]
-                                                                           : NULL;
-    const size_t end = year - (month && month < tail + year);
+        start = venue + 2;
+    }
+    const char *month = NULL;
+    if (end > start && is_month(&tail[end - 1])) {
+        end--;
+        month = tail[end].text;
+    } else if (after < count && is_month(&tail[after])) {
+        month = tail[after].text;
+        after++;
+    }
     if (year < count)
         record->field[BW_DATE] =
             bw_date_text(arena, bw_date_make(strtol(tail[year].text, NULL, 10),
-                                             month ? bw_month_parse(bw_str(month->text)) : 0, 0));
+                                             month ? bw_month_parse(bw_str(month)) : 0, 0));
     read_volume(arena, tail + start, has_venue ? end - start : 0, has_parent, record);
-    const size_t after = year + 1 + (month && month > tail + year);
-    const Literal *other = !has_venue && start < end && !is_year(&tail[start]) ? &tail[start]
-                           : after < count                                     ? &tail[after]
-                                                                               : NULL;
+    const char *other = after < count ? tail[after].text : NULL;
+    if (!has_venue && start < end && !is_year(&tail[start]))
+        other = tail[start].text;
     if (other && bw_ends(record->field[BW_ENTRY_TYPE], "thesis"))
-        bw_record_set(arena, record, BW_INSTITUTION, other->text);
+        bw_record_set(arena, record, BW_INSTITUTION, other);
     else if (other)
-        return other->text;
-    return venue > 1 && has_venue         ? tail[1].text
-           : has_venue && end > start + 3 ? tail[start + 2].text
-                                          : NULL;
+        return other;
+    if (has_venue && venue > 1)
+        return tail[1].text;
+    return has_venue && end > start + 3 ? tail[start + 2].text : NULL;
 }
 
 // A signature has a name and then an ordinal; an identifier has one literal.
 static size_t read_blank(BwArena *arena, const Literal *literal, size_t left, BwRecord *record,
-                         size_t *orcids) {
+                         bool *had_orcids) {
     const bool has_ordinal = left > 1 && bw_str_equal(literal[0].blank, literal[1].blank);
     if (!has_ordinal && !bw_str_starts(literal->blank, "_:Sig")) {
         if (bw_starts(literal->text, "10."))
@@ -198,7 +240,8 @@ static size_t read_blank(BwArena *arena, const Literal *literal, size_t left, Bw
     BwName name = {0};
     bw_name_parse_display(arena, literal->text, &name);
     bw_record_add_name(arena, record, &name);
-    *orcids += has_ordinal && literal[1].empty_before > 1;
+    if (has_ordinal && literal[1].empty_before > 1)
+        *had_orcids = true;
     return has_ordinal ? 2 : 1;
 }
 
@@ -206,11 +249,11 @@ static void read_record(BwReading *reading, const Literal *literals, size_t coun
                         const char *label, BwRecord *record) {
     BwArena *arena = &reading->arena;
     Literals bare = {0};
-    size_t orcids = 0;
+    bool had_orcids = false;
     size_t i = 1;
     while (i < count && !bw_starts(literals[i].text, "provenance information")) {
         if (literals[i].blank.size)
-            i += read_blank(arena, &literals[i], count - i, record, &orcids);
+            i += read_blank(arena, &literals[i], count - i, record, &had_orcids);
         else
             BW_APPEND(arena, bare, literals[i++]);
     }
@@ -222,24 +265,23 @@ static void read_record(BwReading *reading, const Literal *literals, size_t coun
         return;
     }
     bw_record_set_dblp_title(arena, record, bare.at[0].text);
-    const size_t skipped =
+    const bool has_name_count =
         bare.count > 1 && bw_str_is_digits(bw_str(bare.at[1].text)) &&
-                (bare.at[1].typed || strtoul(bare.at[1].text, NULL, 10) == record->names.count)
-            ? 2
-            : 1;
+        (bare.at[1].typed || strtoul(bare.at[1].text, NULL, 10) == record->names.count);
+    const size_t skipped = has_name_count ? 2 : 1;
     const char *unplaced = read_tail(arena, bare.at + skipped, bare.count - skipped, label,
                                      i < count && literals[i].empty_before, record);
     BW_EACH (name, record->names)
         name->role = bw_same(record->field[BW_ENTRY_TYPE], "proceedings") ? BW_EDITOR : BW_AUTHOR;
     const bool lacks_names =
-        skipped == 2 && strtoul(bare.at[1].text, NULL, 10) > record->names.count;
+        has_name_count && strtoul(bare.at[1].text, NULL, 10) > record->names.count;
     if (lacks_names)
         BW_APPEND(arena, record->names, (BwName){.part[BW_LITERAL] = "others"});
     bw_report(
         reading->diag, BW_WARNING, record->place, "stripped-rdf",
         "the dblp record %.80s has lost every <IRI>, as in a web page, and was recovered from its "
         "literals; lost are the authors' dblp IRIs, %sits links and its stated type%s%.60s%s",
-        record->field[BW_DBLP_KEY], orcids ? "their ORCIDs, " : "",
+        record->field[BW_DBLP_KEY], had_orcids ? "their ORCIDs, " : "",
         unplaced ? "; no field is certain for: " : "", bw_either(unplaced, ""),
         lacks_names || !record->field[BW_DATE] ? "; some names or the year are missing too" : "");
     bw_reading_add(reading, record);

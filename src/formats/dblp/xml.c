@@ -74,9 +74,8 @@ static void open_record(Reader *reader, const char *element, Attributes attribut
         record->kind = BW_AUTHORITY;
     else if (bw_is_listed(element, "data www")) {
         record->field[BW_ENTRY_TYPE] = "misc";
-        record->field[BW_TYPE] = bw_same(element, "www")              ? "webpage"
-                                 : bw_is_listed("software", publtype) ? "software"
-                                                                      : "dataset";
+        const char *data_type = bw_is_listed("software", publtype) ? "software" : "dataset";
+        record->field[BW_TYPE] = bw_same(element, "www") ? "webpage" : data_type;
     } else
         record->field[BW_ENTRY_TYPE] = bw_arena_text(arena, element);
     for (size_t i = 0; i < BW_COUNT(PUBLTYPES); i++) {
@@ -86,9 +85,9 @@ static void open_record(Reader *reader, const char *element, Attributes attribut
 }
 
 static BwSpanKind span_of(const char *element) {
-    return bw_same(element, "i")     ? BW_SPAN_ITALIC
-           : bw_same(element, "sub") ? BW_SPAN_SUBSCRIPT
-                                     : BW_SPAN_SUPERSCRIPT;
+    if (bw_same(element, "i"))
+        return BW_SPAN_ITALIC;
+    return bw_same(element, "sub") ? BW_SPAN_SUBSCRIPT : BW_SPAN_SUPERSCRIPT;
 }
 
 static bool is_span(const Reader *reader, const char *element) {
@@ -102,7 +101,8 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
     Reader *reader = context;
     const char *element = (const char *)name;
     const Attributes attributes = {values, (size_t)attribute_count};
-    if (++reader->depth == ELEMENT_RECORD)
+    reader->depth++;
+    if (reader->depth == ELEMENT_RECORD)
         open_record(reader, element, attributes);
     else if (reader->depth == ELEMENT_FIELD) {
         reader->text.size = 0;
@@ -166,7 +166,9 @@ static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, co
     const char *element = (const char *)name;
     if (reader->depth > ELEMENT_FIELD && is_span(reader, element))
         bw_span_close(&reader->text);
-    if (reader->depth-- != ELEMENT_FIELD)
+    const bool closes_field = reader->depth == ELEMENT_FIELD;
+    reader->depth--;
+    if (!closes_field)
         return;
     const char *rich = bw_rich_finish(&reader->text, arena);
     reader->text = (BwBuffer){0};
@@ -263,10 +265,9 @@ typedef struct {
 } Tag;
 
 static size_t tag_size(BwStr text) {
-    const char *close = bw_str_starts(text, "<!--")        ? "-->"
-                        : bw_str_starts(text, "<![CDATA[") ? "]]>"
-                                                           : NULL;
-    if (close) {
+    const bool is_comment = bw_str_starts(text, "<!--");
+    if (is_comment || bw_str_starts(text, "<![CDATA[")) {
+        const char *close = is_comment ? "-->" : "]]>";
         const char *end = bw_str_find(bw_str_from(text, strlen("<!--")), close);
         return end ? (size_t)(end - text.data) + 3 : 0;
     }
@@ -315,11 +316,14 @@ static bool read_record(Reader *reader, Tag first) {
     BwInput *input = reading->input;
     Tag tag = first;
     bool found = true;
-    while (!first.is_empty && (found = find_tag(input, tag.end, &tag)) &&
-           !bw_is_listed(tag.name, RECORDS " " ROOTS " r")) {
+    while (!first.is_empty) {
+        found = find_tag(input, tag.end, &tag);
+        if (!found || bw_is_listed(tag.name, RECORDS " " ROOTS " r"))
+            break;
     }
     const bool whole = first.is_empty || (found && tag.closes && bw_is_listed(tag.name, RECORDS));
-    const size_t size = whole ? tag.end : found ? tag.start : input->window.size;
+    const size_t broken_size = found ? tag.start : input->window.size;
+    const size_t size = whole ? tag.end : broken_size;
     *reader = (Reader){.reading = reading,
                        .record.place = input->place,
                        .text = reader->text,

@@ -26,8 +26,12 @@ static bool next_script(BwStr *rest, BwStr *script) {
             at = bw_str_find(here, "-->");
         else if (!bw_str_starts_nocase(here, "<script"))
             at++;
-        else if ((at = memchr(at, '>', here.size))) {
-            const BwStr tag = bw_span(here.data, at++);
+        else {
+            const char *tag_end = memchr(at, '>', here.size);
+            if (!tag_end)
+                return false;
+            const BwStr tag = bw_span(at, tag_end);
+            at = tag_end + 1;
             const char *close = bw_str_find_nocase(bw_span(at, end), "</script");
             *script = bw_span(at, close ? close : end);
             at += script->size;

@@ -17,29 +17,37 @@ static bool sniff_nquads(BwStr text) {
            bw_looks_like_nquads(text);
 }
 
+static const char *skip_space(const char *at) {
+    return at + strspn(at, " \t\r\n");
+}
+
+static bool starts_iri(const char *at) {
+    return *at == '<' && at[strcspn(at, "> \n")] == '>';
+}
+
+// Past an absolute IRI or a blank node, or NULL.
+static const char *skip_subject(const char *start) {
+    if (*start == '[')
+        return start + strspn(start, "[] ");
+    if (*start != '<' && !bw_starts(start, "_:"))
+        return NULL;
+    const size_t size = strcspn(start, "> \t\r\n");
+    if (*start == '_')
+        return start + size;
+    return start[size] == '>' && memchr(start, ':', size) ? start + size + 1 : NULL;
+}
+
 static bool sniff_turtle(BwStr text) {
     const BwStr directive = bw_str_from(text, text.data[0] == '@');
-    const size_t keyword = bw_str_starts_nocase(directive, "prefix") ? 6
-                           : bw_str_starts_nocase(directive, "base") ? 4
-                                                                     : 0;
-    const char *at = directive.data + keyword;
-    if (keyword) {
-        at += strspn(at, " \t\r\n");
-        if (keyword == 6)
-            at += strcspn(at, ": \n");
-        if (keyword == 6 && *at++ != ':')
-            return false;
-    } else if (text.data[0] == '<' || bw_str_starts(text, "_:")) {
-        at = text.data + strcspn(text.data, "> \t\r\n");
-        if (text.data[0] == '<' &&
-            (*at++ != '>' || !memchr(text.data, ':', (size_t)(at - text.data))))
-            return false;
-    } else if (text.data[0] == '[')
-        at = text.data + strspn(text.data, "[] ");
-    else
-        return false;
-    at += strspn(at, " \t\r\n");
-    return (*at == '<' && at[strcspn(at, "> \n")] == '>') || (!keyword && bw_starts(at, "a <"));
+    if (bw_str_starts_nocase(directive, "base"))
+        return starts_iri(skip_space(directive.data + strlen("base")));
+    if (bw_str_starts_nocase(directive, "prefix")) {
+        const char *name = skip_space(directive.data + strlen("prefix"));
+        const char *colon = name + strcspn(name, ": \n");
+        return *colon == ':' && starts_iri(skip_space(colon + 1));
+    }
+    const char *after = skip_subject(text.data);
+    return after && (starts_iri(skip_space(after)) || bw_starts(skip_space(after), "a <"));
 }
 
 static void read_rdfxml(BwReading *reading) {

@@ -55,13 +55,21 @@ static Line split_ris(BwStr raw, bool is_loose) {
     if (dash == text.size)
         return has_tag(&line, "ER") && text.data == raw.data ? line : untagged;
     const BwStr rest = bw_str_from(text, dash);
-    const size_t end = *rest.data == '-' ? 1 : bw_str_starts(rest, "–") ? 3 : 0;
-    if (!end)
+    if (*rest.data != '-' && !bw_str_starts(rest, "–"))
         return untagged;
-    line.value = bw_str_trim(bw_str_from(rest, end));
-    const int signs = (end == rest.size || bw_is_space(rest.data[end])) + is_loose +
-                      bw_str_starts(raw, line.tag) + bw_is_listed(line.tag, COMMON_TAGS);
-    return dash > 3 || text.data[2] == '\t' || signs >= 3 ? line : untagged;
+    const BwStr after = bw_str_from(rest, *rest.data == '-' ? 1 : strlen("–"));
+    line.value = bw_str_trim(after);
+    if (dash > 3 || text.data[2] == '\t')
+        return line;
+    // With one space or none before the dash, one of these signs may be missing, and no more.
+    const bool signs[] = {!after.size || bw_is_space(*after.data), is_loose,
+                          bw_str_starts(raw, line.tag), bw_is_listed(line.tag, COMMON_TAGS)};
+    size_t missing = 0;
+    for (size_t i = 0; i < BW_COUNT(signs); i++) {
+        if (!signs[i])
+            missing++;
+    }
+    return missing <= 1 ? line : untagged;
 }
 
 static Line split_wos(BwStr raw) {
@@ -154,6 +162,19 @@ static bool scan_record(Scan *scan, BwInput *input) {
     return false;
 }
 
+// RIS's type for the letter in PT and the words in DT.
+static const char *wos_type(const char *letter, const char *words) {
+    if (bw_same(letter, "J"))
+        return "JOUR";
+    if (bw_same(letter, "P"))
+        return "PAT";
+    if (bw_same(letter, "C") || bw_starts(words, "Proceedings"))
+        return "CPAPER";
+    if (bw_ends(words, "Chapter"))
+        return "CHAP";
+    return bw_is_listed(letter, "B S") ? "BOOK" : "GEN";
+}
+
 // Rewrites what a change of tag cannot: PT's letters, AU beside AF, PD, and lists in one value.
 static void adapt_wos(BwArena *arena, BwRisLines *lines) {
     const char *year = NULL;
@@ -167,13 +188,7 @@ static void adapt_wos(BwArena *arena, BwRisLines *lines) {
     BwRisLines adapted = {0};
     BW_EACH (line, *lines) {
         if (bw_same(line->tag, "TY"))
-            line->value = bw_same(line->value, "J")          ? "JOUR"
-                          : bw_same(line->value, "P")        ? "PAT"
-                          : bw_same(line->value, "C")        ? "CPAPER"
-                          : bw_starts(type, "Proceedings")   ? "CPAPER"
-                          : bw_ends(type, "Chapter")         ? "CHAP"
-                          : bw_is_listed(line->value, "B S") ? "BOOK"
-                                                             : "GEN";
+            line->value = wos_type(line->value, type);
         if (bw_same(line->tag, "PD") && year)
             BW_APPEND(arena, adapted,
                       (BwRisLine){"DA", bw_arena_format(arena, "%s %s", line->value, year)});

@@ -149,9 +149,8 @@ static void read_container(BwArena *arena, BwRisLines *lines, BwRecord *record) 
         if (!record->field[BW_SERIES])
             record->field[BW_SERIES] = take(lines, "T2");
     }
-    record->field[BW_CONTAINER] = take(lines, shape == BW_IS_BOOK      ? "JF"
-                                              : shape == BW_IN_JOURNAL ? "JF T2 JO JA J1"
-                                                                       : "T2 BT JF JO C3");
+    const char *part_tags = shape == BW_IN_JOURNAL ? "JF T2 JO JA J1" : "T2 BT JF JO C3";
+    record->field[BW_CONTAINER] = take(lines, shape == BW_IS_BOOK ? "JF" : part_tags);
 }
 
 static void read_fields(BwReading *reading, BwRisLines *lines, BwRecord *record) {

@@ -116,11 +116,12 @@ static Node literal(Scope scope, const json_t *value, const char *type, const ch
         const bool whole = !bw_same(type, BW_XSD "double") &&
                            (json_is_integer(value) || (number > -9e18 && number < 9e18 &&
                                                        number == (double)(long long)number));
-        const long long integer = json_is_integer(value) ? json_integer_value(value)
-                                  : whole                ? (long long)number
-                                                         : 0;
-        text = bw_str(whole ? bw_arena_format(&nodes->arena, "%lld", integer)
-                            : double_text(&nodes->arena, number));
+        if (!whole)
+            text = bw_str(double_text(&nodes->arena, number));
+        else
+            text = bw_str(bw_arena_format(&nodes->arena, "%lld",
+                                          json_is_integer(value) ? json_integer_value(value)
+                                                                 : (long long)number));
         type = bw_either(type, whole ? BW_XSD "integer" : BW_XSD "double");
     } else if (!text.data) {
         if (!json_is_null(value))
@@ -159,7 +160,9 @@ static Node value_object(Scope scope, const json_t *object, const json_t *value)
 }
 
 static const json_t *item_of(const json_t *values, size_t index) {
-    return json_is_array(values) ? json_array_get(values, index) : index ? NULL : values;
+    if (json_is_array(values))
+        return json_array_get(values, index);
+    return index ? NULL : values;
 }
 
 static void read_list(Scope scope, Link link, const BwLdTerm *term, const json_t *items) {
@@ -248,8 +251,10 @@ static void read_members(Scope scope, Node subject, const json_t *object, bool i
 
 static void read_node(Scope scope, Link link, const json_t *object) {
     const json_t *id = keyword(scope, object, "@id");
-    const size_t size = json_object_size(object) - (json_object_get(object, "@context") != NULL);
-    if (scope.depth == 1 && size == 1 && keyword(scope, object, "@graph")) {
+    // Its context aside.
+    const bool has_one_member =
+        json_object_size(object) == (json_object_get(object, "@context") ? 2 : 1);
+    if (scope.depth == 1 && has_one_member && keyword(scope, object, "@graph")) {
         read_members(scope, NULL, object, false);
         return;
     }
@@ -263,7 +268,8 @@ static void read_node(Scope scope, Link link, const json_t *object) {
 }
 
 static void read_object(Scope scope, Link link, const BwLdTerm *term, const json_t *object) {
-    if (++scope.depth > BW_MAX_NESTING) {
+    scope.depth++;
+    if (scope.depth > BW_MAX_NESTING) {
         skip(scope, "skipped what is beyond 200 levels of", "{");
         return;
     }

@@ -13,10 +13,11 @@ static const char *skip_term(const char *at, const char *end) {
     }
     if (*at != '"')
         return NULL;
-    for (at++; at < end && *at != '"'; at++)
-        at += *at == '\\';
-    if (at++ >= end)
+    for (at++; at < end && *at != '"';)
+        at += *at == '\\' ? 2 : 1;
+    if (at >= end)
         return NULL;
+    at++;
     if (end - at > 2 && at[0] == '^' && at[1] == '^')
         return at[2] == '<' ? skip_term(at + 2, end) : NULL;
     while (at < end && (*at == '@' || *at == '-' || bw_is_alnum(*at)))
@@ -57,8 +58,10 @@ bool bw_looks_like_nquads(BwStr text) {
         if (line.data[0] == '@' || bw_str_starts_nocase(line, "prefix") ||
             bw_str_starts_nocase(line, "base"))
             return false;
-        good += terms > 0;
-        bad += !terms;
+        if (terms)
+            good++;
+        else
+            bad++;
     }
     return good && good >= bad;
 }

@@ -25,6 +25,7 @@ static bool take_blanks(Line *line) {
     return line->at > start;
 }
 
+// Narrower than bw_iri_has_scheme: only what raptor is sure to take.
 static bool has_scheme(BwStr iri) {
     size_t size = 0;
     while (size < iri.size && bw_is_alpha(iri.data[size]))
@@ -82,19 +83,30 @@ static bool skip_text(Line *line) {
     return true;
 }
 
+static char escaped_character(char letter) {
+    switch (letter) {
+    case 'n':
+        return '\n';
+    case 'r':
+        return '\r';
+    case 't':
+        return '\t';
+    default:
+        return letter;
+    }
+}
+
 static BwStr unescaped(BwArena *arena, BwStr written) {
     char *text = bw_arena_str(arena, written);
     char *to = strchr(text, '\\');
     if (!to)
         return (BwStr){text, written.size};
     for (const char *at = to; *at; at++) {
-        const bool is_escape = *at == '\\';
-        at += is_escape;
-        *to++ = (char)(!is_escape   ? *at
-                       : *at == 'n' ? '\n'
-                       : *at == 'r' ? '\r'
-                       : *at == 't' ? '\t'
-                                    : *at);
+        if (*at == '\\') {
+            at++;
+            *to++ = escaped_character(*at);
+        } else
+            *to++ = *at;
     }
     *to = '\0';
     return bw_span(text, to);
@@ -112,10 +124,12 @@ static const char *take_language(Line *line) {
 }
 
 static const raptor_term *take_literal(Line *line) {
-    const char *start = ++line->at;
+    take(line, '"');
+    const char *start = line->at;
     if (!skip_text(line))
         return NULL;
-    const BwStr text = unescaped(&line->nodes->arena, bw_span(start, line->at++));
+    const BwStr text = unescaped(&line->nodes->arena, bw_span(start, line->at));
+    take(line, '"');
     if (take(line, '@')) {
         const char *language = take_language(line);
         return language ? bw_node_literal(line->nodes, text, NULL, language) : NULL;

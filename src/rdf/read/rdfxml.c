@@ -111,7 +111,7 @@ typedef struct {
 
 // The size of the text up to the first element that lies too deep.
 static size_t shallow_size(Depth *depth, BwStr text) {
-    for (size_t i = 0; i < text.size && depth->depth <= MOST_DEPTH; i++) {
+    for (size_t i = 0; i < text.size; i++) {
         const char c = text.data[i];
         const char *last = depth->last;
         if (depth->closer) {
@@ -119,9 +119,12 @@ static size_t shallow_size(Depth *depth, BwStr text) {
                 depth->closer = '\0';
         } else if (last[0] == '<' && last[1] == '!' && (c == '-' || c == '['))
             depth->closer = c == '-' ? '-' : ']';
-        else if ((last[1] == '<' && c == '/') || (last[1] == '/' && c == '>'))
-            depth->depth -= depth->depth > 0;
-        else if (last[1] == '<' && c != '!' && c != '?' && ++depth->depth > MOST_DEPTH)
+        else if ((last[1] == '<' && c == '/') || (last[1] == '/' && c == '>')) {
+            if (depth->depth)
+                depth->depth--;
+        } else if (last[1] == '<' && c != '!' && c != '?')
+            depth->depth++;
+        if (depth->depth > MOST_DEPTH)
             return i;
         depth->last[0] = depth->last[1];
         depth->last[1] = c;

@@ -17,8 +17,8 @@ typedef struct {
 void bw_read_nquads(BwRdfReader *reader, BwInput *input); // also N-Triples
 void bw_read_turtle(BwRdfReader *reader, BwInput *input);
 void bw_read_rdfxml(BwRdfReader *reader, BwInput *input);
-// A second guard behind the reader's own refusal of them. It holds for all of libxml2 in the
-// process, so it is for the program to call, and not for the library.
+// Keeps libxml2 from loading external entities, as a second guard behind bw_prepare_xml. It holds
+// for all of libxml2 in the process, so it is for the program to call, and not for the library.
 void bw_forbid_external_entities(void);
 
 // Whether the whole lines at the start of `text` are N-Triples or N-Quads, a few bad ones aside.

@@ -30,10 +30,10 @@ static const char *skip_blank(const char *at, const char *end) {
 }
 
 static bool is_sparql_directive(BwStr text) {
-    const size_t size = bw_str_starts_nocase(text, "prefix") ? 6
-                        : bw_str_starts_nocase(text, "base") ? 4
-                                                             : 0;
-    return size && size < text.size && (bw_is_space(text.data[size]) || text.data[size] == '<');
+    const char *keyword = bw_str_starts_nocase(text, "prefix") ? "prefix" : "base";
+    const size_t size = strlen(keyword);
+    return bw_str_starts_nocase(text, keyword) && size < text.size &&
+           (bw_is_space(text.data[size]) || text.data[size] == '<');
 }
 
 static bool is_directive(const char *at, const char *end) {
@@ -123,7 +123,8 @@ static void drop_earlier(Turtle *turtle, uint64_t prefix) {
             continue;
         turtle->directives.size -= earlier->size;
         memmove(text + start, text + start + earlier->size, turtle->directives.size - start);
-        memmove(earlier, earlier + 1, (--turtle->in_force.count - i) * sizeof *earlier);
+        turtle->in_force.count--;
+        memmove(earlier, earlier + 1, (turtle->in_force.count - i) * sizeof *earlier);
         return;
     }
 }
@@ -191,7 +192,6 @@ void bw_read_turtle(BwRdfReader *reader, BwInput *input) {
         const BwPlace place = bw_input_place(input, start);
         if (!is_directive(start, end))
             parse_batch(&turtle, bw_span(start, end), place);
-
         else if (parse(&turtle, bw_span(start, end), place, true))
             add_directive(&turtle, bw_span(start, end));
         bw_input_consume(input, (size_t)(end - input->window.data));

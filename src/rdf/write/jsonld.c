@@ -54,11 +54,13 @@ static json_t *id_of(BwRdfWriter *writer, const raptor_term *node) {
     for (size_t i = 0;
          i < BW_NAMESPACE_COUNT && !writer->failed && !bw_starts(text.data + scheme, "://"); i++) {
         if (bw_str_is_nocase((BwStr){text.data, scheme}, BW_PREFIXES[i].prefix) &&
-            bw_str_starts(text, BW_PREFIXES[i].prefix))
-            writer->failed = !BW_FAIL(writer->diag, bw_in_file(NULL), "inexpressible",
-                                      "in JSON-LD the IRI <%.*s> would be read as a prefixed name; "
-                                      "use turtle or ntriples",
-                                      BW_SHOW(text));
+            bw_str_starts(text, BW_PREFIXES[i].prefix)) {
+            writer->failed = true;
+            bw_report(writer->diag, BW_ERROR, bw_in_file(NULL), "inexpressible",
+                      "in JSON-LD the IRI <%.*s> would be read as a prefixed name; "
+                      "use turtle or ntriples",
+                      BW_SHOW(text));
+        }
     }
     return json_of(text);
 }
@@ -113,7 +115,8 @@ static void add(BwRdfWriter *writer, const raptor_statement *statement, BwNestin
     while (state->depth &&
            !(same_graph &&
              json_equal(subject, json_object_get(state->node[state->depth - 1], "@id")))) {
-        if (--state->depth == 0)
+        state->depth--;
+        if (!state->depth)
             write_node(writer);
     }
     if (!state->depth) {

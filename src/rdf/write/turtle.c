@@ -38,7 +38,8 @@ static void open_level(Turtle *turtle, const raptor_term *subject) {
 }
 
 static void close_level(Turtle *turtle, BwBuffer *out) {
-    if (--turtle->depth == 0)
+    turtle->depth--;
+    if (!turtle->depth)
         bw_put_str(out, BW_STR(" .\n"));
     else {
         new_line(out, turtle->depth);
