@@ -92,14 +92,22 @@ static bool start(Decoder *decoder) {
     return !decoder->is_assumed || open_converter(decoder, "UTF-8");
 }
 
+static bool is_plain_ascii(wchar_t code) {
+    return code >= ' ' && code < 0x80;
+}
+
 static void put_characters(Decoder *decoder, const wchar_t *codes, size_t count, BwBuffer *into) {
     const size_t first = into->size;
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t code = codes[i] == '\r' && decoder->has_cr_lines ? '\n' : (uint32_t)codes[i];
+    for (const wchar_t *at = codes, *end = codes + count; at < end; at++) {
+        const uint32_t code = *at == '\r' && decoder->has_cr_lines ? '\n' : (uint32_t)*at;
         if (code == BYTE_ORDER_MARK && decoder->at_line_start)
             continue;
-        decoder->at_line_start = code == '\n';
         bw_put_utf8(into, code);
+        char *out = bw_buffer_room(into, (size_t)(end - at));
+        for (; at + 1 < end && is_plain_ascii(at[1]); at++)
+            *out++ = (char)at[1];
+        into->size = (size_t)(out - into->data);
+        decoder->at_line_start = bw_buffer_last(into) == '\n';
     }
     if (!decoder->has_reported)
         decoder->place = bw_place_after(decoder->place, bw_str_from(bw_buffer_str(into), first));
