@@ -4,7 +4,6 @@
 #include "base/limits.h"
 #include "formats/bibtex/syntax.h"
 #include "formats/json_records.h"
-#include "text/colours.h"
 
 enum { LOOKAHEAD = BW_WINDOW_BYTES(1 << 15, 400) };
 
@@ -47,11 +46,6 @@ static const BwFormat *hinted_format(const BwInput *input) {
     return names_rdf && bw_is_one_of(input->window.data[0], "<[(_:@\"") ? format : NULL;
 }
 
-// Whether the line at the start of `text` has an ESC that is in no literal and no comment.
-static bool has_bare_escape(const char *text) {
-    return *text != '#' && text[strcspn(text, "\x1B\"'\n")] == '\x1B';
-}
-
 static bool read_embedded(const BwReading *reading) {
     BwReading inner = *reading;
     inner.arena = (BwArena){0};
@@ -66,6 +60,8 @@ bool bw_read_formats(BwReading *reading, const BwFormat *only) {
     bool has_text = false;
     reading->read_embedded = read_embedded;
     reading->macro_allowance = BW_MAX_ADDED_BYTES;
+    if (reading->colour_scope == BW_OUTSIDE_LITERALS)
+        bw_strip_colours(input, BW_OUTSIDE_LITERALS, reading->diag);
     for (bw_input_skip_space(input); input->window.size; bw_input_skip_space(input)) {
         bw_input_want(input, LOOKAHEAD);
         const bool is_json = (!only || only->claims) && bw_json_sniff(input->window);
@@ -74,12 +70,10 @@ bool bw_read_formats(BwReading *reading, const BwFormat *only) {
             format = only && only->whole_file ? only : sniff(reading, only);
         if (!is_json && !format && !only && !has_text)
             format = hinted_format(input);
-        // Colour codes stay for as long as they may be part of an RDF literal.
         const bool rules_out_literals = is_json || (format && !format->has_raw_literals);
-        if (!reading->strips_colours &&
-            (rules_out_literals || has_bare_escape(input->window.data))) {
-            reading->strips_colours = true;
-            bw_strip_colours(input, reading->diag);
+        if (rules_out_literals && reading->colour_scope != BW_EVERYWHERE) {
+            reading->colour_scope = BW_EVERYWHERE;
+            bw_strip_colours(input, reading->colour_scope, reading->diag);
             continue;
         }
         has_text = has_text || input->window.data[0] != '#';

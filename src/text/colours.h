@@ -4,7 +4,10 @@
 
 #include "base/input.h"
 
-// Leaves them out of the rest of `input`, its window included, and notes the first.
-void bw_strip_colours(BwInput *input, BwDiag *diag);
+typedef enum { BW_OUTSIDE_LITERALS, BW_EVERYWHERE } BwColourScope; // the literals are Turtle's
+
+// Leaves the codes out of the rest of `input`, its window included, and notes the first. A later
+// call may widen the scope.
+void bw_strip_colours(BwInput *input, BwColourScope scope, BwDiag *diag);
 
 #endif

@@ -73,7 +73,7 @@ class ColourCodes(TestCase):
         for name, text in (
             ("a.nt", f'<urn:s> <urn:p> "{literal}" .\n'),
             ("a.nq", f'<urn:s> <urn:p> "{literal}" <urn:g> .\n'),
-            ("comment.nt", f'# {RED} is red\nA title\n<urn:s> <urn:p> "{literal}" .\n'),
+            ("comment.nt", f'# """ and\nAda\'s title\n<urn:s> <urn:p> "{literal}" .\n'),
             ("a.ttl", f"@prefix u: <urn:> .\nu:s u:p '{literal}' .\n"),
             ("long.ttl", f'@prefix u: <urn:> .\nu:s u:p """\n{literal}""" .\n'),
             ("a.jsonld", '{"@id": "urn:s", "urn:p": "a\\u001b[31mb"}'),
@@ -84,11 +84,15 @@ class ColourCodes(TestCase):
                     self.assertIn('a\\u001B[31mb"', result.stdout)
                     self.assertNotIn("colour", result.stderr)
 
-    def test_they_leave_rdf_that_a_terminal_coloured(self):
-        for text in (
-            f'<urn:s> <urn:{RED}p{PLAIN}> "{RED}p{PLAIN}ine" .\n',
-            f'{RED}@prefix{PLAIN} u: <urn:> .\nu:s u:p {RED}"{PLAIN}pine{RED}"{PLAIN} .\n',
+    def test_they_leave_the_rest_of_rdf(self):
+        # Enough lines for codes and quotes to lie across the ends of chunks.
+        count = 6000
+        for line in (
+            f'{RED}<urn:s%d> <urn:{RED}p{PLAIN}> "\\"{RED}\'" <urn:g\'#> .{PLAIN} # it\'s\n',
+            f'{RED}@prefix{PLAIN} u: <urn:> .\n{RED}u:s%d u:p """\\"{RED}\'"""{PLAIN} .\n',
         ):
-            result = run("convert", "--raw", self.write("input", text), "-t", "ntriples")
-            self.assertEqual(result.stdout, '<urn:s> <urn:p> "pine" .\n')
-            self.assertIn("[colour-codes]", result.stderr)
+            source = self.write("input", "".join(line % number for number in range(count)))
+            result = run("convert", "--raw", source, "-t", "ntriples")
+            expected = [f'<urn:s{number}> <urn:p> "\\"\\u001B[31m\'" .' for number in range(count)]
+            self.assertTrue(result.stdout.splitlines() == expected, result.stdout[:200])
+            self.assertEqual(result.stderr.count("[colour-codes]"), 1)

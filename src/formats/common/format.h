@@ -7,6 +7,7 @@
 #include "rdf/read/reader.h"
 #include "rdf/write/writer.h"
 #include "record/record.h"
+#include "text/colours.h"
 
 #include <jansson.h>
 
@@ -23,9 +24,9 @@ struct BwReading {
     BwArena arena; // of the current record
     BwBuffer preamble;
     BwPlace preamble_place;
-    size_t macro_allowance; // the bytes that macros may still add to this file
-    size_t recognised;      // entries and values that some format took for its own
-    bool strips_colours;
+    size_t macro_allowance;     // the bytes that macros may still add to this file
+    size_t recognised;          // entries and values that some format took for its own
+    BwColourScope colour_scope; // widened at the first item that is no RDF
     // For a whole-file format that finds records of others in its place: reads the rest of the
     // input as those. False if there were none.
     bool (*read_embedded)(const BwReading *reading);
