@@ -1,5 +1,6 @@
 #include "remote/http.h"
 
+#include "base/clock.h"
 #include "base/escape.h"
 
 #include <curl/curl.h>
@@ -115,12 +116,6 @@ const char *bw_http_quote(BwHttp *http, BwStr text) {
     out.size -= bw_buffer_last(&out) == ' ';
     bw_put(&out, text.size ? "..." : "");
     return bw_buffer_finish(&out, &http->arena);
-}
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
 static bool is_stopped(const BwHttp *http) {
@@ -254,7 +249,7 @@ static bool wait_to_retry(BwHttp *http, Attempt *attempt, unsigned number, doubl
     curl_off_t asked = 0;
     curl_easy_getinfo(http->curl, CURLINFO_RETRY_AFTER, &asked);
     const double seconds = BW_MAX((double)asked, FIRST_WAIT_SECONDS * (1U << (number - 1)));
-    const double end = now() + seconds;
+    const double end = bw_seconds() + seconds;
     if (seconds > MAX_WAIT_SECONDS || (http->endpoint->timeout > 0 && end >= deadline)) {
         attempt->cause =
             bw_arena_format(&http->arena, "%s; %g s is too long to wait for another attempt",
@@ -263,13 +258,13 @@ static bool wait_to_retry(BwHttp *http, Attempt *attempt, unsigned number, doubl
     }
     bw_report(http->diag, BW_NOTE, bw_http_place(http), "retry", "%s; trying again in %g s",
               attempt->cause, seconds);
-    while (now() < end && !is_stopped(http))
+    while (bw_seconds() < end && !is_stopped(http))
         nanosleep(&(struct timespec){.tv_nsec = 50L * 1000 * 1000}, NULL);
     return true;
 }
 
 BwHttpOutcome bw_http_send(BwHttp *http, const BwHttpRequest *request) {
-    const double deadline = now() + http->endpoint->timeout;
+    const double deadline = bw_seconds() + http->endpoint->timeout;
     bool may_have_arrived = false;
     Attempt attempt = {0};
     for (unsigned number = 1;; number++) {
@@ -277,7 +272,7 @@ BwHttpOutcome bw_http_send(BwHttp *http, const BwHttpRequest *request) {
             attempt.cause = "interrupted";
             break;
         }
-        const CURLcode code = perform(http, request, deadline - now());
+        const CURLcode code = perform(http, request, deadline - bw_seconds());
         attempt = code ? judge_failure(http, code) : judge_response(http);
         if (attempt.outcome == BW_HTTP_DONE)
             return BW_HTTP_DONE;

@@ -1,5 +1,7 @@
 #include "remote/results.h"
 
+#include "formats/common/json_values.h"
+
 #include <jansson.h>
 
 static BwStr copy_string(BwArena *arena, const json_t *string) {
@@ -80,7 +82,7 @@ static const char *read_boolean(BwRemoteResults *results, const json_t *root) {
 
 const char *bw_remote_results_read(BwRemoteResults *results, BwStr text, bool is_boolean) {
     json_error_t error;
-    json_t *root = json_loadb(text.data, text.size, JSON_ALLOW_NUL, &error);
+    json_t *root = bw_json_parse(text, JSON_ALLOW_NUL, &error);
     if (!root)
         return bw_arena_format(&results->arena, "line %d: %s", error.line, error.text);
     results->is_boolean = is_boolean;

@@ -1,7 +1,7 @@
 // A request's query, and the watch over it.
 #include "server/endpoint.h"
 
-#include "sparql/common/context.h"
+#include "base/clock.h"
 
 #include <poll.h>
 

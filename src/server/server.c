@@ -1,6 +1,7 @@
 // The daemon, and the life of a request in it.
 #include "server/exchange.h"
 
+#include "base/clock.h"
 #include "sparql/common/context.h"
 
 #include <time.h>

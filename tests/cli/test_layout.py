@@ -28,7 +28,10 @@ LEVELS = {
     "sparql": ["results", "common", "expr", "parse exec", "plan rasqal", "."],
 }
 # Files that call each other because what they work on nests.
-RECURSIVE = []
+RECURSIVE = [
+    "sparql/parse/expression.c sparql/parse/group.c sparql/parse/select.c",
+    "sparql/plan/join.c sparql/plan/modifiers.c sparql/plan/plan.c",
+]
 MOST_FILES = 25
 
 SOURCE = ROOT / "src"

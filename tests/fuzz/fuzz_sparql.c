@@ -59,7 +59,7 @@ static void run_query(BwStr text, unsigned variant, BwResultFormat results) {
     BwOutline outline;
     BwQueryForm form = BW_SELECT;
     if (bw_outline(&outline, &corpus.set.arena, &source, &diag) && bw_outline_form(&outline, &form))
-        bw_guard_query(&outline);
+        bw_rasqal_supports(&outline, &(BwParameters){0});
     bw_outline_free(&outline);
     bw_corpus_free(&corpus);
     bw_world_free(world);

@@ -6,9 +6,4 @@
 
 // False after it has reported the first such construct.
 bool bw_rasqal_supports(const BwOutline *outline, const BwParameters *parameters);
-// For a query without parameters.
-static inline bool bw_guard_query(const BwOutline *outline) {
-    return bw_rasqal_supports(outline, &(BwParameters){0});
-}
-
 #endif
