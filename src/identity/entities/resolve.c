@@ -4,9 +4,6 @@
 #include "record/ids.h"
 #include "text/unicode.h"
 
-// More entities than this under one key are noise, and are not all compared.
-enum { MOST_RIVALS = 16 };
-
 static void add_keys(BwEntries *keys, const char *words, uint64_t seed, uint32_t mention) {
     BwStr rest = bw_str(words);
     for (BwStr word; bw_str_split(&rest, " ", &word);)
@@ -26,56 +23,6 @@ static BwClaims claims_of(const BwEntity *mention) {
     if (bw_starts(part[BW_ENTITY_IDS], "https:"))
         claims.single = bw_hash((BwStr){part[BW_ENTITY_IDS], strcspn(part[BW_ENTITY_IDS], " ")}, 0);
     return claims;
-}
-
-// Joins each mention of a key's run to the first set there that it agrees with.
-static void join_run(BwResolver *resolver, const BwEntry *run, size_t count,
-                     bool (*takes)(BwResolver *, uint32_t)) {
-    uint32_t rivals[MOST_RIVALS];
-    size_t rival_count = 0;
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t mention = (uint32_t)run[i].value;
-        if (takes && !takes(resolver, mention))
-            continue;
-        size_t rival = 0;
-        while (rival < rival_count && !bw_resolver_join(resolver, rivals[rival], mention))
-            rival++;
-        if (rival == rival_count && rival_count < MOST_RIVALS)
-            rivals[rival_count++] = mention;
-    }
-}
-
-static bool all_agree(BwResolver *resolver, const BwEntry *run, size_t count) {
-    BwClaims all = {0};
-    for (size_t i = 0; i < count; i++) {
-        const BwClaims *claims =
-            &resolver->claims[bw_sets_find(resolver->sets, (uint32_t)run[i].value)];
-        if (!bw_claims_agree(&all, claims))
-            return false;
-        bw_claims_add(&all, *claims);
-    }
-    return true;
-}
-
-static bool is_not_own(BwResolver *resolver, uint32_t mention) {
-    return !resolver->claims[bw_sets_find(resolver->sets, mention)].own;
-}
-
-static bool is_unidentified(BwResolver *resolver, uint32_t mention) {
-    return !resolver->claims[bw_sets_find(resolver->sets, mention)].identified;
-}
-
-// Where a key's mentions cannot all be one entity, it only joins those that `in_doubt` takes.
-static void join_by_keys(BwResolver *resolver, BwEntries *keys,
-                         bool (*in_doubt)(BwResolver *, uint32_t)) {
-    bw_sort_entries(keys);
-    for (size_t start = 0, end = 0; start < keys->count; start = end) {
-        end = bw_entries_run_end(keys, start);
-        if (end > start + 1)
-            join_run(resolver, keys->at + start, end - start,
-                     all_agree(resolver, keys->at + start, end - start) ? NULL : in_doubt);
-    }
-    free(keys->at);
 }
 
 // Mentions of one dblp IRI are one entity whatever else they say.
@@ -244,8 +191,8 @@ void bw_resolve_mentions(BwWeave *weave, const BwWeaveOptions *options) {
     bw_barriers_init(&resolver.barriers, options->rules, &resolver.selected);
     join_by_dblp(&resolver);
     bw_rules_apply_same(options->rules, &resolver.selected, join_by_rule, &resolver);
-    join_by_keys(&resolver, &keys.ids, is_not_own);
-    join_by_keys(&resolver, &keys.names, is_unidentified);
+    bw_resolve_by_ids(&resolver, &keys.ids);
+    bw_resolve_by_names(&resolver, &keys.names);
     bw_sort_entries(&keys.people);
     for (size_t start = 0, end = 0; start < keys.people.count; start = end) {
         end = bw_entries_run_end(&keys.people, start);

@@ -42,6 +42,10 @@ void bw_resolver_force_join(BwResolver *resolver, uint32_t a, uint32_t b);
 
 // The folded name by which a mention is compared, with what must agree beside it. May be empty.
 const char *bw_mention_name_key(BwArena *arena, const BwEntity *mention);
+// Each entry is a key and a mention. These free them.
+void bw_resolve_by_ids(BwResolver *resolver, BwEntries *keys);
+void bw_resolve_by_names(BwResolver *resolver, BwEntries *keys);
+
 uint64_t bw_person_block(const BwEntity *mention, BwBuffer *scratch);           // 0 without a name
 void bw_resolve_people(BwResolver *resolver, const BwEntry *run, size_t count); // of one block
 void bw_resolve_citations(BwResolver *resolver, const BwIndexes *mentions); // cited and own works
