@@ -95,8 +95,25 @@ void bw_weave_mentions(BwWeave *weave) {
     free(scratch.data);
 }
 
+static void count_uses(BwWeave *weave) {
+    const size_t count = bw_interner_count(&weave->mentions);
+    weave->uses = (BwIndexes){bw_alloc(count, sizeof(uint32_t)), count, count};
+    uint32_t *last_user = bw_alloc(count + 1, sizeof *last_user); // a work's index + 1
+    for (uint32_t i = 0; i < weave->works.count; i++) {
+        const BwWork *work = &weave->works.at[i];
+        for (size_t slot = 0; slot < work->link_count; slot++) {
+            const uint32_t mention = weave->links.at[work->first_link + slot];
+            if (mention && last_user[mention] != i + 1)
+                weave->uses.at[mention - 1]++;
+            last_user[mention] = i + 1;
+        }
+    }
+    free(last_user);
+}
+
 void bw_weave_entities(BwWeave *weave, const BwWeaveOptions *options) {
     bw_weave_mentions(weave);
+    count_uses(weave);
     bw_resolve_mentions(weave, options);
 }
 
@@ -156,6 +173,7 @@ void bw_weave_free(BwWeave *weave) {
     free(weave->works.at);
     free(weave->members.at);
     free(weave->links.at);
+    free(weave->uses.at);
     free(weave->entity_of.at);
     free(weave->entities.at);
     free(weave->wanted_paths.at);

@@ -76,6 +76,10 @@ static inline BwEntityClass bw_entity_class(const BwEntity *entity) {
 static inline bool bw_entity_is_citable(const BwEntity *entity) {
     return bw_entity_class(entity) == BW_CLASS_WORK && entity->kind != BW_BOOK;
 }
+// Whether it matters how many works have a mention. One of a person stands for one work anyway.
+static inline bool bw_counts_uses(const BwEntity *mention) {
+    return mention->kind != BW_PERSON && !bw_entity_is_citable(mention);
+}
 static inline bool bw_entity_is_own(const BwEntity *entity) {
     return entity->kind == BW_OWN_WORK || entity->kind == BW_OWN_BOOK;
 }

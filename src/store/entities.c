@@ -117,16 +117,30 @@ static void file_member(BwUpdate *update, uint64_t mention, uint32_t entity, uin
                        bw_pair(bw_short_key(wanted_path), (uint32_t)mention), is_added);
 }
 
+// 0 for a mention that has gone, or whose uses do not count.
+static uint32_t count_uses(Reach *reach, uint64_t number) {
+    BwEntity mention;
+    bw_entity_unpack(mention_of(reach->update, number), &mention);
+    if (!bw_counts_uses(&mention))
+        return 0;
+    bw_store_lookup(reach->update->after, BW_MENTION_USES, (uint32_t)number, &reach->found);
+    return (uint32_t)reach->found.count;
+}
+
 static void resolve_reached(Reach *reach, BwWeave *weave) {
     const BwKeys *mentions = &reach->reached.items;
-    for (size_t i = bw_interner_count(&weave->mentions); i < mentions->count; i++)
-        bw_intern(&weave->mentions, mention_of(reach->update, mentions->at[i]));
-    const BwInterner kept = weave->mentions;
+    BwWeave next = {.mentions = weave->mentions, .uses = weave->uses};
     weave->mentions = (BwInterner){0};
+    weave->uses = (BwIndexes){0};
     bw_weave_free(weave);
-    weave->mentions = kept;
-    bw_resolve_mentions(weave, &(BwWeaveOptions){.rules = &reach->update->load->settings->rules,
-                                                 .diag = reach->update->load->settings->diag});
+    *weave = next;
+    for (size_t i = bw_interner_count(&weave->mentions); i < mentions->count; i++) {
+        bw_intern(&weave->mentions, mention_of(reach->update, mentions->at[i]));
+        BW_PUSH(weave->uses, count_uses(reach, mentions->at[i]));
+    }
+    BwSettings *settings = reach->update->load->settings;
+    bw_resolve_mentions(weave,
+                        &(BwWeaveOptions){.rules = &settings->rules, .diag = settings->diag});
 }
 
 // Which path an entity wants is known only once it is resolved, so this goes on until nothing is
@@ -143,6 +157,10 @@ static void reach_affected(Reach *reach, BwWeave *weave) {
         follow_mention(reach, *mention);
     BW_EACH (mention, update->mentions.added)
         bw_closure_add(&reach->reached, *mention);
+    BW_EACH (mention, update->recounted) {
+        if (count_uses(reach, *mention))
+            bw_closure_add(&reach->reached, *mention);
+    }
     do {
         follow_all(reach);
         resolve_reached(reach, weave);

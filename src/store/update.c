@@ -9,6 +9,7 @@ static void end_update(BwUpdate *update) {
         free(all[i].added.at);
         free(all[i].removed.at);
     }
+    free(update->recounted.at);
     free(update->relinked.at);
     bw_change_free(update->before);
     bw_change_free(update->after);

@@ -31,7 +31,8 @@ typedef struct {
     BwDelta works;
     BwDelta mentions;
     BwDelta entities;
-    BwKeys relinked; // works, new or not, that name an entity which has changed for them
+    BwKeys recounted; // mentions that works have taken up or given up; some may have gone
+    BwKeys relinked;  // works, new or not, that name an entity which has changed for them
 } BwUpdate;
 
 // Reads the inputs that have changed, and the sources whose macros have. Sets each source's fate.

@@ -403,6 +403,9 @@ void bw_update_works(BwUpdate *update) {
         file_work(&reach, (uint32_t)*work, false, &mentions);
     BW_EACH (work, update->works.added)
         file_work(&reach, (uint32_t)*work, true, &mentions);
+    for (size_t i = 0; i < mentions.count && !update->is_rebuild; i++)
+        BW_PUSH(update->recounted, mentions.at[i]);
+    bw_keys_sort_unique(&update->recounted);
     update->mentions = bw_delta_of(update, BW_MENTION_USES, &mentions);
     free_reach(&reach);
 }

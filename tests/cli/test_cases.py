@@ -1,7 +1,8 @@
 """The small inputs of tests/cases, against the model-labelled answers in expected.json.
 
 `records` holds only the fields that a case is about, `absent` the fields that no record may have,
-and `warns` asks for a warning.
+and `warns` asks for a warning. `count` is the number of records, and `contains` and `lacks` are texts
+of the output. `args` replaces the command.
 """
 
 import json
@@ -21,8 +22,21 @@ def without_tags(value):
 
 class Cases(TestCase):
     def check(self, name, case):
-        result = run("convert", "--no-merge", "-t", "csl", CASES / name, status=None)
+        args = case.get("args", ["convert", "--no-merge", "-t", "csl"])
+        result = run(*args, CASES / name, status=None)
         self.assertIn(result.returncode, (0, 3), result.stderr)
+        for text in case.get("contains", []):
+            self.assertIn(text, result.stdout, case["why"])
+        for text in case.get("lacks", []):
+            self.assertNotIn(text, result.stdout, case["why"])
+        if "count" in case:
+            self.assertEqual(len(json.loads(result.stdout)), case["count"], case["why"])
+        if "records" in case:
+            self.check_records(result, case)
+        if case.get("warns"):
+            self.assertIn("warning:", result.stderr)
+
+    def check_records(self, result, case):
         records = without_tags(json.loads(result.stdout))
         self.assertEqual(len(records), len(case["records"]), case["why"])
         for record, expected in zip(records, case["records"]):
@@ -30,8 +44,6 @@ class Cases(TestCase):
             if "date-parts" not in record.get("issued", {}):
                 record.pop("issued", None)
             self.assertEqual(set(record) & set(case.get("absent", [])), set(), case["why"])
-        if case.get("warns"):
-            self.assertIn("warning:", result.stderr)
 
 
 def add_case(name, case):

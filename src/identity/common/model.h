@@ -49,7 +49,8 @@ typedef struct {
     BwIndexes members;    // each work's records, the one that wins conflicts first
     BwIndexes links;      // for each slot of each work, a mention's number or 0
     BwInterner mentions;  // packed
-    BwIndexes entity_of;  // by a mention's number - 1
+    BwIndexes uses;       // by a mention's number - 1: how many works have it, if bw_counts_uses
+    BwIndexes entity_of;  // likewise
     BW_VEC(BwEntity) entities;
     BwKeys wanted_paths; // for each entity, the hash of its path before any clash; 0 for own works
     BwRecordPairs reasons;    // each join of two records

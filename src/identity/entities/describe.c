@@ -5,33 +5,6 @@
 #include "record/name.h"
 #include "text/unicode.h"
 
-// Of two spellings the fuller is better, and one in mixed case or with accents.
-static size_t name_quality(const BwEntity *mention) {
-    const char *name = mention->part[BW_ENTITY_NAME];
-    size_t letters = 0;
-    bool has_lower = false;
-    for (const char *at = name; at && *at; at++) {
-        letters += bw_is_alnum(*at) || !bw_is_ascii(*at);
-        has_lower = has_lower || bw_is_lower(*at);
-    }
-    // A conference's workshops carry its name and more.
-    if (mention->kind == BW_CONFERENCE)
-        letters = 1000 - BW_MIN(letters, (size_t)1000);
-    return (size_t)bw_entity_is_own(mention) << 28 |
-           (name ? (size_t)(mention->weight + 1) << 24 : 0) | (size_t)has_lower << 20 |
-           BW_MIN(letters, (size_t)0xFFFF);
-}
-
-static bool is_better(const BwEntity *mention, const BwEntity *best) {
-    const size_t quality = name_quality(mention);
-    const size_t best_quality = name_quality(best);
-    if (quality != best_quality)
-        return quality > best_quality;
-    const int order = bw_compare(mention->part[BW_ENTITY_NAME], best->part[BW_ENTITY_NAME]);
-    return order ? order < 0
-                 : bw_compare(mention->part[BW_ENTITY_FAMILY], best->part[BW_ENTITY_FAMILY]) < 0;
-}
-
 static void collect_words(BwArena *arena, BwTexts *words, const char *text) {
     BwStr rest = bw_str(text);
     for (BwStr word; bw_str_split(&rest, " ", &word);) {
@@ -48,7 +21,9 @@ static const char *join_words(BwArena *arena, BwTexts *words) {
     return text.data ? bw_buffer_finish(&text, arena) : NULL;
 }
 
-static BwEntity summarize(BwResolver *resolver, const BwEntry *members, size_t count) {
+// The entity has the fullest of its names.
+static BwEntity summarize(BwResolver *resolver, const BwEntry *members, size_t count,
+                          bool *has_other_names) {
     BwEntity best;
     BwEntity rest = {0};
     BwTexts ids = {0};
@@ -58,11 +33,12 @@ static BwEntity summarize(BwResolver *resolver, const BwEntry *members, size_t c
     for (size_t i = 0; i < count; i++) {
         BwEntity mention;
         bw_resolver_get(resolver, (uint32_t)members[i].value, &mention);
-        if (i &&
-            !(bw_same(mention.part[BW_ENTITY_NAME], best.part[BW_ENTITY_NAME]) &&
-              mention.weight == best.weight && mention.kind == best.kind &&
-              bw_same(mention.part[BW_ENTITY_FAMILY], best.part[BW_ENTITY_FAMILY])) &&
-            is_better(&mention, &best))
+        const bool has_same_name = bw_same(mention.part[BW_ENTITY_NAME], best.part[BW_ENTITY_NAME]);
+        const bool is_alike = has_same_name && mention.weight == best.weight &&
+                              mention.kind == best.kind &&
+                              bw_same(mention.part[BW_ENTITY_FAMILY], best.part[BW_ENTITY_FAMILY]);
+        *has_other_names = *has_other_names || !has_same_name;
+        if (!is_alike && bw_has_fuller_name(&mention, &best))
             best = mention;
         kinds |= 1U << mention.kind;
         collect_words(&resolver->scratch, &ids, mention.part[BW_ENTITY_IDS]);
@@ -195,6 +171,7 @@ void bw_describe_entities(BwResolver *resolver) {
     BwWeave *weave = resolver->weave;
     BwEntries members = {0};
     BwEntries paths = {0};
+    BwKeys to_rename = {0}; // an entity, and where its members start
     for (uint32_t i = 0; i < resolver->count; i++)
         BW_PUSH(members, (BwEntry){bw_sets_find(resolver->sets, i), i});
     bw_sort_entries(&members);
@@ -204,7 +181,15 @@ void bw_describe_entities(BwResolver *resolver) {
         end = bw_entries_run_end(&members, start);
         for (size_t i = start + BW_READ_AHEAD; i < BW_MIN(end + BW_READ_AHEAD, members.count); i++)
             bw_resolver_expect(resolver, members.at[i].value);
-        BwEntity entity = summarize(resolver, members.at + start, end - start);
+        bool has_other_names = false;
+        BwEntity entity = summarize(resolver, members.at + start, end - start, &has_other_names);
+        // A minted IRI comes from the fullest name, so that it does not move with the majority.
+        if (has_other_names && !bw_entity_is_citable(&entity)) {
+            if (public_iri(&resolver->scratch, &entity))
+                bw_take_usual_name(resolver, members.at + start, end - start, &entity);
+            else
+                BW_PUSH(to_rename, bw_pair((uint32_t)weave->entities.count, (uint32_t)start));
+        }
         if (!bw_entity_is_own(&entity)) {
             name_entity(resolver, &entity, 0);
             BW_PUSH(paths,
@@ -217,6 +202,14 @@ void bw_describe_entities(BwResolver *resolver) {
         BW_PUSH(weave->wanted_paths, bw_entity_is_own(&entity) ? 0 : BW_LAST(paths).key);
     }
     settle_paths(resolver, &paths);
+    BW_EACH (pair, to_rename) {
+        const size_t start = bw_second(*pair);
+        bw_take_usual_name(resolver, members.at + start,
+                           bw_entries_run_end(&members, start) - start,
+                           &weave->entities.at[bw_first(*pair)]);
+        bw_arena_clear(&resolver->scratch);
+    }
+    free(to_rename.at);
     apply_preferred_names(resolver);
     free(members.at);
     free(paths.at);

@@ -4,7 +4,7 @@
 
 #include "identity/common/model.h"
 
-// Sets `entity_of` and `entities` from `mentions`.
+// Sets `entity_of` and `entities` from `mentions` and `uses`.
 void bw_resolve_mentions(BwWeave *weave, const BwWeaveOptions *options);
 
 enum { BW_CROWD_NAMES = 3 };

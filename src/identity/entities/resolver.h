@@ -30,6 +30,11 @@ typedef struct {
 } BwResolver;
 
 void bw_resolver_get(const BwResolver *resolver, uint32_t mention, BwEntity *entity);
+// How many works have the mention; 1 for a kind that is not counted.
+static inline uint32_t bw_resolver_uses(const BwResolver *resolver, uint32_t mention,
+                                        const BwEntity *entity) {
+    return bw_counts_uses(entity) ? resolver->weave->uses.at[resolver->number[mention] - 1] : 1;
+}
 // Hash order scatters the mentions over memory, so a loop names the one that it will soon get.
 enum { BW_READ_AHEAD = 8 };
 static inline void bw_resolver_expect(const BwResolver *resolver, uint64_t mention) {
@@ -53,6 +58,11 @@ void bw_add_person_keys(BwMentionKeys *keys, const BwEntity *mention);
 void bw_add_citation_keys(BwMentionKeys *keys, const BwEntity *mention);
 // `salt` is 0 unless another entity has that path.
 const char *bw_entity_path(BwArena *arena, BwArena *scratch, const BwEntity *entity, uint64_t salt);
+// Gives `entity` the name that most works give these mentions.
+void bw_take_usual_name(BwResolver *resolver, const BwEntry *members, size_t count,
+                        BwEntity *entity);
+// Whether the first has the fuller name, or else the one that sorts first.
+bool bw_has_fuller_name(const BwEntity *mention, const BwEntity *other);
 // Makes the weave's entities of the resolver's sets.
 void bw_describe_entities(BwResolver *resolver);
 
