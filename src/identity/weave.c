@@ -178,6 +178,7 @@ void bw_weave_free(BwWeave *weave) {
     free(weave->entities.at);
     free(weave->wanted_paths.at);
     free(weave->reasons.at);
+    free(weave->person_reasons.at);
     free(weave->versions.at);
     free(weave->near_pairs.at);
     *weave = (BwWeave){0};

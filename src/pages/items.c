@@ -57,7 +57,7 @@ static void find_entities(const BwPages *pages, BwArena *arena, Candidates *foun
     BW_EACH (entity, pages->weave->entities) {
         const char *const *part = entity->part;
         const BwItemKind kind = item_kind(entity);
-        if (bw_entity_is_own(entity) ||
+        if (bw_entity_is_own(entity) || entity->kind == BW_AMBIGUOUS_NAME ||
             (kind == BW_ITEM_CITED && !bw_starts(part[BW_ENTITY_IRI], BW_DEFAULT_BASE)))
             continue;
         key.size = 0;

@@ -39,7 +39,7 @@
     X(dblp, publishedBy) X(dblp, publishersAddress) X(dblp, thesisAcceptedBySchool) \
     X(dblp, publicationNote) X(dblp, yearOfPublication) X(dblp, monthOfPublication) \
     X(dblp, primaryCreatorName) X(dblp, creatorName) X(dblp, orcid) X(dblp, primaryStreamTitle) \
-    X(dblp, streamTitle) \
+    X(dblp, streamTitle) X(dblp, AmbiguousCreator) \
     X(schema, Person) X(schema, Organization) X(schema, Periodical) X(schema, Book) \
     X(schema, BookSeries) X(schema, CreativeWork) X(schema, CreativeWorkSeries) X(schema, Event) \
     X(schema, Grant) X(schema, PublicationIssue) X(schema, PublicationVolume) X(schema, name) \

@@ -17,6 +17,7 @@ typedef enum {
     BW_CITED,
     BW_OWN_WORK, // a work of the corpus, which books and citations may turn out to be
     BW_OWN_BOOK,
+    BW_AMBIGUOUS_NAME, // a disambiguation page of dblp, which holds the papers of unrelated people
     BW_ENTITY_KIND_COUNT
 } BwEntityKind;
 
@@ -39,7 +40,7 @@ typedef enum {
     BW_ENTITY_TEXT,
     BW_ENTITY_KEY,
     BW_ENTITY_SHORT_NAME,
-    BW_ENTITY_COMPANY, // of a person's mention: hashes of coauthors and of the venue
+    BW_ENTITY_COMPANY, // of a person's mention: see identity/entities/evidence.h
     BW_ENTITY_PART_COUNT
 } BwEntityPart;
 
@@ -60,6 +61,7 @@ typedef enum {
 static inline BwEntityClass bw_entity_class(const BwEntity *entity) {
     switch (entity->kind) {
     case BW_PERSON:
+    case BW_AMBIGUOUS_NAME:
         return BW_CLASS_PERSON;
     case BW_ORGANIZATION:
     case BW_GROUP:
@@ -82,6 +84,10 @@ static inline bool bw_counts_uses(const BwEntity *mention) {
 }
 static inline bool bw_entity_is_own(const BwEntity *entity) {
     return entity->kind == BW_OWN_WORK || entity->kind == BW_OWN_BOOK;
+}
+static inline uint16_t bw_homonym_number(const BwEntity *entity) { // 0 if it has none
+    const char *digits = entity->part[BW_ENTITY_HOMONYM];
+    return digits ? (uint16_t)(strtoul(digits, NULL, 10) + 1) : 0;
 }
 void bw_entity_pack(BwBuffer *out, const BwEntity *entity);
 void bw_entity_unpack(BwStr packed, BwEntity *entity); // borrows `packed`

@@ -10,6 +10,7 @@
 #define BW_DBLP_STREAMS "https://dblp.org/streams/"
 #define BW_DOIS "https://doi.org/"
 #define BW_ORCIDS "https://orcid.org/"
+#define BW_OPENALEX_AUTHORS "https://openalex.org/A"
 #define BW_RORS "https://ror.org/"
 
 // Bare and in lower case, from any spelling: with a resolver, a label, escapes or <>.

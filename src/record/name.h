@@ -19,6 +19,7 @@ typedef enum {
     BW_ORCID,          // bare
     BW_AGENT,          // the source's IRI for the person or group
     BW_SIGNATURE_NODE, // the source's node for this place, if it says more about it
+    BW_PROFILE,        // the IRI of the author in OpenAlex
     BW_NAME_PART_COUNT
 } BwNamePart;
 

@@ -59,10 +59,14 @@ typedef struct {
     const char *award;
 } BwFunding;
 
+#define BW_DISAMBIGUATION_PAGE "AmbiguousCreator"
+
 typedef enum {
     BW_WORK,
-    BW_AUTHORITY, // what dblp says of one person: one name, and no fields
-    BW_PREAMBLE,  // BibTeX's @preamble, as BW_NOTE_TEXT
+    // What dblp says of one person: the name, and then the aliases. It has no fields, but a
+    // disambiguation page has BW_DISAMBIGUATION_PAGE as its BW_DBLP_CLASS.
+    BW_AUTHORITY,
+    BW_PREAMBLE, // BibTeX's @preamble, as BW_NOTE_TEXT
 } BwRecordKind;
 
 typedef enum { BW_LINK_STREAM, BW_LINK_SERIES, BW_LINK_VOLUME, BW_VENUE_LINK_COUNT } BwVenueLink;

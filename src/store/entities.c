@@ -3,12 +3,15 @@
 #include "store/update.h"
 
 #include "identity/entities/resolver.h"
+#include "store/census.h"
 
 typedef struct {
     BwUpdate *update;
     BwClosure reached; // mentions
     size_t followed;
     BwMap seen_keys;
+    BwCensus old_census;
+    BwCensus census;
     BwMentionKeys keys;
     BwKeys sought; // keys that are still to be looked up
     BwKeys found;
@@ -19,15 +22,15 @@ static BwStr mention_of(const BwUpdate *update, uint64_t number) {
     return bw_change_item(update->after, BW_STORED_MENTIONS, (uint32_t)number);
 }
 
-static void find_keys(Reach *reach, uint64_t number) {
+static void find_keys(Reach *reach, uint64_t number, BwCensus *census) {
     BwEntity mention;
     bw_entity_unpack(mention_of(reach->update, number), &mention);
-    bw_mention_keys(&reach->keys, &mention, &reach->update->load->settings->rules);
+    bw_mention_keys(&reach->keys, &mention, &reach->update->load->settings->rules, census);
 }
 
 static void file_keys(Reach *reach, const BwKeys *mentions, bool is_added) {
     BW_EACH (mention, *mentions) {
-        find_keys(reach, *mention);
+        find_keys(reach, *mention, is_added ? &reach->census : &reach->old_census);
         BW_EACH (key, reach->keys.filed)
             bw_update_file(reach->update, BW_MENTIONS_BY_KEY,
                            bw_pair(bw_short_key(*key), (uint32_t)*mention), is_added);
@@ -54,33 +57,11 @@ static uint32_t former_entity(Reach *reach, uint64_t mention, BwEntity *entity,
     return number;
 }
 
-// A few lasting members with different full names stand in for the rest of a crowd.
-static void follow_crowd(Reach *reach, uint64_t crowd) {
-    if (!crowd || !bw_map_first_visit(&reach->seen_keys, ~crowd))
-        return;
-    const BwKeys *added = &reach->update->mentions.added;
-    uint64_t members[BW_CROWD_NAMES];
-    size_t count = 0;
-    BwMap names = {.value_of_zero = 1};
-    bw_store_lookup(reach->update->after, BW_MENTIONS_BY_KEY, bw_short_key(crowd), &reach->found);
-    for (size_t i = 0; i < reach->found.count && count < BW_CROWD_NAMES; i++) {
-        find_keys(reach, reach->found.at[i]);
-        if (reach->keys.crowd == crowd && !bw_keys_contain(added, reach->found.at[i]) &&
-            bw_map_first_visit(&names, reach->keys.full_name))
-            members[count++] = reach->found.at[i];
-    }
-    bw_map_free(&names);
-    if (count < BW_CROWD_NAMES)
-        follow_key(reach, BW_MENTIONS_BY_KEY, crowd);
-    for (size_t i = 0; i < count; i++)
-        bw_closure_add(&reach->reached, members[i]);
-}
-
 static void follow_mention(Reach *reach, uint64_t mention) {
-    find_keys(reach, mention);
+    find_keys(reach, mention, &reach->census);
     BW_EACH (key, reach->keys.sought)
         BW_PUSH(reach->sought, *key);
-    follow_crowd(reach, reach->keys.crowd);
+
     BwEntity entity;
     uint64_t path = 0;
     const uint32_t number = former_entity(reach, mention, &entity, &path);
@@ -139,8 +120,9 @@ static void resolve_reached(Reach *reach, BwWeave *weave) {
         BW_PUSH(weave->uses, count_uses(reach, mentions->at[i]));
     }
     BwSettings *settings = reach->update->load->settings;
-    bw_resolve_mentions(weave,
-                        &(BwWeaveOptions){.rules = &settings->rules, .diag = settings->diag});
+    bw_resolve_mentions(weave, &(BwWeaveOptions){.rules = &settings->rules,
+                                                 .census = &reach->census,
+                                                 .diag = settings->diag});
 }
 
 // Which path an entity wants is known only once it is resolved, so this goes on until nothing is
@@ -215,29 +197,92 @@ static uint64_t count_people(BwChange *view, const BwKeys *entities) {
     return count;
 }
 
-void bw_update_entities(BwUpdate *update) {
-    Reach reach = {.update = update};
+// A name counts as a witness too, so all people in its bylines are reached.
+static void reach_bylines(Reach *reach, const BwKeys *mentions) {
+    BwUpdate *update = reach->update;
+    BwArena arena = {0};
+    BW_EACH (mention, *mentions) {
+        BwStoredWork work;
+        bw_store_work(
+            update->after,
+            bw_store_lookup_one(update->after, BW_MENTION_USES, (uint32_t)*mention, &reach->found),
+            &arena, &work);
+        BW_EACH (link, work.links) {
+            BwEntity other;
+            bw_entity_unpack(mention_of(update, *link), &other);
+            if (*link && other.kind == BW_PERSON)
+                bw_closure_add(&reach->reached, *link);
+        }
+        bw_arena_clear(&arena);
+    }
+    bw_arena_free(&arena);
+}
+
+// The mentions that stay, and whose names stand otherwise now. The caller frees them.
+static BwKeys shifted_mentions(Reach *reach, const BwKeys *changed_tags) {
+    const BwKeys tags =
+        bw_shifted_tags(reach->update, &reach->old_census, &reach->census, changed_tags);
+    BwKeys mentions = {0};
+    BW_EACH (tag, tags) {
+        bw_mentions_with_tag(reach->update, *tag, &reach->found);
+        BW_EACH (mention, reach->found)
+            BW_PUSH(mentions, *mention);
+    }
+    free(tags.at);
+    return mentions;
+}
+
+// How a mention is filed depends on the census, so the shifted ones are filed anew.
+static void file_mentions(Reach *reach) {
+    BwUpdate *update = reach->update;
+    const BwKeys tags = bw_update_census(update);
+    BwKeys shifted = {0};
+    if (update->is_rebuild) {
+        BW_EACH (tag, tags)
+            bw_census_add(&reach->census, *tag);
+    } else {
+        reach->old_census = bw_stored_census(update->before);
+        reach->census = bw_stored_census(update->after);
+        shifted = shifted_mentions(reach, &tags);
+    }
+    reach_bylines(reach, &shifted);
+    file_keys(reach, &update->mentions.removed, false);
+    file_keys(reach, &shifted, false);
+    file_keys(reach, &shifted, true);
+    file_keys(reach, &update->mentions.added, true);
+    free(tags.at);
+    free(shifted.at);
+}
+
+static void update_entities(Reach *reach) {
+    BwUpdate *update = reach->update;
     BwWeave weave = {0};
-    file_keys(&reach, &update->mentions.removed, false);
-    file_keys(&reach, &update->mentions.added, true);
     if (update->is_rebuild) {
         BW_EACH (mention, update->mentions.added)
-            BW_PUSH(reach.reached.items, *mention);
-        resolve_reached(&reach, &weave);
+            BW_PUSH(reach->reached.items, *mention);
+        resolve_reached(reach, &weave);
     } else
-        reach_affected(&reach, &weave);
+        reach_affected(reach, &weave);
     BwKeys numbers = {0};
     BwBuffer scratch = {0};
     for (size_t i = 0; i < weave.entities.count; i++)
         BW_PUSH(numbers, bw_store_intern_entity(update->after, &weave.entities.at[i],
                                                 weave.wanted_paths.at[i], &scratch));
     if (numbers.count)
-        file_members(&reach, &weave, &numbers);
-    update->entities = bw_delta_between(reach.former, numbers);
+        file_members(reach, &weave, &numbers);
+    update->entities = bw_delta_between(reach->former, numbers);
     update->head.counts.people += count_people(update->after, &update->entities.added) -
                                   count_people(update->after, &update->entities.removed);
     free(scratch.data);
     bw_weave_free(&weave);
+}
+
+void bw_update_entities(BwUpdate *update) {
+    Reach reach = {.update = update};
+    file_mentions(&reach);
+    update_entities(&reach);
+    bw_census_free(&reach.old_census);
+    bw_census_free(&reach.census);
     bw_closure_free(&reach.reached);
     bw_map_free(&reach.seen_keys);
     bw_mention_keys_free(&reach.keys);

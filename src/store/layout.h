@@ -8,11 +8,12 @@
 #include "store/store.h"
 
 typedef enum {
-    BW_STORED_HEAD,    // under 0
-    BW_STORED_SOURCES, // under 0: all their headers, in order
-    BW_STORED_BODY,    // of each source: its entries and statements
-    BW_STORED_TEXT,    // of a source that earlier macros can change: its file, in gzip
-    BW_STORED_EDITORS, // how many works name each editor of a volume
+    BW_STORED_HEAD,      // under 0
+    BW_STORED_SOURCES,   // under 0: all their headers, in order
+    BW_STORED_BODY,      // of each source: its entries and statements
+    BW_STORED_TEXT,      // of a source that earlier macros can change: its file, in gzip
+    BW_STORED_EDITORS,   // how many works name each editor of a volume
+    BW_STORED_TAG_COUNT, // under 0: how many pairs BW_GIVENS_OF_FAMILY has
 } BwValueTable;
 
 typedef enum {
@@ -41,6 +42,8 @@ typedef enum {
     BW_MENTIONS_BY_KEY,   // one of bw_mention_keys, and a mention
     BW_MENTIONS_BY_PATH,  // the path that its entity wants, and a mention
     BW_ENTITY_OF,         // a mention, and its entity
+    BW_GIVENS_OF_FAMILY,  // the two halves of each BwNameTag that a mention has
+    BW_FAMILIES_OF_GIVEN, // the same, the other way round
 } BwPairTable;
 
 // Differs between builds that might read, weave or map differently.

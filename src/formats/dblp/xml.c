@@ -78,7 +78,9 @@ static void open_record(Reader *reader, const char *element, Attributes attribut
         record->field[BW_TYPE] = bw_same(element, "www") ? "webpage" : data_type;
     } else
         record->field[BW_ENTRY_TYPE] = bw_arena_text(arena, element);
-    for (size_t i = 0; i < BW_COUNT(PUBLTYPES); i++) {
+    if (record->kind == BW_AUTHORITY && bw_is_listed("disambiguation", publtype))
+        record->field[BW_DBLP_CLASS] = BW_DISAMBIGUATION_PAGE;
+    for (size_t i = 0; i < BW_COUNT(PUBLTYPES) && record->kind == BW_WORK; i++) {
         if (bw_is_listed(PUBLTYPES[i].word, publtype))
             bw_record_set(arena, record, BW_DBLP_CLASS, PUBLTYPES[i].dblp_class);
     }
@@ -122,8 +124,7 @@ static void read_name(Reader *reader, BwRole role, const char *text) {
 
 // A person's first name is the one that dblp prints; the others are aliases.
 static void read_person_field(Reader *reader, const char *element, const char *text) {
-    BwNames *names = &reader->record.names;
-    if (bw_same(element, "author") && !names->count)
+    if (bw_same(element, "author"))
         read_name(reader, BW_AUTHOR, text);
     else if (bw_same(element, "url") && strstr(text, "orcid.org/") && !reader->type &&
              !reader->record.field[BW_URL])
@@ -219,7 +220,10 @@ static void add_person(Reader *reader) {
     if (bw_starts(key, "homepages/"))
         part[BW_AGENT] = bw_iri_under(arena, BW_DBLP_PEOPLE, strchr(key, '/') + 1);
     part[BW_ORCID] = bw_either(part[BW_ORCID], bw_orcid_parse(arena, read->field[BW_URL]));
+    BW_EACH (alias, read->names)
+        alias->part[BW_AGENT] = part[BW_AGENT];
     bw_reading_add(reader->reading, &(BwRecord){.kind = BW_AUTHORITY,
+                                                .field[BW_DBLP_CLASS] = read->field[BW_DBLP_CLASS],
                                                 .origin = BW_FROM_DBLP,
                                                 .names = read->names,
                                                 .place = read->place});

@@ -5,6 +5,7 @@
 #include "record/date.h"
 #include "record/ids.h"
 #include "text/markup.h"
+#include "text/unicode.h"
 
 enum { MAX_ABSTRACT_WORDS = 100000 };
 
@@ -102,6 +103,27 @@ static BwOrganization organization(BwArena *arena, const json_t *item) {
                             bw_canonical_iri(arena, bw_json_text(arena, item, "ror")), NULL};
 }
 
+static bool share_a_word(BwArena *arena, const char *a, const char *b) {
+    const char *theirs = bw_fold(arena, b);
+    BwStr ours = bw_str(bw_fold(arena, a));
+    for (BwStr word; bw_str_split(&ours, " ", &word);) {
+        if (word.size > 1 && bw_is_listed(bw_arena_str(arena, word), theirs))
+            return true;
+    }
+    return false;
+}
+
+// NULL for the two profiles that stand for nobody, and for one under quite another name.
+static const char *profile_of(BwArena *arena, const json_t *item, const char *printed_name) {
+    const char *id = bw_json_text(arena, item, "author.id");
+    const char *number =
+        bw_starts(id, BW_OPENALEX_AUTHORS) ? id + strlen(BW_OPENALEX_AUTHORS) : NULL;
+    if (!bw_str_is_digits(bw_str(number)) || bw_is_listed(number, "9999999999 5317838346"))
+        return NULL;
+    const char *own_name = bw_json_plain(arena, item, "author.display_name");
+    return !own_name || share_a_word(arena, printed_name, own_name) ? id : NULL;
+}
+
 static void read_author(BwReading *reading, const json_t *item, BwRecord *record) {
     BwArena *arena = &reading->arena;
     // The display name is that of a profile, which OpenAlex may have matched wrongly.
@@ -118,6 +140,7 @@ static void read_author(BwReading *reading, const json_t *item, BwRecord *record
         bw_name_parse(arena, text, &name);
     else if (text)
         bw_name_parse_display(arena, text, &name);
+    name.part[BW_PROFILE] = profile_of(arena, item, text);
     name.part[BW_ORCID] =
         bw_reading_orcid(reading, record, bw_json_text(arena, item, "author.orcid"));
     BW_JSON_EACH (place, bw_json_at(item, "institutions")) {

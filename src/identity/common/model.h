@@ -18,6 +18,8 @@ typedef struct {
     // If not NULL, the pairs of distinct records to compare by likeness, in the place of those that
     // blocking would find. That is how a part of a corpus is woven as it would be in the whole.
     const BwKeys *pairs;
+    // If not NULL, that of a larger corpus, in the place of one of the mentions themselves.
+    struct BwCensus *census;
     BwDiag *diag;
 } BwWeaveOptions;
 
@@ -56,6 +58,8 @@ typedef struct {
     BwRecordPairs reasons;    // each join of two records
     BwRecordPairs versions;   // a preprint and its published version
     BwRecordPairs near_pairs; // alike, but left apart
+    // With `finds_near_pairs`, each join of two people by name. These pairs have mentions' numbers.
+    BwRecordPairs person_reasons;
 } BwWeave;
 
 // A hash of 0 stands for a value that is unknown, and differs from none.

@@ -155,6 +155,10 @@ static BwIndexes barriers_of(const BwBarriers *barriers, uint32_t leader) {
     return number ? barriers->selectors.at[number - 1] : (BwIndexes){0};
 }
 
+bool bw_barriers_hold(const BwBarriers *barriers, uint32_t leader) {
+    return barriers_of(barriers, leader).count > 0;
+}
+
 bool bw_barriers_part(const BwBarriers *barriers, uint32_t leader, uint32_t other_leader) {
     const BwIndexes ours = barriers_of(barriers, leader);
     const BwIndexes theirs = barriers_of(barriers, other_leader);

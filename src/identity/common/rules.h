@@ -51,6 +51,7 @@ typedef struct {
 } BwBarriers;
 
 void bw_barriers_init(BwBarriers *barriers, const BwRules *rules, const BwEntries *selected);
+bool bw_barriers_hold(const BwBarriers *barriers, uint32_t leader); // whether such a rule names it
 bool bw_barriers_part(const BwBarriers *barriers, uint32_t leader, uint32_t other_leader);
 void bw_barriers_join(BwBarriers *barriers, uint32_t leader, uint32_t former_leader);
 void bw_barriers_free(BwBarriers *barriers);

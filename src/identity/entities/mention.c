@@ -103,13 +103,14 @@ BwMentions bw_mentions_of(BwArena *arena, const BwRecord *record) {
     BW_APPEND(arena, mentions, stream);
     BW_APPEND(arena, mentions, series_of(arena, record));
     BW_APPEND(arena, mentions, volume_of(arena, record));
-    const char *company = bw_company_of(arena, record, stream);
+    BwByline byline = bw_byline_of(arena, record, stream);
     for (size_t i = 0; i < record->names.count; i++) {
-        BW_APPEND(arena, mentions, bw_agent_mention(arena, record, i, company));
+        BW_APPEND(arena, mentions, bw_agent_mention(arena, &byline, i));
         BW_EACH (place, record->names.at[i].affiliations)
             BW_APPEND(arena, mentions,
                       bw_organization_mention(arena, BW_ORGANIZATION, place->name, place->id));
     }
+    bw_byline_free(&byline);
     BW_EACH (funding, record->funding)
         BW_APPEND(arena, mentions,
                   bw_organization_mention(arena, BW_ORGANIZATION, funding->funder.name,

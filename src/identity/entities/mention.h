@@ -7,10 +7,6 @@
 
 typedef BW_VEC(const BwEntity *) BwMentions;
 
-enum { BW_COMPANY_DIGITS = 5 }; // the length of one hash in BW_ENTITY_COMPANY; the venue's is first
-
-void bw_put_company_hash(BwBuffer *out, uint64_t hash);
-
 // One for each slot of bw_record_links; NULL where a slot names nothing.
 BwMentions bw_mentions_of(BwArena *arena, const BwRecord *record);
 // The work itself, as something that others may cite or be part of. `record->iri` must be set.

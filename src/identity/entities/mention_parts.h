@@ -2,6 +2,7 @@
 #ifndef BW_IDENTITY_ENTITIES_MENTION_PARTS_H
 #define BW_IDENTITY_ENTITIES_MENTION_PARTS_H
 
+#include "identity/entities/evidence.h"
 #include "record/entity.h"
 #include "record/record.h"
 
@@ -16,8 +17,6 @@ void bw_add_word(BwArena *arena, const char **words, const char *word);
 const BwEntity *bw_organization_mention(BwArena *arena, BwEntityKind kind, const char *name,
                                         const char *id);
 
-const char *bw_company_of(BwArena *arena, const BwRecord *record, const BwEntity *stream);
-const BwEntity *bw_agent_mention(BwArena *arena, const BwRecord *record, size_t index,
-                                 const char *company);
+const BwEntity *bw_agent_mention(BwArena *arena, const BwByline *byline, size_t index);
 
 #endif

@@ -1,5 +1,6 @@
 #include "identity/entities/resolve.h"
 
+#include "identity/entities/evidence.h"
 #include "identity/entities/resolver.h"
 #include "record/ids.h"
 #include "text/unicode.h"
@@ -18,11 +19,32 @@ static BwClaims claims_of(const BwEntity *mention) {
         claims.own = bw_hash_text(part[BW_ENTITY_IRI], 0);
     if (part[BW_ENTITY_DBLP])
         claims.dblp = bw_hash_text(part[BW_ENTITY_DBLP], 0);
-    if (part[BW_ENTITY_HOMONYM])
-        claims.homonym = (uint16_t)(strtoul(part[BW_ENTITY_HOMONYM], NULL, 10) + 1);
+    claims.homonym = bw_homonym_number(mention);
+    const char *profile = strstr(bw_either(part[BW_ENTITY_NODES], ""), BW_OPENALEX_AUTHORS);
+    if (profile) {
+        claims.profile = bw_hash((BwStr){profile, strcspn(profile, " ")}, 0);
+        claims.identified = true;
+    }
     if (bw_starts(part[BW_ENTITY_IDS], "https:"))
         claims.single = bw_hash((BwStr){part[BW_ENTITY_IDS], strcspn(part[BW_ENTITY_IDS], " ")}, 0);
     return claims;
+}
+
+// Those under a disambiguation page have no identifier in it. The page stays a thing of its own.
+static void drop_ambiguous_ids(BwResolver *resolver, BwKeys *pages) {
+    bw_keys_sort_unique(pages);
+    for (uint32_t i = 0; i < resolver->count && pages->count; i++) {
+        if (!bw_keys_contain(pages, resolver->claims[i].dblp))
+            continue;
+        BwEntity mention;
+        bw_resolver_get(resolver, i, &mention);
+        if (mention.kind != BW_PERSON)
+            continue;
+        mention.part[BW_ENTITY_DBLP] = NULL;
+        resolver->claims[i] = claims_of(&mention);
+        resolver->claims[i].is_ambiguous = true;
+    }
+    free(pages->at);
 }
 
 // Mentions of one dblp IRI are one entity whatever else they say.
@@ -98,6 +120,7 @@ typedef struct {
     BwEntries names;
     BwEntries people;
     BwIndexes works;
+    BwKeys ambiguous_pages;
     bool has_citations;
 } Keys;
 
@@ -108,7 +131,7 @@ static void add_id_keys(BwEntries *keys, const BwEntity *mention, uint32_t index
 
 static void add_name_keys(BwEntries *keys, BwArena *arena, BwBuffer *words, const BwEntity *mention,
                           uint32_t index) {
-    if (mention->kind == BW_PERSON) {
+    if (bw_entity_class(mention) == BW_CLASS_PERSON) {
         const uint64_t block = bw_person_block(mention, words);
         if (block)
             BW_PUSH(*keys, (BwEntry){block, index});
@@ -123,9 +146,9 @@ static void add_name_keys(BwEntries *keys, BwArena *arena, BwBuffer *words, cons
                                  index});
 }
 
-void bw_mention_keys(BwMentionKeys *keys, const BwEntity *mention, BwRules *rules) {
+void bw_mention_keys(BwMentionKeys *keys, const BwEntity *mention, BwRules *rules,
+                     BwCensus *census) {
     keys->filed.count = keys->sought.count = keys->found.count = 0;
-    keys->crowd = keys->full_name = 0;
     select_by_rules(rules, &keys->scratch, mention, 0, &keys->found);
     BW_EACH (entry, keys->found)
         entry->key = bw_rule_key(rules, entry->key);
@@ -133,7 +156,7 @@ void bw_mention_keys(BwMentionKeys *keys, const BwEntity *mention, BwRules *rule
         BW_PUSH(keys->found, (BwEntry){bw_hash_text(mention->part[BW_ENTITY_DBLP], 0), 0});
     add_id_keys(&keys->found, mention, 0);
     if (mention->kind == BW_PERSON)
-        bw_add_person_keys(keys, mention);
+        bw_add_person_keys(keys, mention, census);
     else
         add_name_keys(&keys->found, &keys->scratch, &keys->words, mention, 0);
     BW_EACH (entry, keys->found) {
@@ -154,7 +177,6 @@ void bw_mention_keys_free(BwMentionKeys *keys) {
 }
 
 static void collect_keys(BwResolver *resolver, Keys *keys) {
-    BwBuffer words = {0};
     for (uint32_t i = 0; i < resolver->count; i++) {
         BwEntity mention;
         if (i + BW_READ_AHEAD < resolver->count)
@@ -162,8 +184,14 @@ static void collect_keys(BwResolver *resolver, Keys *keys) {
         bw_resolver_get(resolver, i, &mention);
         resolver->claims[i] = claims_of(&mention);
         add_id_keys(&keys->ids, &mention, i);
-        add_name_keys(mention.kind == BW_PERSON ? &keys->people : &keys->names, &resolver->scratch,
-                      &words, &mention, i);
+        if (mention.kind == BW_AMBIGUOUS_NAME)
+            BW_PUSH(keys->ambiguous_pages, resolver->claims[i].dblp);
+        else
+            add_name_keys(mention.kind == BW_PERSON ? &keys->people : &keys->names,
+                          &resolver->scratch, &resolver->words, &mention, i);
+        const BwNameTag tag = bw_evidence_of(&mention).tag;
+        if (tag && !resolver->options->census)
+            bw_census_add(resolver->census, tag);
         select_by_rules(resolver->options->rules, &resolver->scratch, &mention, i,
                         &resolver->selected);
         if (bw_entity_is_citable(&mention))
@@ -173,12 +201,13 @@ static void collect_keys(BwResolver *resolver, Keys *keys) {
                                     (mention.part[BW_ENTITY_NAME] || mention.part[BW_ENTITY_TEXT]));
         bw_arena_clear(&resolver->scratch);
     }
-    free(words.data);
 }
 
 void bw_resolve_mentions(BwWeave *weave, const BwWeaveOptions *options) {
     const size_t count = bw_interner_count(&weave->mentions);
+    BwCensus census = {0};
     BwResolver resolver = {.weave = weave,
+                           .census = options->census ? options->census : &census,
                            .options = options,
                            .count = count,
                            .number = bw_alloc(count, sizeof(uint32_t)),
@@ -189,6 +218,7 @@ void bw_resolve_mentions(BwWeave *weave, const BwWeaveOptions *options) {
     Keys keys = {0};
     collect_keys(&resolver, &keys);
     bw_barriers_init(&resolver.barriers, options->rules, &resolver.selected);
+    drop_ambiguous_ids(&resolver, &keys.ambiguous_pages);
     join_by_dblp(&resolver);
     bw_rules_apply_same(options->rules, &resolver.selected, join_by_rule, &resolver);
     bw_resolve_by_ids(&resolver, &keys.ids);
@@ -206,6 +236,8 @@ void bw_resolve_mentions(BwWeave *weave, const BwWeaveOptions *options) {
         bw_resolve_citations(&resolver, &keys.works);
     bw_describe_entities(&resolver);
     bw_barriers_free(&resolver.barriers);
+    bw_census_free(&census);
+    free(resolver.words.data);
     free(resolver.selected.at);
     free(keys.people.at);
     free(keys.works.at);

@@ -12,10 +12,19 @@ bool bw_claims_agree(const BwClaims *a, const BwClaims *b) {
 }
 
 void bw_claims_add(BwClaims *into, BwClaims from) {
-    *into = (BwClaims){into->own ? into->own : from.own, into->dblp ? into->dblp : from.dblp,
-                       into->single ? into->single : from.single,
-                       into->homonym ? into->homonym : from.homonym,
-                       into->identified || from.identified};
+    into->own = into->own ? into->own : from.own;
+    into->dblp = into->dblp ? into->dblp : from.dblp;
+    into->single = into->single ? into->single : from.single;
+    into->profile = into->profile ? into->profile : from.profile;
+    into->homonym = into->homonym ? into->homonym : from.homonym;
+    into->identified |= from.identified;
+    into->is_ambiguous |= from.is_ambiguous;
+}
+
+void bw_resolver_note(BwResolver *resolver, uint32_t a, uint32_t b, const char *why) {
+    if (resolver->options->finds_near_pairs)
+        BW_PUSH(resolver->weave->person_reasons,
+                (BwRecordPair){resolver->number[a], resolver->number[b], why});
 }
 
 bool bw_resolver_can_join(BwResolver *resolver, uint32_t a, uint32_t b) {

@@ -6,11 +6,13 @@
 
 // Mentions are numbered from 0 in the order of their hashes.
 typedef struct {
-    uint64_t own;    // these three hashes are 0 or unique in an entity: an own work's IRI,
-    uint64_t dblp;   // dblp's IRI,
-    uint64_t single; // and the ORCID, DOI or ROR
+    uint64_t own;     // these three hashes are 0 or unique in an entity: an own work's IRI,
+    uint64_t dblp;    // dblp's IRI,
+    uint64_t single;  // and the ORCID, DOI or ROR
+    uint64_t profile; // in OpenAlex, which may have several of one person; so it parts only names
     uint16_t homonym;
     bool identified;
+    bool is_ambiguous; // dblp has it under a disambiguation page
 } BwClaims;
 
 bool bw_claims_agree(const BwClaims *a, const BwClaims *b);
@@ -24,7 +26,9 @@ typedef struct {
     const char **packed; // each one's bytes there
     uint32_t *sets;
     BwClaims *claims; // of a set, at its leader
+    BwCensus *census;
     BwArena scratch;
+    BwBuffer words;
     BwBarriers barriers;
     BwEntries selected; // by the rules: a selector's index, and a mention
 } BwResolver;
@@ -43,6 +47,8 @@ static inline void bw_resolver_expect(const BwResolver *resolver, uint64_t menti
 }
 bool bw_resolver_can_join(BwResolver *resolver, uint32_t a, uint32_t b);
 bool bw_resolver_join(BwResolver *resolver, uint32_t a, uint32_t b); // if it can
+void bw_resolver_note(BwResolver *resolver, uint32_t a, uint32_t b,
+                      const char *why); // for `explain`
 void bw_resolver_force_join(BwResolver *resolver, uint32_t a, uint32_t b);
 
 // The folded name by which a mention is compared, with what must agree beside it. May be empty.
@@ -54,10 +60,15 @@ void bw_resolve_by_names(BwResolver *resolver, BwEntries *keys);
 uint64_t bw_person_block(const BwEntity *mention, BwBuffer *scratch);           // 0 without a name
 void bw_resolve_people(BwResolver *resolver, const BwEntry *run, size_t count); // of one block
 void bw_resolve_citations(BwResolver *resolver, const BwIndexes *mentions); // cited and own works
-void bw_add_person_keys(BwMentionKeys *keys, const BwEntity *mention);
+void bw_add_person_keys(BwMentionKeys *keys, const BwEntity *mention, BwCensus *census);
 void bw_add_citation_keys(BwMentionKeys *keys, const BwEntity *mention);
 // `salt` is 0 unless another entity has that path.
 const char *bw_entity_path(BwArena *arena, BwArena *scratch, const BwEntity *entity, uint64_t salt);
+const char *bw_public_iri(BwArena *arena, const BwEntity *entity); // NULL if one must be minted
+void bw_name_entity(BwResolver *resolver, BwEntity *entity, uint64_t salt); // sets its path and IRI
+// Of entities that would share a path, one without a public IRI keeps it; the others' paths take in
+// what sets them apart. `paths` has a path's hash and an entity in each entry.
+void bw_settle_paths(BwResolver *resolver, const BwEntries *members_of, BwEntries *paths);
 // Gives `entity` the name that most works give these mentions.
 void bw_take_usual_name(BwResolver *resolver, const BwEntry *members, size_t count,
                         BwEntity *entity);

@@ -28,6 +28,17 @@ static const char *orcid_of(BwLifter *lifter, BwNode node) {
     return NULL;
 }
 
+// A person may have several; any of them serves.
+static const char *profile_of(BwLifter *lifter, BwNode node) {
+    const char *first = NULL;
+    BW_EACH_VALUE(triple, lifter, node, BW_schema_sameAs) {
+        const char *link = bw_triples_term(lifter->triples, triple->object).text.data;
+        if (bw_starts(link, BW_OPENALEX_AUTHORS) && (!first || strcmp(link, first) < 0))
+            first = link;
+    }
+    return first;
+}
+
 // The name that the person's or group's own node gives.
 static void read_agent(BwLifter *lifter, BwNode node, BwName *name) {
     static const BwTermId NAMES[] = {BW_dblp_primaryCreatorName, BW_dblp_primaryFullCreatorName,
@@ -46,6 +57,11 @@ static void read_agent(BwLifter *lifter, BwNode node, BwName *name) {
         bw_name_from_parts(arena, bw_lift_take(lifter, node, BW_schema_givenName), family, name);
     else
         bw_name_parse(arena, text, name);
+    BwName whole = {0};
+    bw_name_parse_display(arena, family && !is_group ? text : NULL, &whole);
+    // The parts of a name have no place for its suffix.
+    if (whole.part[BW_SUFFIX] && !bw_ends(family, whole.part[BW_SUFFIX]))
+        name->part[BW_SUFFIX] = whole.part[BW_SUFFIX];
     BwName labelled = {0};
     bw_name_parse_display(arena, label, &labelled);
     name->part[BW_HOMONYM] = bw_either(name->part[BW_HOMONYM], labelled.part[BW_HOMONYM]);
@@ -93,6 +109,7 @@ static Place read_signature(BwLifter *lifter, BwNode node, BwRole role) {
     else if (!name->part[BW_LITERAL])
         name->part[BW_HOMONYM] = printed.part[BW_HOMONYM];
     name->part[BW_AGENT] = agent_iri(lifter, agent);
+    name->part[BW_PROFILE] = profile_of(lifter, agent);
     name->part[BW_ORCID] = bw_orcid_parse(
         arena, bw_triples_term(lifter->triples, bw_lift_peek(lifter, node, BW_dblp_signatureOrcid))
                    .text.data);
@@ -114,6 +131,7 @@ static Place read_signature(BwLifter *lifter, BwNode node, BwRole role) {
 
 static void add_agent(BwLifter *lifter, BwNode node, BwRole role, Places *places) {
     BwName name = {.role = role,
+                   .part[BW_PROFILE] = profile_of(lifter, node),
                    .part[BW_AGENT] = agent_iri(lifter, node),
                    .part[BW_ORCID] = orcid_of(lifter, node)};
     read_agent(lifter, node, &name);
@@ -238,5 +256,20 @@ void bw_lift_authority(BwLifter *lifter) {
     read_agent(lifter, lifter->node, &name);
     bw_lift_use_entity(lifter, lifter->node);
     lifter->record.kind = BW_AUTHORITY;
+    lifter->record.origin = BW_FROM_DBLP;
+    if (bw_lift_has(lifter, lifter->node, BW_rdf_type, BW_dblp_AmbiguousCreator))
+        lifter->record.field[BW_DBLP_CLASS] = BW_DISAMBIGUATION_PAGE;
     bw_record_add_name(&lifter->arena, &lifter->record, &name);
+    BwTexts aliases = {0};
+    BW_EACH_VALUE(triple, lifter, lifter->node, BW_dblp_creatorName) {
+        const char *alias = triple->used ? NULL : bw_lift_text(lifter, triple->object);
+        if (alias && !bw_name_is_blank(&name))
+            BW_APPEND(&lifter->arena, aliases, alias);
+    }
+    bw_texts_sort_unique(&aliases);
+    BW_EACH (text, aliases) {
+        BwName alias = {.part[BW_AGENT] = name.part[BW_AGENT]};
+        bw_name_parse_display(&lifter->arena, *text, &alias);
+        bw_record_add_name(&lifter->arena, &lifter->record, &alias);
+    }
 }

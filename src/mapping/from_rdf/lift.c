@@ -231,7 +231,8 @@ static bool lift_node(BwLifter *lifter) {
     const BwNode preamble = bw_lift_peek(lifter, node, BW_bw_preamble);
     if (lifter->is_work[node])
         lift_work(lifter, bw_triples_name(lifter->triples, &lifter->arena, node));
-    else if (bw_lift_has(lifter, node, BW_rdf_type, BW_dblp_Person) &&
+    else if ((bw_lift_has(lifter, node, BW_rdf_type, BW_dblp_Person) ||
+              bw_lift_has(lifter, node, BW_rdf_type, BW_dblp_AmbiguousCreator)) &&
              bw_starts(bw_triples_term(lifter->triples, node).text.data, BW_DBLP_PEOPLE))
         bw_lift_authority(lifter);
     else if (preamble && bw_lift_text(lifter, preamble))

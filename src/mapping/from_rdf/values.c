@@ -68,6 +68,7 @@ void bw_lift_use_entity(const BwLifter *lifter, BwNode node) {
     static const BwTermId TYPES[] = {BW_dblp_Person,
                                      BW_dblp_Creator,
                                      BW_dblp_Group,
+                                     BW_dblp_AmbiguousCreator,
                                      BW_dblp_Stream,
                                      BW_dblp_Journal,
                                      BW_dblp_Conference,

@@ -12,6 +12,7 @@ static const BwTermId TYPES[BW_ENTITY_KIND_COUNT][3] = {
     [BW_BOOK_SERIES] = {BW_dblp_Series, BW_dblp_Stream, BW_schema_BookSeries},
     [BW_BOOK] = {BW_schema_Book},
     [BW_CITED] = {BW_schema_CreativeWork},
+    [BW_AMBIGUOUS_NAME] = {BW_dblp_AmbiguousCreator, BW_dblp_Creator},
 };
 
 static void add_identifiers(BwMapper *mapper, const BwEntity *entity, const raptor_term *node) {
@@ -61,7 +62,7 @@ void bw_map_entity(BwMapper *mapper, const BwEntity *entity) {
     for (size_t i = 0; i < BW_COUNT(TYPES[0]); i++)
         bw_mapper_add_type(mapper, node, TYPES[entity->kind][i]);
     const raptor_term *name = bw_mapper_value(mapper, part[BW_ENTITY_NAME], BW_AS_TEXT);
-    const bool is_creator = entity->kind == BW_PERSON || entity->kind == BW_GROUP;
+    const bool is_creator = bw_entity_class(entity) == BW_CLASS_PERSON || entity->kind == BW_GROUP;
     if (!is_only_schema)
         bw_mapper_add(
             mapper, node, BW_rdfs_label,

@@ -1,0 +1,131 @@
+#include "identity/entities/evidence.h"
+
+#include "identity/entities/spelling.h"
+#include "text/unicode.h"
+
+// In a byline of hundreds, only the near neighbours say anything about who someone is.
+enum { REACH = 10, MOST_AFFILIATIONS = 4 };
+
+// The evidence is a text of numbers. Each is 8 bytes of 7 bits, so that none of them is a NUL.
+enum { NUMBER_BYTES = 8, BYTE_BITS = 7, BYTE_MASK = 0x7F };
+enum { AT_TAG, AT_PAPER, AT_VENUE, AT_DETAILS, AT_WITNESSES };
+// The details are the year, the flags, the number of coauthors, and the place in the byline.
+enum { YEAR_BITS = 16, FLAG_BITS = 8, COUNT_BITS = 8 };
+
+static void put_number(char *text, size_t index, uint64_t number) {
+    for (size_t i = 0; i < NUMBER_BYTES; i++, number >>= BYTE_BITS)
+        text[index * NUMBER_BYTES + i] = (char)(number | (BYTE_MASK + 1));
+}
+
+static uint64_t number_at(const char *text, size_t index) {
+    uint64_t number = 0;
+    for (size_t i = 0; i < NUMBER_BYTES; i++)
+        number |= (uint64_t)(text[index * NUMBER_BYTES + i] & BYTE_MASK) << i * BYTE_BITS;
+    return number;
+}
+
+static uint64_t take_bits(uint64_t *number, unsigned count) {
+    const uint64_t bits = *number & ((1U << count) - 1);
+    *number >>= count;
+    return bits;
+}
+
+BwEvidence bw_evidence_of(const BwEntity *mention) {
+    const BwStr text = bw_str(mention->part[BW_ENTITY_COMPANY]);
+    if (text.size / NUMBER_BYTES < AT_WITNESSES)
+        return (BwEvidence){0};
+    BwEvidence evidence = {.tag = number_at(text.data, AT_TAG),
+                           .paper = number_at(text.data, AT_PAPER),
+                           .venue = number_at(text.data, AT_VENUE),
+                           .witness_count = text.size / NUMBER_BYTES - AT_WITNESSES,
+                           .witnesses = text.data + AT_WITNESSES * NUMBER_BYTES};
+    uint64_t details = number_at(text.data, AT_DETAILS);
+    evidence.year = (int)take_bits(&details, YEAR_BITS);
+    evidence.flags = (unsigned)take_bits(&details, FLAG_BITS);
+    evidence.coauthor_count = take_bits(&details, COUNT_BITS);
+    return evidence;
+}
+
+uint64_t bw_evidence_witness(const BwEvidence *evidence, size_t index) {
+    return number_at(evidence->witnesses, index);
+}
+
+static BwNameTag tag_of(BwArena *arena, const BwName *name, BwBuffer *words) {
+    if (bw_name_is_others(name) || bw_name_is_blank(name))
+        return 0;
+    const char *family = bw_either(bw_name_family(arena, name), name->part[BW_LITERAL]);
+    return bw_name_tag(bw_name_words(words, name->part[BW_GIVEN], family));
+}
+
+static uint64_t namesake_key(BwNameTag tag, BwRole role) {
+    return bw_tag_abbreviated(tag) | role;
+}
+
+BwByline bw_byline_of(BwArena *arena, const BwRecord *record, const BwEntity *stream) {
+    BwNameTag *tags = bw_arena_alloc(arena, record->names.count, sizeof *tags);
+    BwByline byline = {.record = record, .tags = tags};
+    BwBuffer words = {0};
+    if (stream && stream->part[BW_ENTITY_DBLP])
+        bw_put(&words, stream->part[BW_ENTITY_DBLP]);
+    else
+        bw_put_folded(&words, stream ? stream->part[BW_ENTITY_NAME] : record->field[BW_CONTAINER]);
+    byline.venue = words.size ? bw_hash(bw_buffer_str(&words), 0) : 0;
+    for (size_t i = 0; i < record->names.count; i++) {
+        tags[i] = tag_of(arena, &record->names.at[i], &words);
+        ++*bw_map_at(&byline.namesakes, namesake_key(tags[i], record->names.at[i].role));
+    }
+    free(words.data);
+    return byline;
+}
+
+void bw_byline_free(BwByline *byline) {
+    bw_map_free(&byline->namesakes);
+}
+
+// All papers of a volume name its editors, and that is one mention of each.
+static uint64_t paper_hash(const BwRecord *record, const BwName *name) {
+    const bool edits_volume = name->role == BW_EDITOR && bw_record_shape(record) == BW_IN_BOOK;
+    return bw_hash_text(edits_volume ? record->field[BW_CONTAINER] : record->iri, name->role);
+}
+
+static unsigned flags_of(const BwByline *byline, size_t index) {
+    const BwRecord *record = byline->record;
+    unsigned flags = 0;
+    const uint64_t key = namesake_key(byline->tags[index], record->names.at[index].role);
+    if (record->kind == BW_WORK && bw_map_get(&byline->namesakes, key) > 1)
+        flags |= BW_HAS_NAMESAKE;
+    // dblp's BibTeX leaves the homonym numbers out.
+    if (record->origin == BW_FROM_DBLP && !record->field[BW_BIBSOURCE] && !record->field[BW_BIBURL])
+        flags |= BW_IS_DBLP_NAME;
+    return flags;
+}
+
+const char *bw_evidence_pack(BwArena *arena, const BwByline *byline, size_t index) {
+    const BwRecord *record = byline->record;
+    const BwName *name = &record->names.at[index];
+    char text[(AT_WITNESSES + 2 * REACH + MOST_AFFILIATIONS) * NUMBER_BYTES];
+    size_t count = AT_WITNESSES;
+    const size_t end = record->kind == BW_WORK ? BW_MIN(index + REACH + 1, record->names.count) : 0;
+    for (size_t i = index - BW_MIN(index, (size_t)REACH); i < end; i++) {
+        if (i != index && byline->tags[i] && record->names.at[i].role == name->role)
+            put_number(text, count++, byline->tags[i]);
+    }
+    const uint64_t coauthors = count - AT_WITNESSES;
+    for (size_t i = 0; i < BW_MIN(name->affiliations.count, (size_t)MOST_AFFILIATIONS); i++) {
+        const BwOrganization *place = &name->affiliations.at[i];
+        put_number(text, count++,
+                   bw_hash_text(place->name ? bw_fold(arena, place->name) : place->id, 0));
+    }
+    const long year = record->field[BW_DATE] ? strtol(record->field[BW_DATE], NULL, 10) : 0;
+    const unsigned flags = flags_of(byline, index);
+    // The place keeps two namesakes of one byline from being one mention.
+    uint64_t details = flags & BW_HAS_NAMESAKE ? index : 0;
+    details = details << COUNT_BITS | coauthors;
+    details = details << FLAG_BITS | flags;
+    details = details << YEAR_BITS | (year > 0 && year < 1 << YEAR_BITS ? (uint64_t)year : 0);
+    put_number(text, AT_TAG, byline->tags[index]);
+    put_number(text, AT_PAPER, paper_hash(record, name));
+    put_number(text, AT_VENUE, byline->venue);
+    put_number(text, AT_DETAILS, details);
+    return bw_arena_copy(arena, text, count * NUMBER_BYTES);
+}

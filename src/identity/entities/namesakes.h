@@ -1,0 +1,84 @@
+// The mentions with one initial and last word, and the people that they are being joined into.
+#ifndef BW_IDENTITY_ENTITIES_NAMESAKES_H
+#define BW_IDENTITY_ENTITIES_NAMESAKES_H
+
+#include "identity/entities/evidence.h"
+#include "identity/entities/resolver.h"
+
+typedef struct {
+    uint32_t mention;
+    uint32_t form; // an index of the block's
+    BwSpelling spelling;
+    BwEvidence evidence;
+    bool is_authority; // a name on a person record of dblp
+    uint16_t homonym;
+} BwMember;
+
+static inline BwNameWords bw_mention_words(BwBuffer *scratch, const BwEntity *mention) {
+    return bw_name_words(scratch, mention->part[BW_ENTITY_GIVEN],
+                         bw_either(mention->part[BW_ENTITY_FAMILY], mention->part[BW_ENTITY_NAME]));
+}
+BwMember bw_member_of(BwArena *arena, BwBuffer *scratch, const BwEntity *mention, uint32_t index);
+
+// The members with one spelling, but for spaces and hyphens.
+typedef struct {
+    BwSpelling spelling;
+    BwMember *members;
+    size_t count;
+    unsigned level;    // see BwStanding
+    bool has_namesake; // identifiers or rules show that several people have it
+} BwForm;
+
+// What is known of a set from its members in this block.
+typedef struct {
+    BwIndexes forms;
+    BwKeys papers; // those whose bylines have namesakes
+    BwKeys affiliations;
+    size_t size;
+    int first_year;
+    int last_year;
+    bool has_first_name;
+} BwPerson;
+
+typedef struct {
+    BwResolver *resolver;
+    BW_VEC(BwMember) members; // by form
+    BW_VEC(BwForm) forms;     // those that say most come first
+    bool is_crowded;
+    BW_VEC(BwPerson) people; // made when one is first needed
+    BwMap person_of;         // a set's leader to its index + 1 there
+    // An index of the witnesses, made when it is first needed.
+    BwEntries by_witness;
+    BwMap first_with;
+} BwNamesakes;
+
+void bw_namesakes_begin(BwNamesakes *block, BwResolver *resolver, const BwEntry *run, size_t count);
+void bw_namesakes_end(BwNamesakes *block);
+
+static inline uint32_t bw_member_set(const BwNamesakes *block, const BwMember *member) {
+    return bw_sets_find(block->resolver->sets, member->mention);
+}
+BwPerson *bw_person_of(BwNamesakes *block, const BwMember *member);
+// How well the two people's names fit. It is a conflict too if they are one already, share a
+// byline, or have identifiers or rules that part them.
+BwNameFit bw_people_fit(BwNamesakes *block, const BwMember *a, const BwMember *b);
+void bw_join_people(BwNamesakes *block, const BwMember *a, const BwMember *b, const char *why);
+
+// Another person, and the points that the witnesses which it shares with a member are worth.
+typedef struct {
+    const BwMember *member;
+    BwNameFit fit;
+    unsigned points;
+    bool shares_coauthor;
+} BwCandidate;
+
+enum { BW_MOST_CANDIDATES = 24, BW_POINTS_OF_RARE_NAME = 10 };
+
+// Fills `found`, the best first, and gives their number. A member with a first name meets only
+// others with that name, and one with an initial meets all.
+size_t bw_find_by_witnesses(BwNamesakes *block, const BwMember *member,
+                            BwCandidate found[BW_MOST_CANDIDATES]);
+// What two mentions of the same witness have in common, however it is abbreviated.
+uint64_t bw_witness_key(const BwEvidence *evidence, size_t index);
+
+#endif
