@@ -133,7 +133,7 @@ static void add_shifted(BwCensus *before, BwCensus *after, BwKeys tags, BwKeys *
     BW_EACH (tag, tags) {
         const BwStanding old = bw_standing(before, *tag);
         const BwStanding now = bw_standing(after, *tag);
-        if (old.level != now.level || old.level_of_initial != now.level_of_initial ||
+        if (old.level != now.level || old.level_as_initial != now.level_as_initial ||
             old.is_crowded != now.is_crowded)
             BW_PUSH(*shifted, *tag);
     }

@@ -1,18 +1,14 @@
 #include "identity/entities/census.h"
 
-#define TUNE(name, usual)                                                                          \
-    ({                                                                                             \
-        static double v = -1;                                                                      \
-        if (v < 0)                                                                                 \
-            v = getenv(name) ? atof(getenv(name)) : usual;                                         \
-        v;                                                                                         \
-    })
-// A rare name has at most one namesake in this many corpora like it.
-#define RARITY TUNE("RARITY", 20)
-// About one person in this many has a given initial.
-#define INITIALS TUNE("INITIALS", 16)
-#define CROWD TUNE("CROWD", 4)
-enum { HIGHEST_LEVEL = 12, FEWEST_NAMES = 128 };
+enum {
+    RARITY = 20,   // a rare name has one namesake in this many corpora like it, at most
+    INITIALS = 16, // about one person in this many has a given initial
+    CROWD = 6,     // so many given names with one initial make it point to none of them
+    HIGHEST_LEVEL = 12,
+};
+// Among a handful of names, two that share a part show nothing; and a small corpus cannot show how
+// common a family name is.
+enum { FEWEST_NAMES = 128, SMALL_CORPUS = 1024 };
 
 // The most frequent family names of China, Korea, Vietnam and India.
 static const char *const COMMON_NAMES =
@@ -132,32 +128,46 @@ static uint64_t others(BwCensus *census, Count count, BwNameTag tag) {
 // Initials run out: 12 of them stand for about 36 given names, and 24 for about 300.
 static uint64_t family_size(BwCensus *census, BwNameTag tag) {
     const uint64_t initials = others(census, INITIALS_OF_FAMILY, tag);
-    const uint64_t behind_initials =
-        BW_MAX(initials, initials * initials * initials / (uint64_t)TUNE("CUBE", 48));
+    const uint64_t behind_initials = BW_MAX(initials, initials * initials * initials / 48);
     return BW_MAX(others(census, FULL_NAMES_OF_FAMILY, tag), behind_initials);
 }
 
 // For `namesakes` / `per` to be expected.
 static uint8_t level_of(uint64_t namesakes, uint64_t per) {
     uint8_t level = 0;
-    while (level < HIGHEST_LEVEL && namesakes * (uint64_t)RARITY > per << level)
+    while (level < HIGHEST_LEVEL && namesakes * RARITY > per << level)
         level++;
     return level;
 }
 
 static bool is_crowded(BwCensus *census, BwNameTag tag) {
-    return exact_count(census, FULL_NAMES_OF_INITIAL, tag) >= (uint64_t)CROWD;
+    return exact_count(census, FULL_NAMES_OF_INITIAL, tag) >= CROWD;
+}
+
+// People with a common family name are more, and have fewer given names, than a corpus shows.
+static uint8_t level_of_initial(uint64_t family, bool is_common_name) {
+    return level_of(is_common_name ? 4 * family : family, INITIALS);
+}
+
+static uint8_t level_of_full_name(BwCensus *census, BwNameTag tag, uint64_t family) {
+    if (!family)
+        return BW_LEVEL_RARE;
+    const uint64_t pairs = family * others(census, FAMILIES_OF_GIVEN, tag);
+    return level_of(pairs * (bw_tag_is_common(tag) ? 4 : 3), 2 * rounded_total(census));
 }
 
 BwStanding bw_standing(BwCensus *census, BwNameTag tag) {
+    enum { OF_COMMON_INITIAL = 6, IN_SMALL_CORPUS = 8 };
     const uint64_t family = family_size(census, tag);
-    BwStanding standing = {.level_of_initial = level_of(family, (uint64_t)INITIALS),
+    const uint8_t initial = level_of_initial(family, bw_tag_is_common(tag));
+    BwStanding standing = {.level = bw_tag_is_full(tag) ? level_of_full_name(census, tag, family)
+                                                        : initial,
+                           .level_as_initial = initial,
                            .is_crowded = is_crowded(census, tag)};
-    standing.level = standing.level_of_initial;
-    if (bw_tag_is_full(tag))
-        standing.level = family ? level_of(family * others(census, FAMILIES_OF_GIVEN, tag),
-                                           rounded_total(census))
-                                : 0;
+    const uint8_t least =
+        rounded_total(census) < SMALL_CORPUS ? IN_SMALL_CORPUS : OF_COMMON_INITIAL;
+    if (bw_tag_is_common(tag) && initial < least)
+        standing.level_as_initial = least;
     return standing;
 }
 

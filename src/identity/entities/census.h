@@ -53,7 +53,7 @@ enum { BW_LEVEL_RARE = 0, BW_LEVEL_CONTESTED = 3 };
 
 typedef struct {
     uint8_t level;
-    uint8_t level_of_initial; // of the name with its given name cut to an initial
+    uint8_t level_as_initial; // of a coauthor under this name, with only the initial to go by
     bool is_crowded;          // so many given names have that initial that it points to none
 } BwStanding;
 

@@ -74,9 +74,9 @@ typedef struct {
 
 enum { BW_MOST_CANDIDATES = 24, BW_POINTS_OF_RARE_NAME = 10 };
 
-// Fills `found`, the best first, and gives their number. A member with a first name meets only
-// others with that name, and one with an initial meets all.
-size_t bw_find_by_witnesses(BwNamesakes *block, const BwMember *member,
+// Fills `found`, the best first, and gives their number. With `same_first_name` it looks only among
+// those with the member's first name.
+size_t bw_find_by_witnesses(BwNamesakes *block, const BwMember *member, bool same_first_name,
                             BwCandidate found[BW_MOST_CANDIDATES]);
 // What two mentions of the same witness have in common, however it is abbreviated.
 uint64_t bw_witness_key(const BwEvidence *evidence, size_t index);

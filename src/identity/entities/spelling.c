@@ -161,6 +161,12 @@ static bool spans_hyphen(const Words *initials, size_t at, BwStr word) {
            starts_with(bw_str_from(word, head.size + 1), initials->word[at + 1]);
 }
 
+static bool is_short_for(BwStr brief, BwStr word) {
+    enum { FEWEST_LETTERS = 3, FEWEST_CUT = 2 };
+    return brief.size >= FEWEST_LETTERS && word.size >= brief.size + FEWEST_CUT &&
+           starts_with(word, brief) && !memchr(word.data, '-', word.size);
+}
+
 BwNameFit bw_spellings_fit(const BwSpelling *a, const BwSpelling *b) {
     if (a->form == b->form)
         return BW_NAMES_FIT;
@@ -174,8 +180,10 @@ BwNameFit bw_spellings_fit(const BwSpelling *a, const BwSpelling *b) {
         ours.count--;
         theirs.count--;
     }
-    size_t i = 0;
-    size_t j = 0;
+    const bool is_shortened =
+        is_short_for(ours.word[0], theirs.word[0]) || is_short_for(theirs.word[0], ours.word[0]);
+    size_t i = is_shortened;
+    size_t j = is_shortened;
     for (; i < ours.count && j < theirs.count; i++, j++) {
         if (spans_hyphen(&ours, i, theirs.word[j]))
             i++;
@@ -184,6 +192,8 @@ BwNameFit bw_spellings_fit(const BwSpelling *a, const BwSpelling *b) {
         else if (!words_fit(ours.word[i], theirs.word[j]))
             return BW_NAMES_CONFLICT;
     }
+    if (is_shortened)
+        return BW_NAMES_SHORTENED;
     const bool promises_more =
         (i < ours.count && a->starts_with_initial && !b->starts_with_initial) ||
         (j < theirs.count && b->starts_with_initial && !a->starts_with_initial);

@@ -26,6 +26,8 @@ BwSpelling bw_spelling_of(BwArena *arena, BwNameWords words, const char *whole_n
 
 typedef enum {
     BW_NAMES_CONFLICT,
+    // One first name is the start of the other: Sam and Samuel.
+    BW_NAMES_SHORTENED,
     // Initials promise a further name that the full one does not have: S. S. and Sujith.
     BW_NAMES_UNSUPPORTED,
     BW_NAMES_FIT,

@@ -1,16 +1,9 @@
 // Finds the namesakes that share coauthors or affiliations with a mention, and weighs those.
 #include "identity/entities/namesakes.h"
 
-#define TUNE(name, usual)                                                                          \
-    ({                                                                                             \
-        static double v = -1;                                                                      \
-        if (v < 0)                                                                                 \
-            v = getenv(name) ? atof(getenv(name)) : usual;                                         \
-        v;                                                                                         \
-    })
 // A witness points to no more mentions than this.
 enum { MOST_MENTIONS_OF_WITNESS = 32 };
-enum { POINTS_OF_AFFILIATION = 7, POINTS_OF_COMMON_INITIAL = 2 };
+enum { POINTS_OF_AFFILIATION = 7 };
 
 uint64_t bw_witness_key(const BwEvidence *evidence, size_t index) {
     const uint64_t witness = bw_evidence_witness(evidence, index);
@@ -24,11 +17,11 @@ static uint64_t key_for(const BwMember *member, size_t index, bool with_first_na
 
 // Each entry has a member, and the index of the witness in its evidence.
 static void index_witnesses(BwNamesakes *block) {
-    const bool has_initials = BW_LAST(block->forms).spelling.starts_with_initial;
+    const bool meets_all = !block->is_crowded || BW_LAST(block->forms).spelling.starts_with_initial;
     BW_EACH (member, block->members) {
         for (uint32_t i = 0; i < member->evidence.witness_count; i++) {
             const uint64_t place = bw_pair((uint32_t)(member - block->members.at), i);
-            if (has_initials)
+            if (meets_all)
                 BW_PUSH(block->by_witness, (BwEntry){key_for(member, i, false), place});
             if (!member->spelling.starts_with_initial)
                 BW_PUSH(block->by_witness, (BwEntry){key_for(member, i, true), place});
@@ -45,11 +38,8 @@ static unsigned points_of_coauthor(BwCensus *census, BwNameTag ours, BwNameTag t
     if (are_full && ours != theirs)
         return 0;
     const BwStanding standing = bw_standing(census, ours);
-    const unsigned level = are_full ? standing.level : standing.level_of_initial;
-    const unsigned points = BW_POINTS_OF_RARE_NAME - BW_MIN(level, BW_POINTS_OF_RARE_NAME - 1U);
-    return !are_full && bw_tag_is_common(ours)
-               ? BW_MIN(points, (unsigned)TUNE("COMMON", POINTS_OF_COMMON_INITIAL))
-               : points;
+    const unsigned level = are_full ? standing.level : standing.level_as_initial;
+    return BW_POINTS_OF_RARE_NAME - BW_MIN(level, BW_POINTS_OF_RARE_NAME - 1U);
 }
 
 typedef struct {
@@ -79,9 +69,9 @@ static Tally *tally_of(BwNamesakes *block, Tallies *tallies, const BwMember *mem
 }
 
 static void follow_witness(BwNamesakes *block, const BwMember *member, size_t index,
-                           Tallies *tallies) {
+                           bool same_first_name, Tallies *tallies) {
     const bool is_coauthor = index < member->evidence.coauthor_count;
-    const uint64_t key = key_for(member, index, !member->spelling.starts_with_initial);
+    const uint64_t key = key_for(member, index, same_first_name);
     const uint32_t own_set = bw_member_set(block, member);
     const size_t start = bw_map_get(&block->first_with, key) - 1;
     const size_t end = BW_MIN(start + MOST_MENTIONS_OF_WITNESS, block->by_witness.count);
@@ -109,14 +99,14 @@ static void follow_witness(BwNamesakes *block, const BwMember *member, size_t in
     }
 }
 
-size_t bw_find_by_witnesses(BwNamesakes *block, const BwMember *member,
+size_t bw_find_by_witnesses(BwNamesakes *block, const BwMember *member, bool same_first_name,
                             BwCandidate found[BW_MOST_CANDIDATES]) {
     if (member->evidence.witness_count && !block->by_witness.count)
         index_witnesses(block);
     Tallies tallies;
     tallies.count = 0;
     for (size_t i = 0; i < member->evidence.witness_count; i++)
-        follow_witness(block, member, i, &tallies);
+        follow_witness(block, member, i, same_first_name, &tallies);
     size_t count = 0;
     for (size_t i = 0; i < tallies.count; i++) {
         const BwCandidate *candidate = &tallies.at[i].candidate;
