@@ -1,6 +1,6 @@
 #include "identity/entities/joining.h"
 
-enum { FEWEST_POINTS = 3, YEARS_OF_CAREER = 50 };
+enum { FEWEST_POINTS = 3, YEARS_OF_CAREER = 50, MOST_STRAY_PAPERS = 3 };
 
 BwClaims bw_member_claims(const BwNamesakes *block, const BwMember *member) {
     return block->resolver->claims[bw_member_set(block, member)];
@@ -73,10 +73,15 @@ void bw_join_main_bearer(BwNamesakes *block, const BwForm *form) {
             bearer = member;
         most = BW_MAX(most, *size);
     }
+    const size_t tenths_needed = form->level <= BW_LEVEL_WITHOUT_WITNESS ? 6 : 9;
+    const bool is_main =
+        bearer && most * 10 >= form->count * tenths_needed && most >= 1U << form->level;
+    for (size_t i = 0; is_main && i < form->count; i++) {
+        const BwMember *member = &form->members[i];
+        // A larger group of papers with no coauthor of the bearer's is a sign of a namesake.
+        if (bw_map_get(&sizes, bw_member_set(block, member)) <= MOST_STRAY_PAPERS)
+            bw_join_unless_unlike(block, bearer, member,
+                                  "one person has most papers under this name");
+    }
     bw_map_free(&sizes);
-    const bool has_three_fifths = most * 5 >= form->count * 3;
-    if (!bearer || !has_three_fifths || most < 1U << form->level)
-        return;
-    for (const BwMember *member = form->members; member < form->members + form->count; member++)
-        bw_join_unless_unlike(block, bearer, member, "one person has most papers under this name");
 }
