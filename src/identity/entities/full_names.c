@@ -8,12 +8,20 @@ static bool is_contested(const BwForm *form) {
     return form->has_namesake || form->level >= BW_LEVEL_CONTESTED;
 }
 
+static bool is_ambiguous(const BwNamesakes *block, const BwForm *form) {
+    for (const BwMember *member = form->members; member < form->members + form->count; member++) {
+        if (member->is_page || bw_member_claims(block, member).is_ambiguous)
+            return true;
+    }
+    return false;
+}
+
 static bool shows_namesakes(const BwNamesakes *block, const BwForm *form) {
     BwClaims all = {0};
     const BwMember *ruled = NULL;
     for (const BwMember *member = form->members; member < form->members + form->count; member++) {
         const BwClaims claims = bw_member_claims(block, member);
-        if (claims.homonym || claims.is_ambiguous || !bw_claims_agree(&all, &claims) ||
+        if (claims.homonym || !bw_claims_agree(&all, &claims) ||
             bw_hashes_differ(all.profile, claims.profile))
             return true;
         bw_claims_add(&all, claims);
@@ -30,8 +38,7 @@ static bool shows_namesakes(const BwNamesakes *block, const BwForm *form) {
 static void join_dblp_names(BwNamesakes *block, const BwForm *form) {
     const BwMember *unnumbered = NULL;
     for (const BwMember *member = form->members; member < form->members + form->count; member++) {
-        if (member->is_authority && !member->homonym &&
-            !bw_member_claims(block, member).is_ambiguous)
+        if (member->is_authority && !member->homonym && !form->is_ambiguous)
             unnumbered = member;
     }
     BwMap first = {0};
@@ -52,7 +59,7 @@ static void join_dblp_names(BwNamesakes *block, const BwForm *form) {
 
 static bool is_unclaimed(BwNamesakes *block, const BwMember *member) {
     const BwClaims claims = bw_member_claims(block, member);
-    return !claims.identified && !claims.is_ambiguous &&
+    return !claims.identified &&
            !bw_barriers_hold(&block->resolver->barriers, bw_member_set(block, member));
 }
 
@@ -112,7 +119,8 @@ static void join_by_venue(BwNamesakes *block, const BwForm *form) {
 void bw_join_full_names(BwNamesakes *block) {
     size_t full_forms = 0;
     BW_EACH (form, block->forms) {
-        form->has_namesake = shows_namesakes(block, form);
+        form->is_ambiguous = is_ambiguous(block, form);
+        form->has_namesake = form->is_ambiguous || shows_namesakes(block, form);
         join_dblp_names(block, form);
         if (!form->spelling.is_abbreviated && !is_contested(form))
             bw_join_form(block, form, NULL, "the same name, which few people have");
@@ -127,7 +135,7 @@ void bw_join_full_names(BwNamesakes *block) {
     BW_EACH (form, block->forms) {
         if (form->spelling.is_abbreviated || !is_contested(form))
             continue;
-        if (form->level < BW_LEVEL_CONTESTED)
+        if (form->level < BW_LEVEL_CONTESTED && !form->is_ambiguous)
             bw_join_form(block, form, is_unclaimed, "the same name, and no sign of another person");
         if (!form->has_namesake && form->level <= BW_LEVEL_WITHOUT_WITNESS)
             join_by_venue(block, form);

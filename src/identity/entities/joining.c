@@ -74,8 +74,8 @@ void bw_join_main_bearer(BwNamesakes *block, const BwForm *form) {
         most = BW_MAX(most, *size);
     }
     const size_t tenths_needed = form->level <= BW_LEVEL_WITHOUT_WITNESS ? 6 : 9;
-    const bool is_main =
-        bearer && most * 10 >= form->count * tenths_needed && most >= 1U << form->level;
+    const bool is_main = bearer && most * 10 >= form->count * tenths_needed &&
+                         most >= 1U << BW_MIN(form->level, (unsigned)BW_LEVEL_WITHOUT_WITNESS);
     for (size_t i = 0; is_main && i < form->count; i++) {
         const BwMember *member = &form->members[i];
         // A larger group of papers with no coauthor of the bearer's is a sign of a namesake.

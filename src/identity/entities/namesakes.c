@@ -48,7 +48,7 @@ static unsigned level_of(BwCensus *census, const BwMember *member) {
 }
 
 static BwForm form_of(BwCensus *census, BwMember *members, size_t count) {
-    BwForm form = {members->spelling, members, count, level_of(census, members), false};
+    BwForm form = {members->spelling, members, count, .level = level_of(census, members)};
     for (const BwMember *member = members + 1; member < members + count; member++) {
         if (member->evidence.tag == members->evidence.tag &&
             bw_same(member->spelling.words, members->spelling.words))
@@ -110,6 +110,7 @@ BwMember bw_member_of(BwArena *arena, BwBuffer *scratch, const BwEntity *mention
                       .evidence = bw_evidence_of(mention),
                       .is_authority = mention->weight == BW_WEIGHT_AUTHORITY ||
                                       mention->weight == BW_WEIGHT_GUESSED,
+                      .is_page = mention->kind == BW_AMBIGUOUS_NAME,
                       .homonym = bw_homonym_number(mention)};
 }
 
@@ -175,7 +176,8 @@ static bool share_a_paper(const BwPerson *a, const BwPerson *b) {
 BwNameFit bw_people_fit(BwNamesakes *block, const BwMember *a, const BwMember *b) {
     const BwPerson *ours = bw_person_of(block, a);
     const BwPerson *theirs = bw_person_of(block, b);
-    if (ours == theirs || ours->forms.count + theirs->forms.count > MOST_FORMS_OF_PERSON ||
+    if (ours == theirs || a->is_page || b->is_page ||
+        ours->forms.count + theirs->forms.count > MOST_FORMS_OF_PERSON ||
         !bw_resolver_can_join(block->resolver, a->mention, b->mention) ||
         bw_hashes_differ(block->resolver->claims[bw_member_set(block, a)].profile,
                          block->resolver->claims[bw_member_set(block, b)].profile) ||

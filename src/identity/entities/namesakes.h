@@ -11,6 +11,7 @@ typedef struct {
     BwSpelling spelling;
     BwEvidence evidence;
     bool is_authority; // a name on a person record of dblp
+    bool is_page;      // a disambiguation page, which only shows that the name is several people's
     uint16_t homonym;
 } BwMember;
 
@@ -27,6 +28,7 @@ typedef struct {
     size_t count;
     unsigned level;    // see BwStanding
     bool has_namesake; // identifiers or rules show that several people have it
+    bool is_ambiguous; // dblp says that it has not told them apart
 } BwForm;
 
 // What is known of a set from its members in this block.

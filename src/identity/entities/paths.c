@@ -85,8 +85,18 @@ static uint64_t first_paper(const BwResolver *resolver, BwEntries members) {
     return first.value;
 }
 
-// People with the very same name. One who has most of its papers keeps the path that the name alone
-// would have; else nobody has it, so that it cannot pass from one of them to another.
+static bool has_full_name(const BwResolver *resolver, BwEntries members) {
+    BW_EACH (member, members) {
+        BwEntity mention;
+        bw_resolver_get(resolver, (uint32_t)member->value, &mention);
+        if (bw_tag_is_full(bw_evidence_of(&mention).tag))
+            return true;
+    }
+    return false;
+}
+
+// People with the very same name. One who has most papers under a full name keeps the path that the
+// name alone would have; else nobody has it, so that it cannot pass from one of them to another.
 static void settle_namesakes(BwResolver *resolver, const BwEntries *members_of, BwEntries twins,
                              bool are_first) {
     size_t papers = 0;
@@ -96,7 +106,8 @@ static void settle_namesakes(BwResolver *resolver, const BwEntries *members_of, 
     BW_EACH (twin, twins) {
         const BwEntries members = members_of[twin->value];
         BwEntity *entity = &resolver->weave->entities.at[twin->value];
-        if (members.count * 2 > papers) {
+
+        if (members.count * 2 > papers && has_full_name(resolver, members)) {
             bw_name_entity(resolver, entity, are_first ? 0 : twin->key);
             continue;
         }

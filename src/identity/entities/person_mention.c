@@ -23,6 +23,7 @@ const BwEntity *bw_agent_mention(BwArena *arena, const BwByline *byline, size_t 
     if (record->kind == BW_AUTHORITY && record->field[BW_DBLP_CLASS]) {
         mention->kind = BW_AMBIGUOUS_NAME;
         bw_mention_add_iri(arena, mention, name->part[BW_AGENT]);
+        mention->part[BW_ENTITY_COMPANY] = bw_evidence_pack(arena, byline, index);
         return index ? NULL : mention;
     }
     mention->weight = weight_of(record, index);

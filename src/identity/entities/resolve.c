@@ -155,7 +155,7 @@ void bw_mention_keys(BwMentionKeys *keys, const BwEntity *mention, BwRules *rule
     if (mention->part[BW_ENTITY_DBLP])
         BW_PUSH(keys->found, (BwEntry){bw_hash_text(mention->part[BW_ENTITY_DBLP], 0), 0});
     add_id_keys(&keys->found, mention, 0);
-    if (mention->kind == BW_PERSON)
+    if (bw_entity_class(mention) == BW_CLASS_PERSON)
         bw_add_person_keys(keys, mention, census);
     else
         add_name_keys(&keys->found, &keys->scratch, &keys->words, mention, 0);
@@ -186,9 +186,8 @@ static void collect_keys(BwResolver *resolver, Keys *keys) {
         add_id_keys(&keys->ids, &mention, i);
         if (mention.kind == BW_AMBIGUOUS_NAME)
             BW_PUSH(keys->ambiguous_pages, resolver->claims[i].dblp);
-        else
-            add_name_keys(mention.kind == BW_PERSON ? &keys->people : &keys->names,
-                          &resolver->scratch, &resolver->words, &mention, i);
+        add_name_keys(bw_entity_class(&mention) == BW_CLASS_PERSON ? &keys->people : &keys->names,
+                      &resolver->scratch, &resolver->words, &mention, i);
         const BwNameTag tag = bw_evidence_of(&mention).tag;
         if (tag && !resolver->options->census)
             bw_census_add(resolver->census, tag);

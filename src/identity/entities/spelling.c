@@ -45,7 +45,9 @@ static void put_given_words(BwBuffer *out, const char *given) {
         const char *start = at;
         while (*at && *at != ' ' && !(at > start && at[-1] == '.' && *at != '-'))
             at++;
-        put_given_word(out, bw_span(start, at));
+        // A nickname in brackets or quotes is no middle name.
+        if (start == given || !bw_is_one_of(*start, "(\""))
+            put_given_word(out, bw_span(start, at));
         at += *at == ' ';
     }
 }

@@ -3,7 +3,7 @@
 
 // A witness points to no more mentions than this.
 enum { MOST_MENTIONS_OF_WITNESS = 32 };
-enum { POINTS_OF_AFFILIATION = 7 };
+enum { POINTS_OF_AFFILIATION = 8 };
 
 uint64_t bw_witness_key(const BwEvidence *evidence, size_t index) {
     const uint64_t witness = bw_evidence_witness(evidence, index);

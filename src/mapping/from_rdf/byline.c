@@ -257,8 +257,13 @@ void bw_lift_authority(BwLifter *lifter) {
     bw_lift_use_entity(lifter, lifter->node);
     lifter->record.kind = BW_AUTHORITY;
     lifter->record.origin = BW_FROM_DBLP;
-    if (bw_lift_has(lifter, lifter->node, BW_rdf_type, BW_dblp_AmbiguousCreator))
+    if (bw_lift_has(lifter, lifter->node, BW_rdf_type, BW_dblp_AmbiguousCreator)) {
         lifter->record.field[BW_DBLP_CLASS] = BW_DISAMBIGUATION_PAGE;
+        // Its label is more than its name, so it passes through.
+        BW_EACH_VALUE(triple, lifter, lifter->node, BW_rdfs_label) {
+            triple->used = false;
+        }
+    }
     bw_record_add_name(&lifter->arena, &lifter->record, &name);
     BwTexts aliases = {0};
     BW_EACH_VALUE(triple, lifter, lifter->node, BW_dblp_creatorName) {

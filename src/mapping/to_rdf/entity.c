@@ -63,7 +63,7 @@ void bw_map_entity(BwMapper *mapper, const BwEntity *entity) {
         bw_mapper_add_type(mapper, node, TYPES[entity->kind][i]);
     const raptor_term *name = bw_mapper_value(mapper, part[BW_ENTITY_NAME], BW_AS_TEXT);
     const bool is_creator = bw_entity_class(entity) == BW_CLASS_PERSON || entity->kind == BW_GROUP;
-    if (!is_only_schema)
+    if (!is_only_schema && entity->kind != BW_AMBIGUOUS_NAME)
         bw_mapper_add(
             mapper, node, BW_rdfs_label,
             name && part[BW_ENTITY_HOMONYM]
