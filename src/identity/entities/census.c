@@ -10,21 +10,23 @@ enum {
 // common a family name is.
 enum { FEWEST_NAMES = 128, SMALL_CORPUS = 1024 };
 
-// The most frequent family names of China, Korea, Vietnam and India.
-static const char *const COMMON_NAMES =
-    "wang li zhang liu chen yang huang zhao wu zhou xu sun ma zhu hu guo he lin gao luo zheng "
-    "liang xie song tang han feng deng cao peng xiao tian dong pan yuan cai jiang yu du ye cheng "
-    "wei su lu ding ren shen yao cui fan jin shi yan kim lee park choi nguyen tran singh kumar "
-    "gupta sharma";
+// The most frequent family names of China, Korea, Vietnam and India, sorted.
+static const char COMMON_NAMES[][8] = {
+    "cai",   "cao",  "chen", "cheng",  "choi", "cui",   "deng",  "ding",  "dong",  "du",     "fan",
+    "feng",  "gao",  "guo",  "gupta",  "han",  "he",    "hu",    "huang", "jiang", "jin",    "kim",
+    "kumar", "lee",  "li",   "liang",  "lin",  "liu",   "lu",    "luo",   "ma",    "nguyen", "pan",
+    "park",  "peng", "ren",  "sharma", "shen", "shi",   "singh", "song",  "su",    "sun",    "tang",
+    "tian",  "tran", "wang", "wei",    "wu",   "xiao",  "xie",   "xu",    "yan",   "yang",   "yao",
+    "ye",    "yu",   "yuan", "zhang",  "zhao", "zheng", "zhou",  "zhu"};
+
+static int compare_names(const void *a, const void *b) {
+    return memcmp(a, b, sizeof COMMON_NAMES[0]);
+}
 
 static bool is_common(BwStr family) {
-    if (family.size < 2 || family.size > strlen("nguyen"))
-        return false;
-    for (const char *at = COMMON_NAMES; (at = strstr(at, family.data)); at++) {
-        if ((at == COMMON_NAMES || at[-1] == ' ') && (!at[family.size] || at[family.size] == ' '))
-            return true;
-    }
-    return false;
+    char key[sizeof COMMON_NAMES[0]] = {0};
+    return family.size < sizeof key && bsearch(memcpy(key, family.data, family.size), COMMON_NAMES,
+                                               BW_COUNT(COMMON_NAMES), sizeof key, compare_names);
 }
 
 static uint64_t hash_of_bits(uint64_t hash, unsigned bits) {

@@ -8,13 +8,15 @@ enum { REACH = 10, MOST_AFFILIATIONS = 4 };
 
 // The evidence is a text of numbers. Each is 8 bytes of 7 bits, so that none of them is a NUL.
 enum { NUMBER_BYTES = 8, BYTE_BITS = 7, BYTE_MASK = 0x7F };
-enum { AT_TAG, AT_PAPER, AT_VENUE, AT_DETAILS, AT_WITNESSES };
+enum { AT_TAG, AT_BLOCK, AT_PAPER, AT_VENUE, AT_DETAILS, AT_WITNESSES };
 // The details are the year, the flags, the number of coauthors, and the place in the byline.
 enum { YEAR_BITS = 16, FLAG_BITS = 8, COUNT_BITS = 8 };
 
 static void put_number(char *text, size_t index, uint64_t number) {
-    for (size_t i = 0; i < NUMBER_BYTES; i++, number >>= BYTE_BITS)
-        text[index * NUMBER_BYTES + i] = (char)(number | (BYTE_MASK + 1));
+    char bytes[NUMBER_BYTES];
+    for (size_t i = 0; i < NUMBER_BYTES; i++)
+        bytes[i] = (char)(number >> i * BYTE_BITS | (BYTE_MASK + 1));
+    memcpy(text + index * NUMBER_BYTES, bytes, NUMBER_BYTES);
 }
 
 static uint64_t number_at(const char *text, size_t index) {
@@ -35,6 +37,7 @@ BwEvidence bw_evidence_of(const BwEntity *mention) {
     if (text.size / NUMBER_BYTES < AT_WITNESSES)
         return (BwEvidence){0};
     BwEvidence evidence = {.tag = number_at(text.data, AT_TAG),
+                           .block = number_at(text.data, AT_BLOCK),
                            .paper = number_at(text.data, AT_PAPER),
                            .venue = number_at(text.data, AT_VENUE),
                            .witness_count = text.size / NUMBER_BYTES - AT_WITNESSES,
@@ -50,11 +53,22 @@ uint64_t bw_evidence_witness(const BwEvidence *evidence, size_t index) {
     return number_at(evidence->witnesses, index);
 }
 
-static BwNameTag tag_of(BwArena *arena, const BwName *name, BwBuffer *words) {
-    if (bw_name_is_others(name) || bw_name_is_blank(name))
-        return 0;
-    const char *family = bw_either(bw_name_family(arena, name), name->part[BW_LITERAL]);
-    return bw_name_tag(bw_name_words(words, name->part[BW_GIVEN], family));
+// What bylines print where the author is unknown. Two such places are not one person.
+static bool is_placeholder(BwNameWords name) {
+    enum { SHORTEST = sizeof "anon" - 1 };
+    if (name.last.size < SHORTEST || !bw_is_one_of(name.last.data[0], "au"))
+        return false;
+    if (!name.words.size)
+        return bw_is_listed(name.last.data, "anonymous anon anonym anonyme unknown author authors");
+    return (bw_is_listed(name.last.data, "author authors") &&
+            (bw_str_is(name.words, "anonymous") || bw_str_is(name.words, "unknown"))) ||
+           (bw_str_is(name.last, "available") && bw_str_starts(name.words, "no author"));
+}
+
+static uint64_t block_of(BwNameWords name) {
+    const char *at = name.words.data;
+    const uint32_t initial = name.words.size ? bw_utf8_next(&at, at + name.words.size) : 0;
+    return name.last.size && !is_placeholder(name) ? bw_hash(name.last, initial) : 0;
 }
 
 static uint64_t namesake_key(BwNameTag tag, BwRole role) {
@@ -63,7 +77,9 @@ static uint64_t namesake_key(BwNameTag tag, BwRole role) {
 
 BwByline bw_byline_of(BwArena *arena, const BwRecord *record, const BwEntity *stream) {
     BwNameTag *tags = bw_arena_alloc(arena, record->names.count, sizeof *tags);
-    BwByline byline = {.record = record, .tags = tags};
+    uint64_t *blocks = bw_arena_alloc(arena, record->names.count, sizeof *blocks);
+    BwByline byline = {.record = record, .tags = tags, .blocks = blocks};
+    BwKeys keys = {bw_arena_alloc(arena, record->names.count, sizeof *keys.at), 0, 0};
     BwBuffer words = {0};
     if (stream && stream->part[BW_ENTITY_DBLP])
         bw_put(&words, stream->part[BW_ENTITY_DBLP]);
@@ -71,15 +87,22 @@ BwByline bw_byline_of(BwArena *arena, const BwRecord *record, const BwEntity *st
         bw_put_folded(&words, stream ? stream->part[BW_ENTITY_NAME] : record->field[BW_CONTAINER]);
     byline.venue = words.size ? bw_hash(bw_buffer_str(&words), 0) : 0;
     for (size_t i = 0; i < record->names.count; i++) {
-        tags[i] = tag_of(arena, &record->names.at[i], &words);
-        ++*bw_map_at(&byline.namesakes, namesake_key(tags[i], record->names.at[i].role));
+        const BwName *name = &record->names.at[i];
+        if (bw_name_is_others(name) || bw_name_is_blank(name))
+            continue;
+        const char *family = bw_either(bw_name_family(arena, name), name->part[BW_LITERAL]);
+        const BwNameWords parts = bw_name_words(&words, name->part[BW_GIVEN], family);
+        tags[i] = bw_name_tag(parts);
+        blocks[i] = block_of(parts);
+        keys.at[keys.count++] = namesake_key(tags[i], name->role);
     }
     free(words.data);
+    bw_sort_keys(keys.at, keys.count);
+    for (size_t i = 1; i < keys.count; i++) {
+        if (keys.at[i] == keys.at[i - 1])
+            BW_APPEND(arena, byline.namesakes, keys.at[i]);
+    }
     return byline;
-}
-
-void bw_byline_free(BwByline *byline) {
-    bw_map_free(&byline->namesakes);
 }
 
 // All papers of a volume name its editors, and that is one mention of each.
@@ -92,7 +115,7 @@ static unsigned flags_of(const BwByline *byline, size_t index) {
     const BwRecord *record = byline->record;
     unsigned flags = 0;
     const uint64_t key = namesake_key(byline->tags[index], record->names.at[index].role);
-    if (record->kind == BW_WORK && bw_map_get(&byline->namesakes, key) > 1)
+    if (record->kind == BW_WORK && bw_keys_contain(&byline->namesakes, key))
         flags |= BW_HAS_NAMESAKE;
     // dblp's BibTeX leaves the homonym numbers out.
     if (record->origin == BW_FROM_DBLP && !record->field[BW_BIBSOURCE] && !record->field[BW_BIBURL])
@@ -124,6 +147,7 @@ const char *bw_evidence_pack(BwArena *arena, const BwByline *byline, size_t inde
     details = details << FLAG_BITS | flags;
     details = details << YEAR_BITS | (year > 0 && year < 1 << YEAR_BITS ? (uint64_t)year : 0);
     put_number(text, AT_TAG, byline->tags[index]);
+    put_number(text, AT_BLOCK, byline->blocks[index]);
     put_number(text, AT_PAPER, paper_hash(record, name));
     put_number(text, AT_VENUE, byline->venue);
     put_number(text, AT_DETAILS, details);

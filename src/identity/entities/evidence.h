@@ -13,6 +13,7 @@ enum {
 
 typedef struct {
     BwNameTag tag;
+    uint64_t block; // a hash of its initial and last word; 0 if the name tells nothing
     uint64_t paper; // a hash of the work and the role; of the volume, for a volume's editors
     uint64_t venue; // a hash, or 0
     int year;       // 0 if unknown
@@ -27,16 +28,16 @@ BwEvidence bw_evidence_of(const BwEntity *mention);
 // A coauthor's tag, or a hash of an affiliation.
 uint64_t bw_evidence_witness(const BwEvidence *evidence, size_t index);
 
-// What the mentions of one record share.
+// What the mentions of one record share. The arena owns it.
 typedef struct {
     const BwRecord *record;
-    const BwNameTag *tags; // for each name; 0 for one that tells nothing
-    BwMap namesakes;
+    const BwNameTag *tags;  // for each name; 0 for one that is blank
+    const uint64_t *blocks; // likewise
+    BwKeys namesakes;       // the initials and last words that one role has twice, sorted
     uint64_t venue;
 } BwByline;
 
 BwByline bw_byline_of(BwArena *arena, const BwRecord *record, const BwEntity *stream);
 const char *bw_evidence_pack(BwArena *arena, const BwByline *byline, size_t index);
-void bw_byline_free(BwByline *byline);
 
 #endif

@@ -116,18 +116,22 @@ static void join_by_venue(BwNamesakes *block, const BwForm *form) {
     bw_map_free(&latest);
 }
 
+static bool has_other_spelling(const BwNamesakes *block, const BwForm *form) {
+    return bw_map_get(&block->forms_of_tag, form->members->evidence.tag) > 1 ||
+           form->has_several_tags;
+}
+
 void bw_join_full_names(BwNamesakes *block) {
-    size_t full_forms = 0;
     BW_EACH (form, block->forms) {
         form->is_ambiguous = is_ambiguous(block, form);
         form->has_namesake = form->is_ambiguous || shows_namesakes(block, form);
         join_dblp_names(block, form);
         if (!form->spelling.is_abbreviated && !is_contested(form))
             bw_join_form(block, form, NULL, "the same name, which few people have");
-        full_forms += !form->spelling.starts_with_initial;
     }
     BW_EACH (form, block->forms) {
-        if (!form->spelling.starts_with_initial && (is_contested(form) || full_forms > 1))
+        if (!form->spelling.starts_with_initial &&
+            (is_contested(form) || has_other_spelling(block, form)))
             join_by_witnesses(block, form);
         if (!form->spelling.starts_with_initial && !block->is_crowded)
             join_shortened_names(block, form);

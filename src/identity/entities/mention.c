@@ -110,7 +110,6 @@ BwMentions bw_mentions_of(BwArena *arena, const BwRecord *record) {
             BW_APPEND(arena, mentions,
                       bw_organization_mention(arena, BW_ORGANIZATION, place->name, place->id));
     }
-    bw_byline_free(&byline);
     BW_EACH (funding, record->funding)
         BW_APPEND(arena, mentions,
                   bw_organization_mention(arena, BW_ORGANIZATION, funding->funder.name,

@@ -53,6 +53,7 @@ static BwForm form_of(BwCensus *census, BwMember *members, size_t count) {
         if (member->evidence.tag == members->evidence.tag &&
             bw_same(member->spelling.words, members->spelling.words))
             continue;
+        form.has_several_tags |= member->evidence.tag != members->evidence.tag;
         if (shows_more(&member->spelling, &form.spelling))
             form.spelling = member->spelling;
         form.level = BW_MIN(form.level, level_of(census, member));
@@ -103,10 +104,16 @@ static void add_member(BwNamesakes *block, const BwMember *member) {
     person->has_first_name = person->has_first_name || !member->spelling.starts_with_initial;
 }
 
-BwMember bw_member_of(BwArena *arena, BwBuffer *scratch, const BwEntity *mention, uint32_t index) {
+BwSpelling bw_mention_spelling(BwArena *arena, BwBuffer *scratch, const BwEntity *mention) {
+    const char *const *part = mention->part;
+    const char *family = bw_either(part[BW_ENTITY_FAMILY], part[BW_ENTITY_NAME]);
+    return bw_spelling_of(arena, bw_name_words(scratch, part[BW_ENTITY_GIVEN], family),
+                          part[BW_ENTITY_NAME]);
+}
+
+static BwMember member_of(const BwEntity *mention, uint32_t index) {
     return (BwMember){.mention = index,
-                      .spelling = bw_spelling_of(arena, bw_mention_words(scratch, mention),
-                                                 mention->part[BW_ENTITY_NAME]),
+
                       .evidence = bw_evidence_of(mention),
                       .is_authority = mention->weight == BW_WEIGHT_AUTHORITY ||
                                       mention->weight == BW_WEIGHT_GUESSED,
@@ -114,15 +121,32 @@ BwMember bw_member_of(BwArena *arena, BwBuffer *scratch, const BwEntity *mention
                       .homonym = bw_homonym_number(mention)};
 }
 
+enum { RECENT_NAMES = 16 };
+
+typedef struct {
+    const char *name;
+    const char *given;
+    BwSpelling spelling;
+} Recent;
+
 void bw_namesakes_begin(BwNamesakes *block, BwResolver *resolver, const BwEntry *run,
                         size_t count) {
     BwArena *arena = &resolver->scratch;
     BwMember *members = bw_arena_alloc(arena, count, sizeof *members);
+    Recent recent[RECENT_NAMES] = {0};
     *block = (BwNamesakes){.resolver = resolver, .members = {members, count, count}};
     for (size_t i = 0; i < count; i++) {
         BwEntity mention;
         bw_resolver_get(resolver, (uint32_t)run[i].value, &mention);
-        members[i] = bw_member_of(arena, &resolver->words, &mention, (uint32_t)run[i].value);
+        members[i] = member_of(&mention, (uint32_t)run[i].value);
+        // Most members print a name that a recent one printed.
+        const size_t slot = bw_mix(members[i].evidence.tag) % BW_COUNT(recent);
+        const char *const *part = mention.part;
+        if (!recent[slot].name || !bw_same(recent[slot].name, part[BW_ENTITY_NAME]) ||
+            !bw_same(recent[slot].given, part[BW_ENTITY_GIVEN]))
+            recent[slot] = (Recent){part[BW_ENTITY_NAME], part[BW_ENTITY_GIVEN],
+                                    bw_mention_spelling(arena, &resolver->words, &mention)};
+        members[i].spelling = recent[slot].spelling;
     }
     BW_SORT(block->members, compare_members);
     for (size_t start = 0, end = 0; start < count; start = end) {
@@ -134,12 +158,15 @@ void bw_namesakes_begin(BwNamesakes *block, BwResolver *resolver, const BwEntry 
     BW_EACH (form, block->forms) {
         for (size_t i = 0; i < form->count; i++)
             form->members[i].form = (uint32_t)(form - block->forms.at);
+        if (block->forms.count > 1 && !form->spelling.starts_with_initial)
+            ++*bw_map_at(&block->forms_of_tag, form->members->evidence.tag);
     }
     block->is_crowded = bw_standing(resolver->census, members->evidence.tag).is_crowded;
 }
 
 void bw_namesakes_end(BwNamesakes *block) {
     bw_map_free(&block->person_of);
+    bw_map_free(&block->forms_of_tag);
     bw_map_free(&block->first_with);
     free(block->by_witness.at);
     bw_arena_clear(&block->resolver->scratch);

@@ -15,20 +15,17 @@ typedef struct {
     uint16_t homonym;
 } BwMember;
 
-static inline BwNameWords bw_mention_words(BwBuffer *scratch, const BwEntity *mention) {
-    return bw_name_words(scratch, mention->part[BW_ENTITY_GIVEN],
-                         bw_either(mention->part[BW_ENTITY_FAMILY], mention->part[BW_ENTITY_NAME]));
-}
-BwMember bw_member_of(BwArena *arena, BwBuffer *scratch, const BwEntity *mention, uint32_t index);
+BwSpelling bw_mention_spelling(BwArena *arena, BwBuffer *scratch, const BwEntity *mention);
 
 // The members with one spelling, but for spaces and hyphens.
 typedef struct {
     BwSpelling spelling;
     BwMember *members;
     size_t count;
-    unsigned level;    // see BwStanding
-    bool has_namesake; // identifiers or rules show that several people have it
-    bool is_ambiguous; // dblp says that it has not told them apart
+    unsigned level;        // see BwStanding
+    bool has_namesake;     // identifiers or rules show that several people have it
+    bool has_several_tags; // as "Wei Nan" and "Weinan" have
+    bool is_ambiguous;     // dblp says that it has not told them apart
 } BwForm;
 
 // What is known of a set from its members in this block.
@@ -46,6 +43,7 @@ typedef struct {
     BwResolver *resolver;
     BW_VEC(BwMember) members; // by form
     BW_VEC(BwForm) forms;     // those that say most come first
+    BwMap forms_of_tag;       // how many have each first name; empty if there is one form in all
     bool is_crowded;
     BW_VEC(BwPerson) people; // made when one is first needed
     BwMap person_of;         // a set's leader to its index + 1 there

@@ -129,10 +129,10 @@ static void add_id_keys(BwEntries *keys, const BwEntity *mention, uint32_t index
     add_keys(keys, mention->part[BW_ENTITY_NODES], bw_entity_class(mention), index);
 }
 
-static void add_name_keys(BwEntries *keys, BwArena *arena, BwBuffer *words, const BwEntity *mention,
+static void add_name_keys(BwEntries *keys, BwArena *arena, const BwEntity *mention,
                           uint32_t index) {
     if (bw_entity_class(mention) == BW_CLASS_PERSON) {
-        const uint64_t block = bw_person_block(mention, words);
+        const uint64_t block = bw_evidence_of(mention).block;
         if (block)
             BW_PUSH(*keys, (BwEntry){block, index});
         return;
@@ -158,7 +158,7 @@ void bw_mention_keys(BwMentionKeys *keys, const BwEntity *mention, BwRules *rule
     if (bw_entity_class(mention) == BW_CLASS_PERSON)
         bw_add_person_keys(keys, mention, census);
     else
-        add_name_keys(&keys->found, &keys->scratch, &keys->words, mention, 0);
+        add_name_keys(&keys->found, &keys->scratch, mention, 0);
     BW_EACH (entry, keys->found) {
         BW_PUSH(keys->filed, entry->key);
         BW_PUSH(keys->sought, entry->key);
@@ -187,7 +187,7 @@ static void collect_keys(BwResolver *resolver, Keys *keys) {
         if (mention.kind == BW_AMBIGUOUS_NAME)
             BW_PUSH(keys->ambiguous_pages, resolver->claims[i].dblp);
         add_name_keys(bw_entity_class(&mention) == BW_CLASS_PERSON ? &keys->people : &keys->names,
-                      &resolver->scratch, &resolver->words, &mention, i);
+                      &resolver->scratch, &mention, i);
         const BwNameTag tag = bw_evidence_of(&mention).tag;
         if (tag && !resolver->options->census)
             bw_census_add(resolver->census, tag);

@@ -57,7 +57,6 @@ const char *bw_mention_name_key(BwArena *arena, const BwEntity *mention);
 void bw_resolve_by_ids(BwResolver *resolver, BwEntries *keys);
 void bw_resolve_by_names(BwResolver *resolver, BwEntries *keys);
 
-uint64_t bw_person_block(const BwEntity *mention, BwBuffer *scratch);           // 0 without a name
 void bw_resolve_people(BwResolver *resolver, const BwEntry *run, size_t count); // of one block
 void bw_resolve_citations(BwResolver *resolver, const BwIndexes *mentions); // cited and own works
 void bw_add_person_keys(BwMentionKeys *keys, const BwEntity *mention, BwCensus *census);
