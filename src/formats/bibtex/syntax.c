@@ -43,19 +43,6 @@ void bw_bib_check_stray(BwStr line, BwPlace place, BwDiag *diag) {
                   "this looks like an entry, but without an @ it is a comment");
 }
 
-const char *bw_bib_safe_name(BwArena *arena, const char *name, const char *forbidden) {
-    char *safe = bw_arena_text(arena, name);
-    for (char *at = safe; *at; at++) {
-        if ((unsigned char)*at <= ' ' || (!bw_is_alnum(*at) && bw_is_one_of(*at, forbidden)))
-            *at = '_';
-    }
-    return safe;
-}
-
-const char *bw_bib_safe_key(BwArena *arena, const char *key) {
-    return bw_bib_safe_name(arena, key, ",{}");
-}
-
 static bool fail(Parser *parser, const char *error) {
     parser->entry->error = error;
     return false;

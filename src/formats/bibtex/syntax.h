@@ -5,6 +5,7 @@
 #include "base/diag.h"
 #include "formats/common/bib_macros.h"
 #include "formats/common/bib_start.h"
+#include "record/keys.h"
 
 typedef struct {
     const char *name; // in lower case
@@ -32,8 +33,5 @@ BwBibParse bw_bib_parse(BwArena *arena, BwStr text, const BwBibMacros *macros, B
 const char *bw_bib_next_entry(BwStr text); // the next that starts a line or follows a brace
 // Warns of a line between entries that looks like an entry without its @ or its brace.
 void bw_bib_check_stray(BwStr line, BwPlace place, BwDiag *diag);
-// `name` with white space and the `forbidden` characters replaced.
-const char *bw_bib_safe_name(BwArena *arena, const char *name, const char *forbidden);
-const char *bw_bib_safe_key(BwArena *arena, const char *key);
 
 #endif

@@ -2,10 +2,9 @@
 #ifndef BW_FORMATS_COMMON_JSON_VALUES_H
 #define BW_FORMATS_COMMON_JSON_VALUES_H
 
+#include "base/json.h"
 #include "formats/common/format.h"
 
-// json_loadb, except that a lack of memory ends the process. The caller releases the value.
-json_t *bw_json_parse(BwStr text, size_t flags, json_error_t *error);
 // From a string's opening quote to its closing one, or else to its line's end or to `end`.
 const char *bw_json_string_end(const char *at, const char *end);
 // Why a record is too large to be parsed, or NULL.

@@ -1,7 +1,6 @@
 #include "formats/common/writing.h"
 
-#include "record/date.h"
-#include "text/unicode.h"
+#include "record/keys.h"
 
 const char *bw_take_joined(BwWriting *writing, BwList list, const char *separator) {
     BwBuffer joined = {0};
@@ -114,29 +113,9 @@ void bw_record_writer_end(BwRecordWriter *writer, BwDiag *diag) {
     bw_arena_free(&writer->writing.arena);
 }
 
-static void put_first_word(BwBuffer *key, BwArena *arena, const char *text) {
-    BwStr words = bw_str(bw_fold(arena, text));
-    for (BwStr word; bw_str_split(&words, " ", &word);) {
-        if (words.size && bw_is_listed(bw_arena_str(arena, word), "a an the on of in for to and"))
-            continue;
-        for (size_t i = 0; i < BW_MIN(word.size, (size_t)24); i++) {
-            if (bw_is_alnum(word.data[i]))
-                bw_put_char(key, word.data[i]);
-        }
-        return;
-    }
-}
-
 const char *bw_wanted_key(BwArena *arena, const BwFormat *format, const BwRecord *record) {
     const char *own = record->field[BW_KEY];
     if (own)
         return format->safe_key ? format->safe_key(arena, own) : own;
-    BwBuffer key = {0};
-    const BwName *first = bw_record_first_creator(record);
-    put_first_word(&key, arena, first ? bw_name_surname(first) : NULL);
-    bw_put(&key, bw_date_year(arena, record->field[BW_DATE]));
-    put_first_word(&key, arena, record->field[BW_TITLE]);
-    if (!key.size)
-        bw_put(&key, "anonymous");
-    return bw_buffer_finish(&key, arena);
+    return bw_generated_key(arena, record);
 }
