@@ -27,6 +27,9 @@ typedef enum {
     BW_LIST_COUNT
 } BwList;
 
+// Between the notes of several copies. Where lines are run together, the bar still parts them.
+#define BW_NOTE_JOINT " |\n"
+
 // A field that the model has no place for. A BibTeX field has its TeX as the value, and stands in
 // for a field of that name that the writer would make. Others are "csl:NAME" (JSON) and "ris:TAG".
 typedef struct {
@@ -86,6 +89,7 @@ typedef struct {
     // Its journal or conference, its book series, and its volume.
     const char *venue_link[BW_VENUE_LINK_COUNT];
     bool volume_is_own; // its volume is a work of the corpus
+    BwTexts derived_from; // the IRIs of its input files, if the graph is to name them
 } BwRecord;
 
 static inline BwShape bw_record_shape(const BwRecord *record) {

@@ -55,6 +55,15 @@ static void put_date(BwWriting *writing) {
         put_line(writing, "DA", date_text(arena, date));
 }
 
+static void put_notes(BwWriting *writing) {
+    const char *rest = bw_plain(&writing->arena, bw_take(writing, BW_NOTE_TEXT));
+    for (const char *end; rest && (end = strstr(rest, BW_NOTE_JOINT));) {
+        put_line(writing, "N1", bw_arena_str(&writing->arena, bw_span(rest, end)));
+        rest = end + strlen(BW_NOTE_JOINT);
+    }
+    put_line(writing, "N1", rest);
+}
+
 static void put_fields(BwWriting *writing) {
     const BwRecord *record = writing->record;
     for (const BwRisField *row = BW_RIS_FIELDS; row->tags; row++) {
@@ -72,7 +81,7 @@ static void put_fields(BwWriting *writing) {
         record->field[BW_INSTITUTION] && (is_in_house || !record->field[BW_PUBLISHER]);
     put_line(writing, "PB", bw_take(writing, by_institution ? BW_INSTITUTION : BW_PUBLISHER));
     put_line(writing, "M3", bw_take(writing, BW_GENRE));
-    put_line(writing, "N1", bw_take(writing, BW_NOTE_TEXT));
+    put_notes(writing);
     const char *pages = bw_take(writing, BW_PAGES);
     const char *last = NULL;
     put_line(writing, "SP", pages ? bw_pages_split(&writing->arena, pages, &last) : NULL);

@@ -1,5 +1,6 @@
 #include "identity/works/merge.h"
 
+#include "identity/works/merge_notes.h"
 #include "record/ids.h"
 #include "text/unicode.h"
 
@@ -20,8 +21,8 @@ static bool is_dblp_key(const char *key) {
     return bw_str_starts_nocase(bw_str(key), "DBLP:");
 }
 
-// The same text with more markup, or a title with its subtitle, is no conflict but more of the
-// fact.
+// The same text with more markup, a title with its subtitle, or a longer abstract, is no conflict
+// but more of the fact.
 static bool says_more(BwArena *arena, BwField field, const char *value, const char *held) {
     if (!bw_field_is_rich(field))
         return field == BW_PAGES && !strchr(held, '-') && bw_starts(value, held) &&
@@ -30,6 +31,8 @@ static bool says_more(BwArena *arena, BwField field, const char *value, const ch
     const char *held_plain = bw_plain(arena, held);
     if (!bw_has_spans(held) && bw_same(plain, held_plain))
         return true;
+    if (field == BW_ABSTRACT)
+        return bw_str(plain).size > bw_str(held_plain).size;
     return field == BW_TITLE && held_plain && bw_str_starts_nocase(bw_str(plain), held_plain) &&
            plain[strlen(held_plain)] == ':';
 }
@@ -230,10 +233,11 @@ static void merge_all(BwArena *arena, BwRecord *merged, const BwRecord *records,
     bw_record_finish(arena, merged);
     for (const BwRecord *record = records; record < records + count; record++) {
         BW_EACH (extra, record->extras) {
-            if (still_holds(extra, merged, record))
+            if (!bw_extra_is_users(extra->name) && still_holds(extra, merged, record))
                 BW_APPEND(arena, merged->extras, *extra);
         }
     }
+    bw_merge_notes(arena, merged, records, count);
     bw_record_finish(arena, merged);
 }
 
