@@ -238,6 +238,7 @@ static void merge_all(BwArena *arena, BwRecord *merged, const BwRecord *records,
         }
     }
     bw_merge_notes(arena, merged, records, count);
+    bw_share_notes(arena, merged, records, count);
     bw_record_finish(arena, merged);
 }
 

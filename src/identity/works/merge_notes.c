@@ -57,7 +57,7 @@ static const Syntax LABELS = {", ", {","}, true};
 static const Syntax TEX_TEXTS = {" | ", {" | "}, true};
 
 static const Syntax *syntax_of(const char *name) {
-    if (bw_starts(name, "ris:"))
+    if (bw_starts(name, "ris:") || bw_starts(name, "csl:"))
         return &LINES;
     if (bw_is_listed(name, "file pdf local-url"))
         return &FILES;
@@ -86,6 +86,19 @@ static const char *item_end(const Syntax *syntax, const char *at, const char **n
     }
     *next = at;
     return at;
+}
+
+BwTexts bw_split_extra(BwArena *arena, const char *name, const char *value) {
+    BwTexts items = {0};
+    for (const char *at = value, *next = NULL; *at; at = next) {
+        const char *end = item_end(syntax_of(name), at, &next);
+        BW_APPEND(arena, items, bw_arena_str(arena, bw_str_trim(bw_span(at, end))));
+    }
+    return items;
+}
+
+const char *bw_extra_joint(const char *name) {
+    return syntax_of(name)->joint;
 }
 
 static int compare_longest_first(const void *left, const void *right) {
