@@ -97,9 +97,13 @@ const char *bw_path_within(const char *path, const char *folder) {
     return *rest == '/' ? rest + 1 : !*rest || bw_ends(folder, "/") ? rest : NULL;
 }
 
-const char *bw_file_iri(BwArena *arena, const char *path) {
+const char *bw_absolute_file_iri(BwArena *arena, const char *path) {
     BwBuffer iri = {0};
     bw_put(&iri, "file://");
-    bw_put_percent_encoded(&iri, bw_str(bw_absolute_path(arena, path)), "/-._~!$&'()*+,;=:@");
+    bw_put_percent_encoded(&iri, bw_str(path), "/-._~!$&'()*+,;=:@");
     return bw_buffer_finish(&iri, arena);
+}
+
+const char *bw_file_iri(BwArena *arena, const char *path) {
+    return bw_absolute_file_iri(arena, bw_absolute_path(arena, path));
 }

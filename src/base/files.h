@@ -14,6 +14,7 @@ const char *bw_absolute_path(BwArena *arena, const char *path); // also for a fi
 // Both are absolute, and `folder` may be NULL.
 const char *bw_path_within(const char *path, const char *folder);
 const char *bw_file_iri(BwArena *arena, const char *path);
-int bw_write_all(int descriptor, BwStr bytes); // gives 0 or an errno value
+const char *bw_absolute_file_iri(BwArena *arena, const char *path); // asks no file system
+int bw_write_all(int descriptor, BwStr bytes);                      // gives 0 or an errno value
 
 #endif

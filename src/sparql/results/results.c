@@ -85,7 +85,7 @@ static bool may_be_formula(BwStr text) {
 }
 
 // Spreadsheets of some locales also part cells at semicolons and tabs, whatever the quotes.
-static void put_csv_field(BwBuffer *out, BwStr text, bool is_safe) {
+void bw_put_csv_field(BwBuffer *out, BwStr text, bool is_safe) {
     // Without branches, so that the loop is vectorised.
     unsigned char parts = 0;
     unsigned char may_part = 0;
@@ -121,7 +121,7 @@ static void put_csv_row(BwBuffer *out, const BwTerm *terms, size_t count, bool i
         if (terms[i].kind == BW_BLANK)
             bw_put_ntriples_term(out, terms[i]);
         else
-            put_csv_field(out, terms[i].text, is_safe);
+            bw_put_csv_field(out, terms[i].text, is_safe);
     }
     bw_put(out, "\r\n");
 }

@@ -35,4 +35,7 @@ BwAnswer bw_result_writer_answer(BwResultWriter *writer); // takes no triples
 // for the whole.
 void bw_result_writer_finish(BwResultWriter *writer, bool complete);
 
+// One field of CSV. With `is_safe`, a spreadsheet finds no formula in it.
+void bw_put_csv_field(BwBuffer *out, BwStr text, bool is_safe);
+
 #endif
