@@ -77,8 +77,9 @@ typedef int bibweave_row_fn(void *context, const bibweave_term *const *terms, si
 const char *bibweave_version(void);
 
 // `options` is NULL, or names and values in turn, and then NULL. They are the program's: "base",
-// "vocab", "rules", "encoding" and "store", and with "true" or "false", "no-merge" and "translate".
-// A store is only read, as it is now. `report` may be NULL. Gives NULL after an error.
+// "vocab", "rules", "encoding" and "store", and with "true" or "false", "no-merge", "provenance"
+// and "translate". A store is only read, as it is now. `report` may be NULL. Gives NULL after an
+// error.
 bibweave_corpus *bibweave_open(const char *const *options, bibweave_report_fn *report,
                                void *context);
 void bibweave_close(bibweave_corpus *corpus); // takes NULL

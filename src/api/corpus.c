@@ -53,6 +53,9 @@ bool bw_api_enter(bibweave_corpus *corpus) {
 }
 
 bibweave_status bw_api_leave(bibweave_corpus *corpus, bool ok) {
+    if (corpus->inner.woven.has_refused_rule && !corpus->diag.count[BW_ERROR])
+        bw_report(&corpus->diag, BW_ERROR, bw_in_file(NULL), "ambiguous",
+                  "a rule was refused when this corpus was woven; mend it, and open another");
     ok = bw_corpus_is_sound(&corpus->inner) && ok && !corpus->diag.count[BW_ERROR];
     // Until the next call, only the program itself can be calling Redland.
     corpus->world->log = pass_redland_log;

@@ -20,12 +20,16 @@ static bool set_option(bibweave_corpus *corpus, const char *name, const char *va
         return bw_settings_read_rules(&corpus->inner.settings, bw_api_path(value));
     if (bw_same(name, "no-merge"))
         return set_flag(corpus, name, value, &options->no_merge);
+    if (bw_same(name, "provenance")) {
+        options->has_provenance = true;
+        return set_flag(corpus, name, value, &options->provenance);
+    }
     if (bw_same(name, "translate"))
         return set_flag(corpus, name, value, &options->translate);
     if (!bw_same(name, "encoding"))
         return BW_MISUSE(corpus,
                          "unknown option '%.60s'; there are: base, vocab, rules, no-merge, "
-                         "translate, encoding, store",
+                         "provenance, translate, encoding, store",
                          name);
     options->encoding = value;
     return true;

@@ -1,7 +1,7 @@
 #include "cli/cli.h"
 
 #include "ops/check.h"
-#include "ops/explain.h"
+#include "ops/suggest.h"
 
 #include <stdio.h>
 
@@ -11,12 +11,14 @@ BwExit bw_run_check(BwCli *cli) {
     if (status)
         return status;
     BwOutput output;
-    if (bw_cli_open_output(cli, &output))
-        return BW_EXIT_FAILED;
+    status = bw_cli_open_output(cli, &output);
+    if (status)
+        return status;
     cli->corpus.settings.options.finds_near_pairs = true;
     BwReader reader = bw_corpus_reader(&cli->corpus);
     reader.ignores_repeated_keys = true;
-    const bool ok = bw_read_paths(&reader, &cli->inputs);
+    const bool ok =
+        bw_read_paths(&reader, &cli->inputs) && bw_woven_accepts_rules(&cli->corpus.woven);
     if (ok) {
         bw_check(&cli->corpus.woven);
         bw_list_near_pairs(&cli->corpus.woven, &output);

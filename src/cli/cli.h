@@ -29,6 +29,9 @@ typedef enum {
     BW_OPT_VOCAB,
     BW_OPT_NO_MERGE,
     BW_OPT_RULES,
+    BW_OPT_PROVENANCE,
+    BW_OPT_NO_PROVENANCE,
+    BW_OPT_REPORT,
     BW_OPT_ABOUT,
     BW_OPT_TITLE,
     BW_OPT_TEMPLATES,
@@ -99,6 +102,7 @@ struct BwCli {
     BwCorpusView corpus;
 
     BwDisk *disk;
+    BwOutput report; // open if --report is given
     bool shows_progress;
 };
 
@@ -120,9 +124,9 @@ void bw_cli_show_progress(BwCli *cli);    // of its corpus, from now on, if stde
 void bw_cli_clear_progress(BwCli *cli);
 // The format of -t, or else of -o's extension, or NULL. `also` are other names that -t may have.
 BwExit bw_cli_output_format(BwCli *cli, const BwTexts *also, const BwFormat **format);
-BwExit bw_cli_open_output(BwCli *cli, BwOutput *output);
-// Closes the output, if any, keeping it only if all went well. Prints the summary, and gives the
-// status.
+BwExit bw_cli_open_output(BwCli *cli, BwOutput *output); // and the report, if one is asked for
+// Writes the report. Closes it and the output, if any, keeping them only if all went well. Prints
+// the summary, and gives the status.
 BwExit bw_cli_finish(BwCli *cli, BwOutput *output, bool ok);
 
 // Sets the timeout and the memory limit of `source` from the options.

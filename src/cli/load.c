@@ -48,6 +48,7 @@ static BwExit update(BwCli *cli, BwStoreRequest request) {
 
 BwExit bw_run_load(BwCli *cli) {
     if (!cli->inputs.count && !bw_option(cli, BW_OPT_RULES) && !bw_option(cli, BW_OPT_VOCAB) &&
+        !bw_option(cli, BW_OPT_PROVENANCE) && !bw_option(cli, BW_OPT_NO_PROVENANCE) &&
         !bw_option(cli, BW_OPT_REBUILD))
         return bw_cli_misuse(cli, "load needs an INPUT: a file, a folder or -");
     return update(cli, (BwStoreRequest){.inputs = &cli->inputs});

@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 
 #include "base/files.h"
+#include "ops/report.h"
 #include "record/ids.h"
 
 #include <errno.h>
@@ -32,10 +33,19 @@ static BwExit find_format(BwCli *cli, const char *name, bool to_write, const BwT
 
 BwExit bw_cli_new_corpus(BwCli *cli) {
     BwCorpusOptions options = {.encoding = bw_option(cli, BW_OPT_ENCODING),
-
+                               .provenance = bw_option(cli, BW_OPT_PROVENANCE),
                                .no_merge = bw_option(cli, BW_OPT_NO_MERGE),
                                .raw = bw_option(cli, BW_OPT_RAW),
                                .translate = bw_option(cli, BW_OPT_TRANSLATE)};
+    options.has_provenance = options.provenance || bw_option(cli, BW_OPT_NO_PROVENANCE);
+    if (options.provenance && bw_option(cli, BW_OPT_NO_PROVENANCE))
+        return bw_cli_misuse(cli, "give --provenance or --no-provenance, not both");
+    if (options.raw && (options.provenance || bw_option(cli, BW_OPT_REPORT)))
+        return bw_cli_misuse(cli, "--raw makes no works, so it does not go with %s",
+                             options.provenance ? "--provenance" : "--report");
+    if (bw_option(cli, BW_OPT_STREAM) && bw_option(cli, BW_OPT_REPORT))
+        return bw_cli_misuse(
+            cli, "--stream keeps and merges no records, so it does not go with --report");
     if (bw_option(cli, BW_OPT_FROM) &&
         find_format(cli, bw_option(cli, BW_OPT_FROM), false, NULL, &options.from))
         return BW_EXIT_USAGE;
@@ -88,18 +98,24 @@ BwExit bw_cli_output_format(BwCli *cli, const BwTexts *also, const BwFormat **fo
 }
 
 static const char *volatile unfinished_file;
+static const char *volatile unfinished_report;
 
-static void remove_unfinished_file(int number) {
+static void remove_unfinished_files(void) {
     if (unfinished_file)
         unlink(unfinished_file);
+    if (unfinished_report)
+        unlink(unfinished_report);
+}
+
+static void end_on_signal(int number) {
+    remove_unfinished_files();
     signal(number, SIG_DFL);
     raise(number);
 }
 
 // Other threads may still run, so nothing is freed or flushed.
 static _Noreturn void end_now(BwExit status) {
-    if (unfinished_file)
-        unlink(unfinished_file);
+    remove_unfinished_files();
     _exit((int)status);
 }
 
@@ -117,9 +133,10 @@ static struct {
 // Once a write has failed, no further work can show, and the input may never end.
 static int write_or_end(void *context, BwStr bytes) {
     const int error = watched.write(context, bytes);
-    if (!error)
-        return 0;
     BwCli *cli = watched.cli;
+    // A reader that has seen enough of the output may still want the report.
+    if (!error || (error == EPIPE && bw_option(cli, BW_OPT_REPORT)))
+        return error;
     const char *path = bw_either(bw_option(cli, BW_OPT_OUTPUT), "-");
     if (error != EPIPE)
         bw_report(&cli->diag, BW_ERROR, bw_in_file(bw_same(path, "-") ? "<stdout>" : path), "write",
@@ -152,19 +169,52 @@ static bool is_an_input(BwCli *cli, const char *path) {
     return false;
 }
 
+static bool is_the_output(BwCli *cli, const char *path) {
+    const char *output = bw_either(bw_option(cli, BW_OPT_OUTPUT), "-");
+    if (bw_same(output, "-"))
+        return bw_same(path, "-") ||
+               (!bw_same(path, "/dev/null") && bw_same_file(path, "/dev/stdout"));
+    return bw_same(bw_absolute_path(&cli->arena, path), bw_absolute_path(&cli->arena, output)) ||
+           bw_same_file(path, output);
+}
+
+static BwExit open_report(BwCli *cli, const char *path) {
+    if (is_an_input(cli, path))
+        return bw_cli_misuse(cli, "--report %.200s would write over an input", path);
+    if (is_the_output(cli, path))
+        return bw_cli_misuse(cli, "--report %.200s would write over the output", path);
+    if (!bw_output_open(&cli->report, path, &cli->diag))
+        return BW_EXIT_FAILED;
+    unfinished_report = bw_output_temporary(&cli->report);
+    return BW_EXIT_DONE;
+}
+
+static bool close_report(BwCli *cli, bool keep) {
+    unfinished_report = NULL;
+    const bool ok = cli->report.write ? bw_output_close(&cli->report, keep, &cli->diag) : keep;
+    cli->report = (BwOutput){0};
+    return ok;
+}
+
 BwExit bw_cli_open_output(BwCli *cli, BwOutput *output) {
     const char *path = bw_option(cli, BW_OPT_OUTPUT);
     if (path && is_an_input(cli, path))
         return bw_cli_misuse(cli, "-o %.200s would write over an input", path);
-    if (!bw_output_open(output, path, &cli->diag))
+    const char *report = bw_option(cli, BW_OPT_REPORT);
+    const BwExit status = report ? open_report(cli, report) : BW_EXIT_DONE;
+    if (status)
+        return status;
+    if (!bw_output_open(output, path, &cli->diag)) {
+        close_report(cli, false);
         return BW_EXIT_FAILED;
+    }
     unfinished_file = bw_output_temporary(output);
     watched.cli = cli;
     watched.write = output->write;
     output->write = write_or_end;
     const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGABRT};
-    for (size_t i = 0; unfinished_file && i < BW_COUNT(signals); i++)
-        signal(signals[i], remove_unfinished_file);
+    for (size_t i = 0; (unfinished_file || unfinished_report) && i < BW_COUNT(signals); i++)
+        signal(signals[i], end_on_signal);
     return BW_EXIT_DONE;
 }
 
@@ -186,11 +236,18 @@ BwExit bw_cli_finish(BwCli *cli, BwOutput *output, bool ok) {
         ok = BW_FAIL(&cli->diag, bw_in_file(NULL), "strict",
                      "--strict makes the warnings above a failure");
     ok = bw_corpus_is_sound(&cli->corpus) && ok && !count[BW_ERROR];
+    if (ok && cli->report.write) {
+        bw_write_report(&cli->corpus.woven, &cli->report);
+        bw_output_flush(&cli->report);
+    }
     if (output && ok)
         bw_output_flush(output);
+    if (cli->report.error && cli->report.error != EPIPE)
+        ok = close_report(cli, ok);
     unfinished_file = NULL;
     if (output)
         ok = bw_output_close(output, ok, &cli->diag);
+    ok = close_report(cli, ok);
     if (ok && !bw_option(cli, BW_OPT_QUIET))
         print_summary(cli);
     return !ok ? BW_EXIT_FAILED : count[BW_SKIPPED] ? BW_EXIT_SKIPPED : BW_EXIT_DONE;

@@ -2,15 +2,17 @@
 #include "cli/cli.h"
 
 #define OPT(name) ((uint64_t)1 << BW_OPT_##name)
+#define PROVENANCE_OR_NOT (OPT(PROVENANCE) | OPT(NO_PROVENANCE))
 #define READING                                                                                    \
     (OPT(STORE) | OPT(FROM) | OPT(ENCODING) | OPT(RULES) | OPT(BASE) | OPT(VOCAB) |                \
-     OPT(NO_MERGE) | OPT(STRICT) | OPT(QUIET) | OPT(HELP))
+     OPT(NO_MERGE) | PROVENANCE_OR_NOT | OPT(STRICT) | OPT(QUIET) | OPT(HELP))
 #define WRITING (OPT(TO) | OPT(OUTPUT) | OPT(TRANSLATE) | OPT(RAW) | OPT(NAMED))
 
 const BwCommand BW_COMMANDS[] = {
     {"convert", "INPUT... [-f FORMAT] [-t FORMAT] [-o FILE]",
      "weave records into one graph, and write it as RDF or as records",
-     "refs.bib crossref.json -o graph.ttl", READING | WRITING | OPT(STREAM), bw_run_convert},
+     "refs.bib crossref.json -o graph.ttl", READING | WRITING | OPT(STREAM) | OPT(REPORT),
+     bw_run_convert},
     {"query", "INPUT... (-e SPARQL | -q FILE | -n NAME) [-p VAR=VALUE]... [-t FORMAT] [-o FILE]",
      "answer a SPARQL query over the inputs, or on a remote store", "refs.bib -n papers-per-year",
      READING | WRITING | OPT(EXPRESSION) | OPT(QUERY) | OPT(NAME) | OPT(PARAMETER) | OPT(LIST) |
@@ -20,15 +22,16 @@ const BwCommand BW_COMMANDS[] = {
     {"check", "INPUT... [-f FORMAT] [--strict]",
      "report missing fields, invalid identifiers, repeated keys and undefined macros",
      "refs.bib --strict",
-     OPT(FROM) | OPT(ENCODING) | OPT(RULES) | OPT(STRICT) | OPT(STORE) | OPT(QUIET) | OPT(HELP),
+     OPT(FROM) | OPT(ENCODING) | OPT(RULES) | OPT(REPORT) | OPT(BASE) | PROVENANCE_OR_NOT |
+         OPT(STRICT) | OPT(STORE) | OPT(QUIET) | OPT(HELP),
      bw_run_check},
-    {"explain", "INPUT... --about KEY|DOI|IRI",
+    {"explain", "INPUT... --about KEY|DOI|IRI|FILE:LINE",
      "show which records were merged and why, and where each value came from",
      "refs.bib crossref.json --about knuth1984", READING | OPT(ABOUT), bw_run_explain},
     {"load", "INPUT... --store DIR",
      "put files into a store, each in the place of its earlier self", "papers/ --store corpus",
-     OPT(STORE) | OPT(FROM) | OPT(ENCODING) | OPT(RULES) | OPT(VOCAB) | OPT(REBUILD) | OPT(STRICT) |
-         OPT(QUIET) | OPT(HELP),
+     OPT(STORE) | OPT(FROM) | OPT(ENCODING) | OPT(RULES) | OPT(VOCAB) | PROVENANCE_OR_NOT |
+         OPT(REBUILD) | OPT(STRICT) | OPT(QUIET) | OPT(HELP),
      bw_run_load},
     {"unload", "SOURCE... --store DIR",
      "take files out of a store, and undo the merges that they caused",

@@ -16,7 +16,8 @@ typedef struct {
 
 // The same entry given again is only a repeat; another title under the key is a mistake.
 static void check_key(File *file, const BwRecord *record) {
-    if (!record->field[BW_KEY] || BW_ORIGINS[record->origin].keys == BW_KEYS_REPEATED)
+    if (!record->field[BW_KEY] || BW_ORIGINS[record->origin].keys == BW_KEYS_REPEATED ||
+        bw_has_running_number(record))
         return;
     uint64_t *seen = bw_map_at(&file->keys, bw_hash_text(record->field[BW_KEY], 0));
     const uint32_t title = (uint32_t)bw_hash_text(record->field[BW_TITLE], 0);
@@ -44,7 +45,8 @@ static void add_record(void *context, BwRecord *record) {
     bw_record_pack(&file->packed, record);
     BW_PUSH(set->records, (BwSourceRecord){{bw_arena_str(&set->arena, bw_buffer_str(&file->packed)),
                                             file->packed.size},
-                                           record->place});
+                                           record->place,
+                                           record->last_line});
 }
 
 static BwFileOutcome read_input(const BwReader *reader, BwInput *input, const char *iri,
@@ -125,9 +127,10 @@ static BwFileOutcome read_file(const BwReader *reader, const char *path, Purpose
     BwSource source;
     if (!bw_source_open(&source, path, name, reader->settings->diag))
         return BW_FILE_FAILED;
-    return read_source(reader, source, name,
-                       bw_file_iri(arena, bw_same(path, "-") ? "stdin" : path), purpose,
-                       if_useless);
+    const char *iri = bw_file_iri(arena, bw_same(path, "-") ? "stdin" : path);
+    if (!bw_same(path, "-"))
+        bw_records_add_file(reader->set, name, iri);
+    return read_source(reader, source, name, iri, purpose, if_useless);
 }
 
 bool bw_read_paths(const BwReader *reader, const BwTexts *paths) {

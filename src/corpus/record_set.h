@@ -8,9 +8,11 @@
 // Zeroed means empty.
 typedef struct {
     BwArena arena;
-    BW_VEC(BwSourceRecord) records;
+    BwSourceRecords records;
     BwInterner passthrough; // each statement packed as four terms
     BwBibMacros macros;
+    BwMap file_numbers; // the hash of a file's name in places, to an index + 1 in `file_iris`
+    BwTexts file_iris;
     size_t files;
     size_t works_read;
 } BwRecordSet;
@@ -18,7 +20,20 @@ typedef struct {
 // Gives each BibTeX child what it inherits. Called once, when all is read.
 void bw_resolve_bibtex_parents(BwRecordSet *set, BwDiag *diag);
 
+// Notes that the records whose places have this name come from a file, unlike those of a pipe.
+static inline void bw_records_add_file(BwRecordSet *set, const char *name, const char *iri) {
+    BW_APPEND(&set->arena, set->file_iris, iri);
+    *bw_map_at(&set->file_numbers, bw_hash_text(name, 0)) = set->file_iris.count;
+}
+
+// The IRI of the file that a place is in, or NULL.
+static inline const char *bw_records_file_iri(const BwRecordSet *set, BwPlace place) {
+    const uint64_t number = bw_map_get(&set->file_numbers, bw_hash_text(place.file, 0));
+    return number ? set->file_iris.at[number - 1] : NULL;
+}
+
 static inline void bw_records_free(BwRecordSet *set) {
+    bw_map_free(&set->file_numbers);
     bw_bib_macros_free(&set->macros);
     bw_interner_free(&set->passthrough);
     free(set->records.at);

@@ -12,6 +12,8 @@ typedef struct {
     const char *base; // NULL: the default
     BwVocabulary vocabulary;
     bool has_vocabulary; // else a store's is taken
+    bool provenance;
+    bool has_provenance; // else a store's is taken
     bool no_merge;
     bool raw;
     bool translate;

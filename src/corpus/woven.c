@@ -1,6 +1,7 @@
 #include "corpus/woven.h"
 
 #include "corpus/passthrough.h"
+#include "corpus/pins.h"
 #include "rdf/threaded_sink.h"
 
 void bw_woven_free(BwWoven *woven) {
@@ -21,10 +22,33 @@ const BwWeave *bw_woven_works(BwWoven *woven) {
     if (!woven->has_works) {
         const BwWeaveOptions options = weave_options(woven->settings);
         bw_resolve_bibtex_parents(woven->set, woven->settings->diag);
+        if (!options.no_merge) {
+            bw_mark_parted_copies(options.rules, woven->set->records, &woven->set->arena);
+            bw_pin_rules(options.rules, woven->set->records);
+        }
+        const size_t errors = options.diag->count[BW_ERROR];
         bw_weave_works(&woven->weave, woven->set->records.at, woven->set->records.count, &options);
+        woven->has_refused_rule = options.diag->count[BW_ERROR] > errors;
     }
     woven->has_works = true;
     return &woven->weave;
+}
+
+bool bw_woven_accepts_rules(BwWoven *woven) {
+    if (woven->settings->rules.selectors.count)
+        bw_woven_works(woven);
+    return !woven->has_refused_rule;
+}
+
+uint32_t *bw_woven_work_of(BwWoven *woven) {
+    const BwWeave *weave = bw_woven_works(woven);
+    uint32_t *work_of = bw_alloc(woven->set->records.count, sizeof *work_of);
+    for (uint32_t index = 0; index < weave->works.count; index++) {
+        const BwWork *work = &weave->works.at[index];
+        for (size_t i = 0; i < work->member_count; i++)
+            work_of[weave->members.at[work->first_member + i]] = index;
+    }
+    return work_of;
 }
 
 const BwWeave *bw_woven_entities(BwWoven *woven) {
@@ -64,7 +88,20 @@ static void expect_entities(const Named *next, const Named *end) {
     }
 }
 
-static void map_all(const BwWeave *weave, BwMapper *mapper) {
+static BwTexts files_of(const BwWoven *woven, const BwWork *work, BwArena *arena) {
+    BwTexts iris = {0};
+    for (size_t i = 0; i < work->member_count; i++) {
+        const uint32_t member = woven->weave.members.at[work->first_member + i];
+        const char *iri = bw_records_file_iri(woven->set, woven->set->records.at[member].place);
+        if (iri)
+            BW_APPEND(arena, iris, iri);
+    }
+    bw_texts_sort_unique(&iris);
+    return iris;
+}
+
+static void map_all(const BwWoven *woven, BwMapper *mapper) {
+    const BwWeave *weave = &woven->weave;
     // Passthrough statements steer the mapper as it goes, so they keep all on one thread.
     BwThreadedSink *threaded =
         mapper->more ? NULL : bw_threaded_sink_begin(&mapper->sink, &mapper->nodes);
@@ -79,6 +116,8 @@ static void map_all(const BwWeave *weave, BwMapper *mapper) {
     BW_EACH (named, items) {
         BwRecord record;
         bw_weave_record(weave, named->item, &mapper->nodes.arena, &record);
+        if (woven->settings->options.provenance)
+            record.derived_from = files_of(woven, named->item, &mapper->nodes.arena);
         bw_map_record(mapper, &record);
         bw_threaded_sink_mark(threaded);
     }
@@ -108,7 +147,7 @@ void bw_woven_emit(BwWoven *woven, BwSink sink) {
                        .nodes.world = woven->settings->world};
     BwPassthrough *passthrough =
         bw_interner_count(statements) ? bw_passthrough_begin(weave, statements, &mapper) : NULL;
-    map_all(weave, &mapper);
+    map_all(woven, &mapper);
     if (passthrough)
         bw_passthrough_end(passthrough);
     bw_mapper_free(&mapper);

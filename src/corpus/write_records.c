@@ -2,6 +2,7 @@
 #include "corpus/woven.h"
 
 #include "base/limits.h"
+#include "corpus/unique_keys.h"
 
 typedef struct {
     const BwWork *work;
@@ -10,6 +11,7 @@ typedef struct {
     size_t place;
     unsigned height; // how many generations of children it has
     bool has_own_key;
+    bool is_cited; // by that key, which is no running number
 } Entry;
 
 typedef struct {
@@ -19,15 +21,13 @@ typedef struct {
     BwArena scratch;
     BW_VEC(Entry) entries;
     BwMap by_key; // to index + 1
-    bool ignores_case;
     bool has_crossrefs;
     bool has_blank_names;
 } Plan;
 
-// Keys that differ only in case stay as they are, since a \cite may depend on either. A crossref
-// finds its parent in any case, as in BibTeX.
+// A crossref finds its parent in any letter case, as in BibTeX.
 static uint64_t key_hash(Plan *plan, const char *key) {
-    return bw_hash_text(plan->ignores_case ? bw_arena_lower(&plan->scratch, bw_str(key)) : key, 0);
+    return bw_hash_text(bw_arena_lower(&plan->scratch, bw_str(key)), 0);
 }
 
 static BwPlace place_of(const BwWoven *woven, const BwWork *work) {
@@ -43,7 +43,8 @@ static void add_entry(Plan *plan, const BwWork *work) {
         plan->entries,
         (Entry){work,
                 bw_arena_text(&plan->arena, bw_wanted_key(&plan->scratch, plan->format, &record)),
-                .place = plan->entries.count, .has_own_key = record.field[BW_KEY] != NULL});
+                .place = plan->entries.count, .has_own_key = record.field[BW_KEY] != NULL,
+                .is_cited = record.field[BW_KEY] && !bw_has_running_number(&record)});
     if (plan->format->write_preamble && work->member_count > 1 && record.list[BW_OTHER_KEYS].count)
         bw_report(
             plan->woven->settings->diag, BW_WARNING, place_of(plan->woven, work), "merged-keys",
@@ -56,54 +57,26 @@ static void add_entry(Plan *plan, const BwWork *work) {
     bw_arena_clear(&plan->scratch);
 }
 
-static int compare_claims(const void *left, const void *right) {
-    const Entry *a = *(Entry *const *)left;
-    const Entry *b = *(Entry *const *)right;
-    if (a->has_own_key != b->has_own_key)
-        return a->has_own_key ? -1 : 1;
-    return strcmp(a->work->iri, b->work->iri);
-}
-
-// Which of several works keeps a key depends on their IRIs, so the input's order does not change
-// it.
+// Each entry has the key that it wants, and gets the one that it may have.
 static void make_keys_unique(Plan *plan) {
-    BW_VEC(Entry *) losers = {0};
-    BW_EACH (entry, plan->entries) {
-        uint64_t *held = bw_map_at(&plan->by_key, key_hash(plan, entry->key));
-        Entry *rival = *held ? &plan->entries.at[*held - 1] : NULL;
-        const bool wins = !rival || compare_claims(&entry, &rival) < 0;
-        if (wins)
-            *held = entry->place + 1;
-        if (rival)
-            BW_PUSH(losers, wins ? rival : entry);
-        bw_arena_clear(&plan->scratch);
-    }
-    BW_SORT(losers, compare_claims);
-    BwMap suffixes = {0};
-    BW_EACH (loser, losers) {
-        const char *wanted = (*loser)->key;
-        uint64_t *suffix = bw_map_at(&suffixes, key_hash(plan, wanted));
-        do {
-            *suffix = BW_MAX(*suffix, 1U) + 1;
-            (*loser)->key =
-                bw_arena_format(&plan->arena, "%s-%llu", wanted, (unsigned long long)*suffix);
-        } while (bw_map_get(&plan->by_key, key_hash(plan, (*loser)->key)));
-        *bw_map_at(&plan->by_key, key_hash(plan, (*loser)->key)) = (*loser)->place + 1;
-
-        if ((*loser)->has_own_key && plan->format->write_preamble)
-            bw_report(plan->woven->settings->diag, BW_WARNING,
-                      place_of(plan->woven, (*loser)->work), "renamed-key",
+    BwKeyClaims claims = {0};
+    BW_EACH (entry, plan->entries)
+        BW_PUSH(claims, (BwKeyClaim){entry->key, entry->work->iri, entry->has_own_key});
+    bw_settle_keys(&plan->arena, claims);
+    for (size_t i = 0; i < claims.count; i++) {
+        Entry *entry = &plan->entries.at[i];
+        if (entry->is_cited && plan->format->write_preamble && entry->key != claims.at[i].key)
+            bw_report(plan->woven->settings->diag, BW_WARNING, place_of(plan->woven, entry->work),
+                      "renamed-key",
                       "another work has the key '%.60s' too, so this one is written as '%.70s'",
-                      wanted, (*loser)->key);
+                      entry->key, claims.at[i].key);
+        entry->key = claims.at[i].key;
     }
-    bw_map_free(&suffixes);
-    free((void *)losers.at);
+    free(claims.at);
 }
 
 static void find_parents(Plan *plan) {
     BwRecord record;
-    bw_map_free(&plan->by_key);
-    plan->ignores_case = true;
     BW_EACH (entry, plan->entries)
         *bw_map_at(&plan->by_key, key_hash(plan, entry->key)) = entry->place + 1;
     BW_EACH (entry, plan->entries) {

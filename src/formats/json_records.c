@@ -211,6 +211,7 @@ static void read_whole(Reader *reader, BwStr text) {
     const char *excess = bw_json_excess(text);
     json_error_t error = {0};
     json_t *value = excess ? NULL : parse(text, &error);
+    reader->reading->last_line = bw_place_after(reader->input->place, text).line;
     if (value)
         read_record(reader, value, reader->input->place);
     else

@@ -156,7 +156,7 @@ static uint64_t earlier_use(Checker *checker, uint64_t hash, size_t index) {
 // One work may have its key in several formats, as in a .bib file and an export of it.
 static void check_key(Checker *checker, size_t index) {
     const char *key = checker->record.field[BW_KEY];
-    if (!key)
+    if (!key || bw_has_running_number(&checker->record))
         return;
     const char *folded = bw_arena_lower(&checker->arena, bw_str(key));
     const uint64_t in_any = earlier_use(checker, bw_hash_text(folded, BW_ORIGIN_COUNT), index);
@@ -177,16 +177,8 @@ static void check_key(Checker *checker, size_t index) {
 }
 
 void bw_check(BwWoven *woven) {
-    const BwWeave *weave = bw_woven_works(woven);
-    BwIndexes work_of = {0};
-    for (size_t i = 0; i < woven->set->records.count; i++)
-        BW_PUSH(work_of, 0);
-    BW_EACH (work, weave->works) {
-        for (uint32_t i = 0; i < work->member_count; i++)
-            work_of.at[weave->members.at[work->first_member + i]] =
-                (uint32_t)(work - weave->works.at);
-    }
-    Checker checker = {.woven = woven, .work_of = work_of.at};
+    uint32_t *work_of = bw_woven_work_of(woven);
+    Checker checker = {.woven = woven, .work_of = work_of};
     for (size_t i = 0; i < woven->set->records.count; i++) {
         bw_arena_clear(&checker.arena);
         bw_record_unpack(&checker.arena, woven->set->records.at[i].packed, &checker.record);
@@ -201,5 +193,5 @@ void bw_check(BwWoven *woven) {
     }
     bw_arena_free(&checker.arena);
     bw_map_free(&checker.keys);
-    free(work_of.at);
+    free(work_of);
 }

@@ -2,6 +2,7 @@
 
 typedef struct {
     BwDiag *diag;
+    const BwRecordSet *files; // NULL without provenance
     BwMapper mapper;
     BwRecordWriter *records; // NULL when a graph is written
     BwBuffer packed;
@@ -26,11 +27,13 @@ static void stream_record(void *context, BwRecord *record) {
     bw_record_pack(&stream->packed, record);
     const BwWeaveOptions options = {.diag = diag};
     BwWeave weave = {0};
-    bw_weave_works(&weave, &(BwSourceRecord){bw_buffer_str(&stream->packed), record->place}, 1,
+    bw_weave_works(&weave, &(BwSourceRecord){bw_buffer_str(&stream->packed), record->place, 0}, 1,
                    &options);
     bw_weave_entities(&weave, &options);
     BwRecord linked;
     bw_weave_record(&weave, weave.works.at, &stream->mapper.nodes.arena, &linked);
+    const char *file = stream->files ? bw_records_file_iri(stream->files, record->place) : NULL;
+    linked.derived_from = (BwTexts){&file, file ? 1 : 0, 0};
     bw_map_record(&stream->mapper, &linked);
     BW_EACH (entity, weave.entities)
         bw_map_entity(&stream->mapper, entity);
@@ -46,6 +49,7 @@ static void drop_statement(void *context, const raptor_statement *statement, BwN
 static bool read_streaming(BwCorpusView *corpus, const BwTexts *inputs, const BwTexts *named,
                            BwSink sink, BwRecordWriter *records) {
     Stream stream = {corpus->settings.diag,
+                     corpus->settings.options.provenance ? &corpus->set : NULL,
                      {.sink = sink,
                       .vocabulary = corpus->settings.options.vocabulary,
                       .base = corpus->settings.options.base,
@@ -72,7 +76,7 @@ static bool convert_to_records(BwCorpusView *corpus, const BwTexts *inputs, cons
         return ok;
     }
     const BwReader reader = bw_corpus_reader(corpus);
-    if (!bw_read_inputs(&reader, inputs, named))
+    if (!bw_read_inputs(&reader, inputs, named) || !bw_woven_accepts_rules(&corpus->woven))
         return false;
     if (!corpus->set.works_read && bw_interner_count(&corpus->set.passthrough))
         bw_report(corpus->settings.diag, BW_WARNING, bw_in_file(NULL), "no-works",
@@ -86,7 +90,7 @@ bool bw_convert_to_sink(BwCorpusView *corpus, const BwTexts *inputs, const BwTex
     BwReader reader = bw_corpus_reader(corpus);
     if (corpus->settings.options.raw)
         reader.statements = sink;
-    if (!bw_read_inputs(&reader, inputs, named))
+    if (!bw_read_inputs(&reader, inputs, named) || !bw_woven_accepts_rules(&corpus->woven))
         return false;
     bw_woven_emit(&corpus->woven, sink);
     return true;

@@ -40,7 +40,7 @@ bool bw_corpus_read_for_graph(BwCorpusView *view, const BwTexts *inputs, const B
         return true;
     BwReader reader = bw_corpus_reader(view);
     reader.statements = bw_woven_graph_sink(&view->woven);
-    return bw_read_inputs(&reader, inputs, named);
+    return bw_read_inputs(&reader, inputs, named) && bw_woven_accepts_rules(&view->woven);
 }
 
 void bw_corpus_drop_stored_graph(BwCorpusView *view) {

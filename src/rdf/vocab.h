@@ -79,6 +79,7 @@ typedef enum { BW_NO_TERM, BW_TERMS(BW_TERM_ID) BW_FORMER_TERMS(BW_TERM_ID) BW_T
 
 #define BW_XSD "http://www.w3.org/2001/XMLSchema#"
 #define BW_RDF "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+#define BW_PROV "http://www.w3.org/ns/prov#"
 #define BW_OLD_SCHEMA "http://schema.org/"
 
 typedef struct {

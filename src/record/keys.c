@@ -39,4 +39,3 @@ const char *bw_bib_safe_name(BwArena *arena, const char *name, const char *forbi
 const char *bw_bib_safe_key(BwArena *arena, const char *key) {
     return bw_bib_safe_name(arena, key, ",{}");
 }
-

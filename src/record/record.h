@@ -85,10 +85,11 @@ typedef struct {
     BW_VEC(BwFunding) funding;
     // What follows is not packed.
     BwPlace place;
+    uint32_t last_line; // 0 if it is not known
     const char *iri;
     // Its journal or conference, its book series, and its volume.
     const char *venue_link[BW_VENUE_LINK_COUNT];
-    bool volume_is_own; // its volume is a work of the corpus
+    bool volume_is_own;   // its volume is a work of the corpus
     BwTexts derived_from; // the IRIs of its input files, if the graph is to name them
 } BwRecord;
 

@@ -1,5 +1,17 @@
 #include "store/layout.h"
 
+#include "base/files.h"
+
+const char *bw_source_iri(BwArena *arena, const BwStoredSource *source) {
+    return bw_same(source->name, "<stdin>") ? NULL : bw_absolute_file_iri(arena, source->name);
+}
+
+const char *bw_store_rules_folder(BwRules *rules) {
+    if (!bw_rules_have_places(rules))
+        return "";
+    return rules->folder ? rules->folder : bw_absolute_path(&rules->arena, ".");
+}
+
 void bw_store_lookup(BwChange *view, BwPairTable table, uint32_t first, BwKeys *found) {
     found->count = 0;
     bw_change_pairs(view, (BwTable)table, bw_pair(first, 0), bw_pair(first, UINT32_MAX), found);
@@ -36,6 +48,9 @@ BwStoreHead bw_store_head(BwChange *view) {
     head.vocabulary = (BwVocabulary)(bw_unpack_number(&in) % (BW_VOCAB_SCHEMA + 1));
     head.stamp = bw_unpack_str(&in).data;
     head.rule_files = bw_unpack_str(&in);
+    head.provenance = bw_unpack_number(&in);
+    head.rules_folder = bw_unpack_str(&in).data;
+    head.pins_hash = bw_unpack_number(&in);
     return head;
 }
 
@@ -47,6 +62,9 @@ void bw_store_set_head(BwChange *change, const BwStoreHead *head) {
     pack_numbers(&out, numbers, BW_COUNT(numbers));
     bw_pack_str(&out, bw_str(head->stamp));
     bw_pack_str(&out, head->rule_files);
+    bw_pack_number(&out, head->provenance);
+    bw_pack_str(&out, bw_str(head->rules_folder));
+    bw_pack_number(&out, head->pins_hash);
     set_and_free(change, BW_STORED_HEAD, 0, &out);
 }
 
@@ -98,7 +116,9 @@ void bw_store_open_source(BwChange *view, BwArena *arena, BwStoredSource *source
         entry->resolved = unpack_id(&in);
         entry->place.file = source->name;
         entry->place.line = unpack_id(&in);
-        entry->place.column = unpack_id(&in);
+        const uint64_t extent = bw_unpack_number(&in);
+        entry->place.column = bw_second(extent);
+        entry->last_line = bw_first(extent);
         entry->packed = bw_change_item(view, BW_STORED_RECORDS, entry->as_read);
     }
     while (in.size) {
@@ -113,10 +133,10 @@ void bw_store_set_body(BwChange *change, const BwStoredSource *source, const BwK
     BwBuffer out = {0};
     bw_pack_number(&out, source->entries.count);
     BW_EACH (entry, source->entries)
-        pack_numbers(
-            &out,
-            (uint64_t[]){entry->as_read, entry->resolved, entry->place.line, entry->place.column},
-            4);
+        pack_numbers(&out,
+                     (uint64_t[]){entry->as_read, entry->resolved, entry->place.line,
+                                  bw_pair(entry->last_line, entry->place.column)},
+                     4);
     pack_numbers(&out, statements->at, statements->count);
     set_and_free(change, BW_STORED_BODY, source->id, &out);
 }

@@ -56,11 +56,15 @@ typedef struct {
     BwStr rule_files; // as BwSettings has them
     uint64_t garbage; // works, mentions and statements that have died since the file was new
     uint64_t last_source;
+    bool provenance;
+    const char *rules_folder; // where the relative files of its rules start; empty if none has one
+    uint64_t pins_hash;       // as BwRules has it
 } BwStoreHead;
 
 typedef struct {
     BwStr packed; // as it was read
     BwPlace place;
+    uint32_t last_line;
     uint32_t as_read;  // its number in the store
     uint32_t resolved; // that of it with what it inherits
 } BwSourceEntry;
@@ -109,6 +113,8 @@ struct BwStore {
 static inline uint32_t bw_short_key(uint64_t hash) {
     return (uint32_t)(hash >> 32);
 }
+const char *bw_source_iri(BwArena *arena, const BwStoredSource *source); // NULL for standard input
+const char *bw_store_rules_folder(BwRules *rules);                       // as the head has it
 // Under which BW_WORKS_BY_NAME has the preambles.
 enum { BW_PREAMBLE_KEY = 0 };
 

@@ -23,6 +23,10 @@ BwStore *bw_store_open(BwDisk *disk, const char *folder, BwSettings *settings) {
     BwCorpusOptions *options = &settings->options;
     if (!options->has_vocabulary)
         options->vocabulary = store->head.vocabulary;
+    if (!options->has_provenance)
+        options->provenance = store->head.provenance;
+    if (!settings->rule_files.size && *store->head.rules_folder)
+        settings->rules.folder = bw_arena_text(&settings->rules.arena, store->head.rules_folder);
     BwStr files = settings->rule_files.size ? BW_STR("") : store->head.rule_files;
     bool ok = true;
     while (files.size) {
@@ -31,6 +35,9 @@ BwStore *bw_store_open(BwDisk *disk, const char *folder, BwSettings *settings) {
     }
     store->has_other_settings =
         options->no_merge || options->vocabulary != store->head.vocabulary ||
+        options->provenance != store->head.provenance ||
+        (*store->head.rules_folder &&
+         !bw_same(bw_store_rules_folder(&settings->rules), store->head.rules_folder)) ||
         rules_hash(bw_buffer_str(&settings->rule_files)) != rules_hash(store->head.rule_files);
     if (bw_store_is_sound(store, settings->diag) && ok)
         return store;
@@ -71,9 +78,10 @@ void bw_store_read_records(const BwStore *store, BwRecordSet *set) {
     BW_EACH (source, sources) {
         bw_store_open_source(store->view, &scratch, source, NULL);
         BW_EACH (entry, source->entries)
-            BW_PUSH(set->records, (BwSourceRecord){entry->packed, entry->place});
+            BW_PUSH(set->records, (BwSourceRecord){entry->packed, entry->place, entry->last_line});
         BW_EACH (statement, source->statements)
             bw_intern(&set->passthrough, *statement);
+        bw_records_add_file(set, source->name, bw_source_iri(&set->arena, source));
         bw_bib_replay(&set->macros, source->macros);
         set->works_read += source->records;
         bw_arena_clear(&scratch);
@@ -167,6 +175,8 @@ void bw_store_describe(const BwStore *store, const BwRules *rules, BwOutput *out
                  {"bytes", bw_state_bytes(store->state)}};
     bw_put_format(&output->buffer, "format: %d\nvocabulary: %s\n", BW_STORE_FORMAT,
                   BW_VOCABULARY_NAMES[store->head.vocabulary]);
+    if (store->head.provenance)
+        bw_put(&output->buffer, "provenance: yes\n");
     for (size_t i = 0; i < BW_COUNT(lines); i++)
         bw_put_format(&output->buffer, "%s: %llu\n", lines[i].name,
                       (unsigned long long)lines[i].value);

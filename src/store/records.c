@@ -3,6 +3,7 @@
 #include "store/update.h"
 
 #include "corpus/passthrough.h"
+#include "corpus/pins.h"
 
 typedef struct {
     BwUpdate *update;
@@ -154,13 +155,17 @@ static void file_group(Filing *filing, size_t count) {
         BwStoredSource *source = member(filing, i);
         BW_PUSH(starts, load->set.records.count);
         BW_EACH (entry, source->entries)
-            BW_PUSH(load->set.records, (BwSourceRecord){entry->packed, entry->place});
+            BW_PUSH(load->set.records,
+                    (BwSourceRecord){entry->packed, entry->place, entry->last_line});
         if (source->fate == BW_SOURCE_READ && source->entries.count && !source->is_reported)
             bw_map_first_visit(&filing->fresh_files, (uintptr_t)source->entries.at->place.file);
         source->is_reported = true;
     }
     bw_resolve_bibtex_parents(&load->set, &(BwDiag){.report = report_if_fresh, .context = filing});
     bw_map_free(&filing->fresh_files);
+    // Any other load that touches a record which a rule names by its place ends in a rebuild.
+    if (filing->update->is_rebuild)
+        bw_mark_parted_copies(&load->settings->rules, load->set.records, &load->set.arena);
     for (size_t i = 0; i < BW_MIN(count, starts.count); i++)
         file_source(filing, member(filing, i),
                     load->set.records.count ? load->set.records.at + starts.at[i] : NULL);
@@ -194,6 +199,9 @@ void bw_update_records(BwUpdate *update) {
     }
     file_group(&filing, find_group(&filing));
     bw_store_set_sources(update->after, update->sources);
+    for (size_t i = 0; update->head.provenance && !update->is_rebuild && i < filing.records.count;
+         i++)
+        BW_PUSH(update->refiled, filing.records.at[i]);
     update->records = bw_delta_of(update, BW_RECORD_SOURCES, &filing.records);
     update->statements = bw_delta_of(update, BW_STATEMENT_SOURCES, &filing.statements);
     file_nodes(update, &update->statements.removed, false);

@@ -113,7 +113,8 @@ static void take_content(BwLoad *load, BwStoredSource *source) {
     source->entries.at = bw_arena_alloc(arena, source->entries.count, sizeof *source->entries.at);
     for (size_t i = 0; i < source->entries.count; i++)
         source->entries.at[i] = (BwSourceEntry){.packed = load->set.records.at[i].packed,
-                                                .place = load->set.records.at[i].place};
+                                                .place = load->set.records.at[i].place,
+                                                .last_line = load->set.records.at[i].last_line};
     for (uint32_t number = 1; number <= bw_interner_count(&load->set.passthrough); number++) {
         const BwStr statement = bw_interner_get(&load->set.passthrough, number);
         BW_APPEND(arena, source->statements,

@@ -29,7 +29,8 @@ typedef struct {
     BwStoreCounts counts; // afterwards
 } BwStoreOutcome;
 
-// One transaction. The settings take the store's vocabulary and rules, unless they have their own.
+// One transaction. The settings take the store's vocabulary, provenance and rules, unless they
+// have their own.
 bool bw_store_update(BwSettings *settings, const char *folder, const BwStoreRequest *request,
                      BwStoreOutcome *outcome);
 

@@ -21,6 +21,7 @@ typedef struct {
     BwAliases aliases;
     BwMap known_nodes;
     BwMap known_works;
+    const BwMap *source_numbers; // an id to its index + 1
 
     BwArena scratch;
     BwKeys found;
@@ -85,6 +86,42 @@ static void store_editors(BwChange *after, const BwMap *editors) {
     free(value.data);
 }
 
+static BwTexts files_of(Side *side, uint64_t work, BwArena *arena) {
+    BwTexts iris = {0};
+    BwStoredWork stored;
+    bw_store_work(side->view, (uint32_t)work, arena, &stored);
+    BW_EACH (member, stored.members) {
+        bw_store_lookup(side->view, BW_RECORD_SOURCES, *member, &side->found);
+        BW_EACH (id, side->found) {
+            const uint64_t number = bw_map_get(side->source_numbers, *id);
+            const char *iri =
+                number ? bw_source_iri(arena, &side->update->sources->at[number - 1]) : NULL;
+            if (iri)
+                BW_APPEND(arena, iris, iri);
+        }
+    }
+    bw_texts_sort_unique(&iris);
+    return iris;
+}
+
+// A work may stay as it is while one of its records comes to another source, or leaves one.
+static void relink_refiled(BwUpdate *update) {
+    BwKeys before = {0};
+    BwKeys after = {0};
+    bw_keys_sort_unique(&update->refiled);
+    BW_EACH (record, update->refiled) {
+        bw_store_lookup(update->before, BW_RECORD_SOURCES, (uint32_t)*record, &before);
+        bw_store_lookup(update->after, BW_RECORD_SOURCES, (uint32_t)*record, &after);
+        if (!before.count || (before.count == after.count &&
+                              !memcmp(before.at, after.at, before.count * sizeof *before.at)))
+            continue;
+        BW_PUSH(update->relinked,
+                bw_store_lookup_one(update->before, BW_WORK_OF, (uint32_t)*record, &before));
+    }
+    free(before.at);
+    free(after.at);
+}
+
 static void map_works(Side *side, const BwKeys *works) {
     BwKeys *nodes = side->nodes;
     BW_EACH (number, *works) {
@@ -97,6 +134,8 @@ static void map_works(Side *side, const BwKeys *works) {
                            bw_pair(bw_short_key(nodes->at[i]), (uint32_t)*number), side->is_after);
         if (side->update->is_rebuild)
             nodes->count = 0;
+        if (side->update->head.provenance)
+            record.derived_from = files_of(side, *number, &side->mapper.nodes.arena);
         bw_map_record(&side->mapper, &record);
         bw_threaded_sink_mark(side->threaded);
         if (side->is_after)
@@ -203,9 +242,17 @@ bool bw_update_triples(BwUpdate *update) {
     BwMap editors = {0};
     BwKeys nodes = {0};
     Side sides[2];
+    BwMap source_numbers = {0};
+    for (size_t i = 0; update->head.provenance && i < update->sources->count; i++)
+        *bw_map_at(&source_numbers, update->sources->at[i].id) = i + 1;
+    relink_refiled(update);
     add_to_both(&update->works, &update->relinked);
     for (size_t i = 0; i < 2; i++) {
-        sides[i] = (Side){.update = update, .is_after = i, .editors = &editors, .nodes = &nodes};
+        sides[i] = (Side){.update = update,
+                          .is_after = i,
+                          .editors = &editors,
+                          .nodes = &nodes,
+                          .source_numbers = &source_numbers};
         begin_side(&sides[i]);
         sides[i].threaded = bw_threaded_sink_begin(&sides[i].mapper.sink, &sides[i].mapper.nodes);
         map_works(&sides[i], i ? &update->works.added : &update->works.removed);
@@ -220,6 +267,7 @@ bool bw_update_triples(BwUpdate *update) {
     }
     store_editors(update->after, &editors);
     bw_map_free(&editors);
+    bw_map_free(&source_numbers);
     free(nodes.at);
     bw_report_progress(update->load->settings, "indexing", 0);
     return bw_change_triples(update->after, sides[1].graph, sides[0].graph);

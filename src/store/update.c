@@ -11,6 +11,7 @@ static void end_update(BwUpdate *update) {
     }
     free(update->recounted.at);
     free(update->relinked.at);
+    free(update->refiled.at);
     bw_change_free(update->before);
     bw_change_free(update->after);
 }
@@ -29,7 +30,10 @@ static BwUpdate begin_update(BwLoad *load, BwStoredSources *sources, bool is_reb
     update.head.vocabulary = load->settings->options.vocabulary;
     update.head.rule_files = bw_buffer_str(&load->settings->rule_files);
     update.head.last_source = store->head.last_source;
+    update.head.provenance = load->settings->options.provenance;
+    update.head.rules_folder = bw_store_rules_folder(&load->settings->rules);
     bw_update_records(&update);
+    bw_update_pins(&update);
     return update;
 }
 
@@ -40,7 +44,7 @@ static bool is_worth_a_rebuild(const BwUpdate *update) {
                            bw_change_item_count(update->before, BW_STORED_MENTIONS) +
                            bw_change_item_count(update->before, BW_STORED_STATEMENTS);
     return (changed > MANY_RECORDS && changed > head->counts.records / 2) ||
-           !update->head.counts.sources ||
+           !update->head.counts.sources || update->head.pins_hash != head->pins_hash ||
            (head->garbage > MUCH_GARBAGE && head->garbage > items / 2);
 }
 

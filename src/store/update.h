@@ -33,12 +33,15 @@ typedef struct {
     BwDelta entities;
     BwKeys recounted; // mentions that works have taken up or given up; some may have gone
     BwKeys relinked;  // works, new or not, that name an entity which has changed for them
+    BwKeys refiled;   // with provenance: the records of the sources that were filed or taken out
 } BwUpdate;
 
 // Reads the inputs that have changed, and the sources whose macros have. Sets each source's fate.
 bool bw_update_sources(BwLoad *load, BwStoredSources *sources, const BwStoreRequest *request,
                        BwStoreOutcome *outcome);
 void bw_update_records(BwUpdate *update);
+// Finds the records that the rules name by a place or a written key, and sets `head.pins_hash`.
+void bw_update_pins(BwUpdate *update);
 void bw_update_works(BwUpdate *update);
 void bw_update_entities(BwUpdate *update);
 bool bw_update_triples(BwUpdate *update); // false if the store lacks a triple that it should have

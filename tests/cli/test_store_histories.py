@@ -45,7 +45,7 @@ class Replay:
         for name in step.unload:
             del self.sources[name]
         if step.unload:
-            change("unload", self.store, *(self.folder / name for name in step.unload))
+            self.change("unload", *(self.folder / name for name in step.unload))
             return
         settings = {"--vocab": step.vocab} if step.vocab else {}
         if step.rules is not None:
@@ -56,7 +56,23 @@ class Replay:
         self.place(step.load)
         self.settings |= settings
         paths = [self.folder / name for name in step.load]
-        change("load", self.store, *paths, *(word for pair in settings.items() for word in pair))
+        self.change("load", *paths, *(word for pair in settings.items() for word in pair))
+
+    def change(self, command, *args):
+        """Where the store refuses a rule, so must `convert`. The history goes on without rules."""
+        try:
+            change(command, self.store, *args)
+        except AssertionError as failure:
+            if "[ambiguous]" not in str(failure):
+                raise
+            rules = self.settings["--rules"]
+            paths = [self.folder / name for name in self.sources]
+            if "[ambiguous]" not in run("convert", *paths, "--rules", rules, status=1).stderr:
+                raise
+            rules.write_text("")
+            if command == "unload":
+                change("load", self.store, "--rules", rules)
+            change(command, self.store, *args, *(["--rules", rules] if command == "load" else []))
 
     def place(self, sources):
         """A source keeps its place, unless that is before one which the command names earlier."""

@@ -296,6 +296,38 @@ static void a_store_is_read_alone_or_with_more(void **state) {
                         "n\r\n5\r\n");
 }
 
+static const char *file_with(Fixture *f, const char *name, const char *text) {
+    const char *path = path_of(f, name);
+    FILE *file = fopen(path, "w");
+    assert_non_null(file);
+    assert_true(fputs(text, file) >= 0);
+    assert_int_equal(fclose(file), 0);
+    return path;
+}
+
+static void provenance_names_files_and_not_bytes(void **state) {
+    Fixture *f = *state;
+    reopen(f, (const char *[]){"provenance", "true", NULL});
+    assert_int_equal(add(f, BIB), BIBWEAVE_OK);
+    assert_int_equal(bibweave_add_path(f->corpus, file_with(f, "more.bib", MORE), NULL),
+                     BIBWEAVE_OK);
+    assert_string_equal(answer(f,
+                               "SELECT (STRENDS(STR(?f), '/more.bib') AS ?is) { ?w "
+                               "<http://www.w3.org/ns/prov#wasDerivedFrom> ?f }",
+                               "csv"),
+                        "is\r\ntrue\r\n");
+}
+
+static void a_refused_rule_fails_every_later_call(void **state) {
+    Fixture *f = *state;
+    reopen(f, (const char *[]){"rules", file_with(f, "rules", "same a b"), NULL});
+    assert_int_equal(add(f, BIB "@article{a, title={Gamma}}"), BIBWEAVE_OK);
+    for (int call = 0; call < 2; call++) {
+        assert_string_equal(answer(f, TITLES, NULL), "status 1");
+        assert_reported(f, "[ambiguous]");
+    }
+}
+
 static void redland_calls_work_on_the_model(void **state) {
     Fixture *f = *state;
     librdf_model *model = bibweave_model(f->corpus);
@@ -358,6 +390,8 @@ int main(void) {
                                        TEST(options_apply_or_are_refused),
                                        TEST(writing_can_be_repeated_and_can_fail),
                                        TEST(a_store_is_read_alone_or_with_more),
+                                       TEST(provenance_names_files_and_not_bytes),
+                                       TEST(a_refused_rule_fails_every_later_call),
                                        TEST(redland_calls_work_on_the_model),
                                        TEST(corpora_close_in_any_order)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -85,10 +85,13 @@ static void take_entry(BwReading *reading) {
                                          ? BW_FROM_DBLP
                                          : BW_FROM_BIBTEX};
         bw_bib_to_record(reading, &entry, input->window.data, &record);
+        bw_input_consume(input, size);
+        reading->last_line = input->place.line;
         bw_reading_add(reading, &record);
-    } else
+    } else {
         define(reading, &entry);
-    bw_input_consume(input, size);
+        bw_input_consume(input, size);
+    }
 }
 
 static void read_entry(BwReading *reading) {

@@ -21,7 +21,8 @@ struct BwReading {
     BwBibMacros *macros; // they last from one file to the next
     bool is_one_of_many; // so a file that holds nothing is skipped, and fails nothing
     // The rest belongs to the driver and the readers, and starts zeroed.
-    BwArena arena; // of the current record
+    BwArena arena;      // of the current record
+    uint32_t last_line; // of the current record, where its reader knows; else 0
     BwBuffer preamble;
     BwPlace preamble_place;
     size_t macro_allowance;     // the bytes that macros may still add to this file

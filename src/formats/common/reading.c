@@ -4,6 +4,7 @@
 
 void bw_reading_add(BwReading *reading, BwRecord *record) {
     bw_record_finish(&reading->arena, record);
+    record->last_line = reading->last_line >= record->place.line ? reading->last_line : 0;
     reading->records.add(reading->records.context, record);
     bw_arena_clear(&reading->arena);
 }

@@ -231,6 +231,7 @@ static void read_record(BwReading *reading) {
     if (scan.is_wos)
         adapt_wos(scan.arena, &scan.lines);
     bw_ris_to_record(reading, &scan.lines, &record);
+    reading->last_line = input->place.line - (input->place.column == 1);
     bw_reading_add(reading, &record);
 }
 

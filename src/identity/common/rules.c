@@ -1,8 +1,15 @@
 #include "identity/common/rules.h"
 
+#include "base/files.h"
 #include "base/minted.h"
 #include "record/ids.h"
 #include "text/unicode.h"
+
+static const char *bare_orcid(BwArena *arena, BwStr text) {
+    const bool has_its_shape =
+        text.size == strlen("0000-0002-1825-0097") && text.data[4] == '-' && text.data[9] == '-';
+    return has_its_shape ? bw_orcid_parse(arena, text.data) : NULL;
+}
 
 uint64_t bw_selector_hash(BwArena *arena, const char *text) {
     const BwStr str = bw_str(text);
@@ -15,6 +22,9 @@ uint64_t bw_selector_hash(BwArena *arena, const char *text) {
     const char *dblp = bw_iri_under(arena, BW_DBLP_RECORDS, bw_dblp_key_parse(arena, text));
     if (doi || dblp)
         return bw_hash_text(bw_either(doi, dblp), 0);
+    const char *orcid = bw_iri_under(arena, BW_ORCIDS, bare_orcid(arena, str));
+    if (orcid)
+        return bw_hash_text(orcid, 0);
     if (bw_starts(text, "http"))
         return bw_hash_text(bw_either(bw_canonical_iri(arena, text), text), 0);
     return bw_hash_text(strchr(text, ' ') ? bw_fold(arena, text) : text, 0);
@@ -39,6 +49,51 @@ static bool take_word(BwArena *arena, BwStr *line, const char **word) {
         *word = NULL;
     *line = bw_str_from(*line, BW_MIN(i + 1, line->size));
     return true;
+}
+
+const char *bw_input_identity(BwArena *arena, const char *folder, const char *file) {
+    if (bw_is_listed(file, "- <stdin>"))
+        return "<stdin>";
+    const bool is_relative = folder && *file != '/';
+    return bw_absolute_path(arena,
+                            is_relative ? bw_arena_format(arena, "%s/%s", folder, file) : file);
+}
+
+// Takes `:NUMBER` off the end of a text. Gives 0 if there is none.
+static uint32_t take_last_number(BwStr *text) {
+    enum { MOST_DIGITS = 9 };
+    const char *colon = memrchr(text->data, ':', text->size);
+    const BwStr digits = colon ? bw_span(colon + 1, text->data + text->size) : BW_STR("");
+    if (colon == text->data || !bw_str_is_digits(digits) || digits.size > MOST_DIGITS)
+        return 0;
+    *text = bw_span(text->data, colon);
+    return (uint32_t)strtoul(digits.data, NULL, 10);
+}
+
+// From FILE:LINE or FILE:LINE:COLUMN.
+static BwPlace target_of(BwRules *rules, const char *word) {
+    BwStr file = bw_str(word);
+    const uint32_t last = take_last_number(&file);
+    if (!last)
+        return bw_in_file(NULL);
+    const uint32_t line = take_last_number(&file);
+    const char *path =
+        bw_input_identity(&rules->arena, rules->folder, bw_arena_str(&rules->arena, file));
+    return line ? (BwPlace){path, line, last} : (BwPlace){path, last, 0};
+}
+
+static void add_selector(BwRules *rules, BwSelector selector) {
+    uint64_t *first = bw_map_at(&rules->by_hash, bw_selector_hash(&rules->arena, selector.text));
+    selector.next_alike = (uint32_t)*first;
+    selector.target = target_of(rules, selector.text);
+    BW_APPEND(&rules->arena, rules->selectors, selector);
+    *first = rules->selectors.count;
+}
+
+uint32_t bw_rules_add_word(BwRules *rules, const char *text) {
+    const uint32_t index = (uint32_t)rules->selectors.count;
+    add_selector(rules, (BwSelector){.rule = index, .text = bw_arena_text(&rules->arena, text)});
+    return index;
 }
 
 static bool parse_line(BwRules *rules, BwStr line, BwPlace place, BwDiag *diag) {
@@ -66,13 +121,12 @@ static bool parse_line(BwRules *rules, BwStr line, BwPlace place, BwDiag *diag) 
                 : "'%s' takes two or more keys, DOIs, IRIs or names in quotes",
             KINDS[kind]);
     const uint32_t rule = (uint32_t)rules->selectors.count;
-    for (size_t i = 1; i < words.count - (kind == BW_RULE_NAME); i++) {
-        uint64_t *first = bw_map_at(&rules->by_hash, bw_selector_hash(&rules->arena, words.at[i]));
-        BW_APPEND(
-            &rules->arena, rules->selectors,
-            (BwSelector){kind, rule, words.at[i], BW_LAST(words), place, (uint32_t)*first, false});
-        *first = rules->selectors.count;
-    }
+    for (size_t i = 1; i < words.count - (kind == BW_RULE_NAME); i++)
+        add_selector(rules, (BwSelector){.kind = kind,
+                                         .rule = rule,
+                                         .text = words.at[i],
+                                         .name = BW_LAST(words),
+                                         .place = place});
     return true;
 }
 
@@ -93,17 +147,59 @@ size_t bw_rules_count(const BwRules *rules) {
     return count;
 }
 
+size_t bw_rule_end(const BwRules *rules, size_t rule) {
+    size_t end = rule + 1;
+    while (end < rules->selectors.count && rules->selectors.at[end].rule == rule)
+        end++;
+    return end;
+}
+
+bool bw_rules_have_places(const BwRules *rules) {
+    BW_EACH (selector, rules->selectors) {
+        if (selector->target.file)
+            return true;
+    }
+    return false;
+}
+
+void bw_rules_pin(BwRules *rules, uint32_t selector, BwStr packed) {
+    const uint64_t hash = bw_hash(packed, 0);
+    uint64_t *first = bw_map_at(&rules->first_pin, hash);
+    BW_APPEND(&rules->arena, rules->pins, (BwPin){selector, (uint32_t)*first});
+    *first = rules->pins.count;
+    rules->pins_hash += bw_combine(selector, hash);
+}
+
+void bw_rules_unpin(BwRules *rules) {
+    bw_map_free(&rules->first_pin);
+    rules->pins.count = 0;
+    rules->pins_hash = 0;
+    BW_EACH (selector, rules->selectors)
+        selector->is_written = false;
+}
+
+void bw_report_unmatched(const BwSelector *word, BwSeverity severity, const char *code,
+                         BwDiag *diag) {
+    if (word->target.file)
+        bw_report(diag, severity, word->place, code,
+                  "no record of the inputs is at '%.200s', or has that key", word->text);
+    else
+        bw_report(diag, severity, word->place, code,
+                  "'%.100s' is no key, DOI, IRI or name of the inputs, nor a title or a number",
+                  word->text);
+}
+
 void bw_rules_report_unmatched(const BwRules *rules, BwDiag *diag) {
     BW_EACH (selector, rules->selectors) {
         if (!selector->matched)
-            bw_report(diag, BW_WARNING, selector->place, "rules",
-                      "'%.100s' is no key, DOI, IRI or name of the inputs", selector->text);
+            bw_report_unmatched(selector, BW_WARNING, "rules", diag);
     }
 }
 
 void bw_rules_free(BwRules *rules) {
     bw_arena_free(&rules->arena);
     bw_map_free(&rules->by_hash);
+    bw_map_free(&rules->first_pin);
 }
 
 void bw_rules_select(BwRules *rules, BwArena *arena, const char *text, uint32_t item,
@@ -118,7 +214,7 @@ void bw_rules_select(BwRules *rules, BwArena *arena, const char *text, uint32_t 
 }
 
 void bw_put_selector(BwBuffer *out, const char *text) {
-    const bool quoted = strpbrk(text, " \"") || bw_is_one_of(*text, "#<");
+    const bool quoted = strpbrk(text, " \t\"") || bw_is_one_of(*text, "#<");
     bw_put(out, quoted ? "\"" : "");
     for (; *text; text++) {
         if (quoted && bw_is_one_of(*text, "\"\\"))
@@ -150,7 +246,7 @@ void bw_barriers_init(BwBarriers *barriers, const BwRules *rules, const BwEntrie
     }
 }
 
-static BwIndexes barriers_of(const BwBarriers *barriers, uint32_t leader) {
+BwIndexes bw_barriers_of(const BwBarriers *barriers, uint32_t leader) {
     const uint64_t number = barriers->selectors.count ? bw_map_get(&barriers->of_set, leader) : 0;
     return number ? barriers->selectors.at[number - 1] : (BwIndexes){0};
 }
@@ -160,8 +256,8 @@ bool bw_barriers_hold(const BwBarriers *barriers, uint32_t leader) {
 }
 
 bool bw_barriers_part(const BwBarriers *barriers, uint32_t leader, uint32_t other_leader) {
-    const BwIndexes ours = barriers_of(barriers, leader);
-    const BwIndexes theirs = barriers_of(barriers, other_leader);
+    const BwIndexes ours = bw_barriers_of(barriers, leader);
+    const BwIndexes theirs = bw_barriers_of(barriers, other_leader);
     BW_EACH (a, ours) {
         BW_EACH (b, theirs) {
             if (leader != other_leader && *a != *b &&
@@ -173,7 +269,7 @@ bool bw_barriers_part(const BwBarriers *barriers, uint32_t leader, uint32_t othe
 }
 
 void bw_barriers_join(BwBarriers *barriers, uint32_t leader, uint32_t former_leader) {
-    const BwIndexes moved = barriers_of(barriers, former_leader);
+    const BwIndexes moved = bw_barriers_of(barriers, former_leader);
     BW_EACH (selector, moved)
         add_barrier(barriers, leader, *selector);
 }

@@ -233,6 +233,14 @@ static void add_source_details(const Work *work) {
     }
 }
 
+// PROV has no prefix among ours, since every Turtle file would then declare it.
+static void add_provenance(const Work *work) {
+    BwMapper *mapper = work->mapper;
+    BW_EACH (file, work->record->derived_from)
+        bw_sink_add(mapper->sink, work->node, bw_mapper_iri(mapper, BW_PROV "wasDerivedFrom"),
+                    bw_mapper_iri(mapper, *file), NULL, BW_PLAIN);
+}
+
 void bw_map_record(BwMapper *mapper, const BwRecord *record) {
     if (record->kind == BW_PREAMBLE)
         bw_mapper_add_text(
@@ -253,6 +261,7 @@ void bw_map_record(BwMapper *mapper, const BwRecord *record) {
         bw_map_byline(mapper, record, work.node);
         add_funding_and_citations(&work);
         add_source_details(&work);
+        add_provenance(&work);
         bw_mapper_finish_subject(mapper, work.node);
         mapper->is_sharing = true;
         bw_map_shared_venue(mapper, record);
