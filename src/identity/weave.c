@@ -3,8 +3,8 @@
 #include "identity/common/mint.h"
 #include "identity/entities/mention.h"
 #include "identity/entities/resolve.h"
-#include "identity/works/match.h"
 #include "identity/works/merge.h"
+#include "identity/works/ruled.h"
 
 // Lists each set's records together, sets in order of first appearance.
 static void group_members(BwWeave *weave, uint32_t *sets, size_t count) {
@@ -56,7 +56,7 @@ static void link_versions(BwWeave *weave, size_t count) {
 
 void bw_weave_works(BwWeave *weave, const BwSourceRecord *records, size_t count,
                     const BwWeaveOptions *options) {
-    uint32_t *sets = bw_match_works(weave, records, count, options);
+    uint32_t *sets = bw_match_with_rules(weave, records, count, options);
     group_members(weave, sets, count);
     free(sets);
     BW_EACH (work, weave->works)

@@ -266,9 +266,9 @@ static BwPlace place_of(Reach *reach, uint32_t record) {
 static void weave_reached(Reach *reach, BwWeave *weave, BwDiag *diag, bool with_places) {
     BW_VEC(BwSourceRecord) records = {0};
     BW_EACH (record, reach->reached.items)
-        BW_PUSH(records, (BwSourceRecord){record_of(reach->update, *record),
-                                          with_places ? place_of(reach, (uint32_t)*record)
-                                                      : bw_in_file("")});
+        BW_PUSH(records, (BwSourceRecord){
+                             record_of(reach->update, *record),
+                             with_places ? place_of(reach, (uint32_t)*record) : bw_in_file(""), 0});
     bw_weave_works(weave, records.at, records.count,
                    &(BwWeaveOptions){.rules = &reach->update->load->settings->rules,
                                      .pairs = &reach->pairs,
@@ -296,7 +296,7 @@ static void reach_affected(Reach *reach, BwWeave *weave) {
         BW_EACH (work, weave->works)
             follow_path(reach, work->path);
     } while (reach->followed < reach->reached.items.count);
-    if (!heard.count[BW_WARNING])
+    if (!heard.count[BW_WARNING] && !heard.count[BW_ERROR])
         return;
     bw_weave_free(weave);
     weave_reached(reach, weave, reach->update->load->settings->diag, true);

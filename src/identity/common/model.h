@@ -9,12 +9,17 @@
 typedef struct {
     BwStr packed;
     BwPlace place;
+    uint32_t last_line; // 0 if it is not known
 } BwSourceRecord;
+
+typedef BW_VEC(BwSourceRecord) BwSourceRecords;
 
 typedef struct {
     bool no_merge;
     bool finds_near_pairs;
     BwRules *rules; // may be NULL
+    // For the matcher: the index of each word of a `different` rule, and a record that it names.
+    const BwEntries *parted;
     // If not NULL, the pairs of distinct records to compare by likeness, in the place of those that
     // blocking would find. That is how a part of a corpus is woven as it would be in the whole.
     const BwKeys *pairs;
