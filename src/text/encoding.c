@@ -4,6 +4,7 @@
 #include <iconv.h>
 
 enum { BYTE_ORDER_MARK = 0xFEFF, REPLACEMENT = 0xFFFD };
+enum { BLOCK = 32 }; // characters
 
 typedef struct {
     BwSource source;
@@ -92,22 +93,41 @@ static bool start(Decoder *decoder) {
     return !decoder->is_assumed || open_converter(decoder, "UTF-8");
 }
 
-static bool is_plain_ascii(wchar_t code) {
-    return code >= ' ' && code < 0x80;
+// Appends the characters up to the first block of them that is not all ASCII, and gives their
+// number. It is written so that a compiler can do a block at a time.
+static size_t put_ascii(BwBuffer *into, const wchar_t *codes, size_t count) {
+    char *out = bw_buffer_room(into, count);
+    size_t done = 0;
+    for (; done + BLOCK <= count; done += BLOCK) {
+        char block[BLOCK];
+        wchar_t all = 0;
+        for (size_t i = 0; i < BLOCK; i++) {
+            all |= codes[done + i];
+            block[i] = (char)codes[done + i];
+        }
+        if (all >= 0x80)
+            break;
+        memcpy(out + done, block, BLOCK);
+    }
+    into->size += done;
+    return done;
 }
 
 static void put_characters(Decoder *decoder, const wchar_t *codes, size_t count, BwBuffer *into) {
     const size_t first = into->size;
-    for (const wchar_t *at = codes, *end = codes + count; at < end; at++) {
-        const uint32_t code = *at == '\r' && decoder->has_cr_lines ? '\n' : (uint32_t)*at;
-        if (code == BYTE_ORDER_MARK && decoder->at_line_start)
-            continue;
-        bw_put_utf8(into, code);
-        char *out = bw_buffer_room(into, (size_t)(end - at));
-        for (; at + 1 < end && is_plain_ascii(at[1]); at++)
-            *out++ = (char)at[1];
-        into->size = (size_t)(out - into->data);
-        decoder->at_line_start = bw_buffer_last(into) == '\n';
+    for (size_t i = 0; i < count;) {
+        const size_t ascii = decoder->has_cr_lines ? 0 : put_ascii(into, codes + i, count - i);
+        if (ascii)
+            decoder->at_line_start = bw_buffer_last(into) == '\n';
+        i += ascii;
+        for (const size_t end = BW_MIN(i + BLOCK, count); i < end; i++) {
+            const uint32_t code =
+                codes[i] == '\r' && decoder->has_cr_lines ? '\n' : (uint32_t)codes[i];
+            if (code == BYTE_ORDER_MARK && decoder->at_line_start)
+                continue;
+            bw_put_utf8(into, code);
+            decoder->at_line_start = code == '\n';
+        }
     }
     if (!decoder->has_reported)
         decoder->place = bw_place_after(decoder->place, bw_str_from(bw_buffer_str(into), first));
