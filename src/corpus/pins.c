@@ -137,7 +137,7 @@ static bool looks_written(const char *word) {
 }
 
 static bool may_be_written(const BwSelector *word) {
-    return word->kind != BW_RULE_NAME && !word->target.file &&
+    return word->kind != BW_RULE_NAME && !word->is_byline_place && !word->target.file &&
            (is_minted_work(word->text) || looks_written(word->text));
 }
 

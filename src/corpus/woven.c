@@ -41,14 +41,7 @@ bool bw_woven_accepts_rules(BwWoven *woven) {
 }
 
 uint32_t *bw_woven_work_of(BwWoven *woven) {
-    const BwWeave *weave = bw_woven_works(woven);
-    uint32_t *work_of = bw_alloc(woven->set->records.count, sizeof *work_of);
-    for (uint32_t index = 0; index < weave->works.count; index++) {
-        const BwWork *work = &weave->works.at[index];
-        for (size_t i = 0; i < work->member_count; i++)
-            work_of[weave->members.at[work->first_member + i]] = index;
-    }
-    return work_of;
+    return bw_weave_work_of(bw_woven_works(woven));
 }
 
 const BwWeave *bw_woven_entities(BwWoven *woven) {

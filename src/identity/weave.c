@@ -3,6 +3,7 @@
 #include "identity/common/mint.h"
 #include "identity/entities/mention.h"
 #include "identity/entities/resolve.h"
+#include "identity/ruled_people.h"
 #include "identity/works/merge.h"
 #include "identity/works/ruled.h"
 
@@ -23,12 +24,8 @@ static void group_members(BwWeave *weave, uint32_t *sets, size_t count) {
 }
 
 // Puts the IRIs of each work's other versions into its record.
-static void link_versions(BwWeave *weave, size_t count) {
-    uint32_t *work_of = bw_alloc(count, sizeof *work_of);
-    BW_EACH (work, weave->works) {
-        for (size_t i = 0; i < work->member_count; i++)
-            work_of[weave->members.at[work->first_member + i]] = (uint32_t)(work - weave->works.at);
-    }
+static void link_versions(BwWeave *weave) {
+    uint32_t *work_of = bw_weave_work_of(weave);
     BwEntries links = {0};
     BW_EACH (pair, weave->versions) {
         if (work_of[pair->a] == work_of[pair->b])
@@ -64,7 +61,9 @@ void bw_weave_works(BwWeave *weave, const BwSourceRecord *records, size_t count,
                                         weave->members.at + work->first_member, work->member_count);
     bw_mint_works(weave, options->no_merge);
     if (weave->versions.count)
-        link_versions(weave, count);
+        link_versions(weave);
+    bw_find_ruled_bylines(weave, (BwSourceRecords){(BwSourceRecord *)records, count, 0},
+                          options->rules);
 }
 
 static uint32_t intern_mention(BwWeave *weave, const BwEntity *mention, BwBuffer *scratch) {
@@ -85,7 +84,9 @@ void bw_weave_mentions(BwWeave *weave) {
         work->first_link = (uint32_t)weave->links.count;
         work->link_count = (uint32_t)mentions.count;
         BW_EACH (mention, mentions)
-            BW_PUSH(weave->links, intern_mention(weave, *mention, &scratch));
+            BW_PUSH(
+                weave->links,
+                intern_mention(weave, bw_ruled_mention(weave, work, &arena, *mention), &scratch));
         if (work->kind == BW_WORK)
             work->own_mention =
                 intern_mention(weave, bw_mention_of_own(&arena, &record, work->path), &scratch);
@@ -180,6 +181,7 @@ void bw_weave_free(BwWeave *weave) {
     free(weave->reasons.at);
     free(weave->person_reasons.at);
     free(weave->versions.at);
+    free(weave->ruled_bylines.at);
     free(weave->near_pairs.at);
     *weave = (BwWeave){0};
 }

@@ -41,6 +41,8 @@ typedef enum {
     BW_ENTITY_KEY,
     BW_ENTITY_SHORT_NAME,
     BW_ENTITY_COMPANY, // of a person's mention: see identity/entities/evidence.h
+    BW_ENTITY_RULED,   // of a person's mention: the indexes of the rules' words that name it by its
+                       // paper
     BW_ENTITY_PART_COUNT
 } BwEntityPart;
 

@@ -242,6 +242,54 @@ class Identifiers(PeopleCase):
         self.assertEqual(self.people(text), [("Al Tan Jr.", 1)])
 
 
+class Decisions(PeopleCase):
+    TEXT = papers("Ana Tarn and Ivo Pell", "Ana Tarn and Luz Ibarra", "Ana Tarn and Ivo Pell",
+                  "Tarn, Ana and Luz Ibarra", "Ana Tarn")
+
+    def test_namesakes_are_parted_by_their_papers(self):
+        line = self.TEXT[0].count("\n") + 2
+        for rules in ('different "Ana Tarn"@k0 "Ana Tarn"@k1',
+                      f'different "tarn, ana"@"{title(0)}" "Ana Tarn"@{self.folder}/input0:{line}'):
+            with self.subTest(rules):
+                self.assertPeople([[0, 2], [1, 3], [4]], self.TEXT, rules=rules)
+
+    def test_a_paper_is_given_to_one_of_them(self):
+        rules = 'different "Ana Tarn"@k0 "Ana Tarn"@k1\nsame "Ana Tarn"@k4 "Ana Tarn"@k3\n'
+        self.assertPeople([[0, 2], [1, 3, 4]], self.TEXT, rules=rules)
+
+    def test_a_contested_name_is_joined_and_one_bearer_renamed(self):
+        rules = 'same "Ana Tarn"@k0 "Ana Tarn"@k1\nname "Ana Tarn"@k4 "Ana Z. Tarn"\n'
+        triples = self.weave(self.TEXT, CROWD, rules=rules)
+        found = {str(triples.value(person, SCHEMA.name)): numbers
+                 for person, numbers in self.first_authors(triples).items()}
+        self.assertEqual(found, {"Ana Tarn": [0, 1, 2, 3], "Ana Z. Tarn": [4]})
+
+    def test_words_that_name_nobody_or_too_much(self):
+        text = self.write("in.bib", "\n".join(self.TEXT + papers("Ana Tarn", title="Knots")))
+        for word, status, message in (('"Ivo Pell"@k1', 0, '"Ivo Pell"@k1 names nobody'),
+                                      ('"Ana Tarn"@k9', 0, '"Ana Tarn"@k9 names nobody'),
+                                      ('"Ana Tarn"@k0', 1, "[ambiguous]"),
+                                      ('"Ana Tarn"@ k1', 1, "must follow the @")):
+            with self.subTest(word):
+                rules = self.write("rules", f'different "Ana Tarn"@k2 {word}')
+                self.assertIn(message, run("convert", text, "--rules", rules, status=status).stderr)
+
+    def test_in_a_store(self):
+        files = {f"f{i}": Source("bibtex", (text,)) for i, text in enumerate(self.TEXT)}
+        steps = [Step(files, rules='different "Ana Tarn"@k0 "Ana Tarn"@k1')]
+        for name, source in files.items():
+            steps += [Step(unload=(name,)), Step({name: source})]
+        self.assertEqual(replay(steps), len(steps) - 1)
+
+    def test_explain_gives_the_evidence(self):
+        own = papers("Ana Tarn and Ivo Pell", "A. Tarn and I. Pell", "Ana Tarn")
+        text = self.write("in.bib", "\n".join(own + CROWD))
+        output = run("explain", text, "--about", "Ana Tarn").stdout
+        self.assertEqual(output.count("name: Ana Tarn"), 2)
+        self.assertRegex(output, r"one person because:\n +\S+in.bib:1 and \S+: shared coauthors \(I. Pell\)\n")
+        self.assertIn("as A. Tarn", run("explain", text, "--about", "A. Tarn").stdout)
+
+
 class Stores(TestCase):
     def history(self, chance):
         """Files of few families and given names, so that each load moves some name's standing."""

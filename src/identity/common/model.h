@@ -65,7 +65,20 @@ typedef struct {
     BwRecordPairs near_pairs; // alike, but left apart
     // With `finds_near_pairs`, each join of two people by name. These pairs have mentions' numbers.
     BwRecordPairs person_reasons;
+    BwKeys ruled_bylines; // a work, and a selector with a `person` that names it; sorted
+    const BwRules *rules; // that those belong to
 } BwWeave;
+
+// By a record's index, that of its work. The caller frees it.
+static inline uint32_t *bw_weave_work_of(const BwWeave *weave) {
+    uint32_t *work_of = bw_alloc(weave->members.count, sizeof *work_of);
+    for (uint32_t i = 0; i < weave->works.count; i++) {
+        const BwWork *work = &weave->works.at[i];
+        for (size_t j = 0; j < work->member_count; j++)
+            work_of[weave->members.at[work->first_member + j]] = i;
+    }
+    return work_of;
+}
 
 // A hash of 0 stands for a value that is unknown, and differs from none.
 static inline bool bw_hashes_differ(uint64_t a, uint64_t b) {

@@ -51,6 +51,17 @@ static bool take_word(BwArena *arena, BwStr *line, const char **word) {
     return true;
 }
 
+typedef struct {
+    const char *text;
+    const char *paper; // of "TEXT"@PAPER; else NULL
+} Word;
+
+// Takes the @ and the word right after it.
+static bool take_paper(BwArena *arena, BwStr *line, const char **paper) {
+    *line = bw_str_from(*line, 1);
+    return line->size && !bw_is_space(line->data[0]) && take_word(arena, line, paper) && *paper;
+}
+
 const char *bw_input_identity(BwArena *arena, const char *folder, const char *file) {
     if (bw_is_listed(file, "- <stdin>"))
         return "<stdin>";
@@ -98,21 +109,26 @@ uint32_t bw_rules_add_word(BwRules *rules, const char *text) {
 
 static bool parse_line(BwRules *rules, BwStr line, BwPlace place, BwDiag *diag) {
     static const char *const KINDS[] = {"same", "different", "name"};
-    BwTexts words = {0};
-    for (const char *word; take_word(&rules->arena, &line, &word);) {
-        if (!word)
+    BW_VEC(Word) words = {0};
+    for (Word word = {0}; take_word(&rules->arena, &line, &word.text); word.paper = NULL) {
+        if (!word.text)
             return BW_FAIL(diag, place, "rules", "a quote is not closed");
+        const bool names_paper = bw_str_starts(line, "@") && line.data[-1] == '"';
+        if (names_paper && !take_paper(&rules->arena, &line, &word.paper))
+            return BW_FAIL(diag, place, "rules",
+                           "a paper's key, DOI or place must follow the @ after \"%.60s\"",
+                           word.text);
         BW_APPEND(&rules->arena, words, word);
     }
     if (!words.count)
         return true;
     BwRuleKind kind = BW_RULE_SAME;
-    while (kind < BW_COUNT(KINDS) && !bw_str_is_nocase(bw_str(words.at[0]), KINDS[kind]))
+    while (kind < BW_COUNT(KINDS) && !bw_str_is_nocase(bw_str(words.at[0].text), KINDS[kind]))
         kind++;
     if (kind == BW_COUNT(KINDS))
         return BW_FAIL(diag, place, "rules",
                        "'%.40s' is no rule; a line starts with same, different or name",
-                       words.at[0]);
+                       words.at[0].text);
     if (words.count < 3 || (kind == BW_RULE_NAME && words.count > 3))
         return BW_FAIL(
             diag, place, "rules",
@@ -121,12 +137,29 @@ static bool parse_line(BwRules *rules, BwStr line, BwPlace place, BwDiag *diag) 
                 : "'%s' takes two or more keys, DOIs, IRIs or names in quotes",
             KINDS[kind]);
     const uint32_t rule = (uint32_t)rules->selectors.count;
-    for (size_t i = 1; i < words.count - (kind == BW_RULE_NAME); i++)
-        add_selector(rules, (BwSelector){.kind = kind,
-                                         .rule = rule,
-                                         .text = words.at[i],
-                                         .name = BW_LAST(words),
-                                         .place = place});
+    const size_t end = words.count - (kind == BW_RULE_NAME);
+    for (const Word *word = words.at + 1; word < words.at + end; word++) {
+        BwSelector selector = {.kind = kind,
+                               .rule = rule,
+                               .text = word->text,
+                               .name = BW_LAST(words).text,
+                               .place = place};
+        if (!word->paper) {
+            add_selector(rules, selector);
+            continue;
+        }
+        selector.text = bw_arena_format(&rules->arena, "\"%s\"@%s", word->text, word->paper);
+        selector.is_byline_place = true;
+        BW_APPEND(&rules->arena, rules->selectors, selector);
+    }
+    for (uint32_t i = 1; i < end; i++) {
+        if (words.at[i].paper)
+            add_selector(rules, (BwSelector){.rule = (uint32_t)rules->selectors.count,
+                                             .text = words.at[i].paper,
+                                             .place = place,
+                                             .person = words.at[i].text,
+                                             .owner = rule + i - 1});
+    }
     return true;
 }
 
@@ -141,7 +174,7 @@ bool bw_rules_parse(BwRules *rules, BwStr text, const char *file, BwDiag *diag) 
 size_t bw_rules_count(const BwRules *rules) {
     size_t count = 0;
     for (size_t i = 0; i < rules->selectors.count; i++) {
-        if (rules->selectors.at[i].rule == i)
+        if (rules->selectors.at[i].rule == i && !rules->selectors.at[i].person)
             count++;
     }
     return count;
@@ -180,7 +213,10 @@ void bw_rules_unpin(BwRules *rules) {
 
 void bw_report_unmatched(const BwSelector *word, BwSeverity severity, const char *code,
                          BwDiag *diag) {
-    if (word->target.file)
+    if (word->is_byline_place)
+        bw_report(diag, severity, word->place, code,
+                  "%.160s names nobody: no such paper has that name in its byline", word->text);
+    else if (word->target.file)
         bw_report(diag, severity, word->place, code,
                   "no record of the inputs is at '%.200s', or has that key", word->text);
     else
@@ -191,7 +227,7 @@ void bw_report_unmatched(const BwSelector *word, BwSeverity severity, const char
 
 void bw_rules_report_unmatched(const BwRules *rules, BwDiag *diag) {
     BW_EACH (selector, rules->selectors) {
-        if (!selector->matched)
+        if (!selector->matched && !selector->person)
             bw_report_unmatched(selector, BW_WARNING, "rules", diag);
     }
 }
@@ -211,6 +247,13 @@ void bw_rules_select(BwRules *rules, BwArena *arena, const char *text, uint32_t 
         rules->selectors.at[number - 1].matched = true;
         BW_PUSH(*selected, (BwEntry){number - 1, item});
     }
+}
+
+void bw_rules_select_index(BwRules *rules, uint32_t selector, uint32_t item, BwEntries *selected) {
+    if (selector >= rules->selectors.count)
+        return;
+    rules->selectors.at[selector].matched = true;
+    BW_PUSH(*selected, (BwEntry){selector, item});
 }
 
 void bw_put_selector(BwBuffer *out, const char *text) {
@@ -252,7 +295,7 @@ BwIndexes bw_barriers_of(const BwBarriers *barriers, uint32_t leader) {
 }
 
 bool bw_barriers_hold(const BwBarriers *barriers, uint32_t leader) {
-    return barriers_of(barriers, leader).count > 0;
+    return bw_barriers_of(barriers, leader).count > 0;
 }
 
 bool bw_barriers_part(const BwBarriers *barriers, uint32_t leader, uint32_t other_leader) {

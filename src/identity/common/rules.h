@@ -18,6 +18,11 @@ typedef struct {
     bool matched;
     BwPlace target;  // of a word that reads as FILE:LINE, with an absolute path; else zeroed
     bool is_written; // it is looked up among the keys and IRIs that the works are written under
+    // "NAME"@PAPER makes two selectors. One stands in its rule, and answers to no text...
+    bool is_byline_place;
+    // ...and one for PAPER follows that rule. It has NAME, and the index of the first.
+    const char *person;
+    uint32_t owner;
 } BwSelector;
 
 // Ties a record to a word that its content does not answer to: a place, or a written key or IRI.
@@ -58,6 +63,8 @@ uint64_t bw_selector_hash(BwArena *arena, const char *text);
 // Appends an entry (selector index, item) for each selector that `text` answers to. Takes NULLs.
 void bw_rules_select(BwRules *rules, BwArena *arena, const char *text, uint32_t item,
                      BwEntries *selected);
+// The same for a selector that is known by its index.
+void bw_rules_select_index(BwRules *rules, uint32_t selector, uint32_t item, BwEntries *selected);
 // The index after the last selector of the rule that starts at `rule`.
 size_t bw_rule_end(const BwRules *rules, size_t rule);
 // What all the selectors of one rule share.

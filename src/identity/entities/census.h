@@ -30,6 +30,11 @@ static inline bool bw_tag_is_full(BwNameTag tag) {
     return tag != bw_tag_abbreviated(tag);
 }
 
+// Whether they can be one name, either of them abbreviated.
+static inline bool bw_tags_fit(BwNameTag a, BwNameTag b) {
+    return a == b || a == bw_tag_abbreviated(b) || b == bw_tag_abbreviated(a);
+}
+
 // Counts of distinct tags. Zeroed is an empty one, for bw_census_add to fill.
 typedef struct BwCensus BwCensus;
 struct BwCensus {

@@ -53,6 +53,15 @@ uint64_t bw_evidence_witness(const BwEvidence *evidence, size_t index) {
     return number_at(evidence->witnesses, index);
 }
 
+bool bw_has_coauthor(const BwEntity *mention, BwNameTag tag) {
+    const BwEvidence evidence = bw_evidence_of(mention);
+    for (size_t i = 0; i < evidence.coauthor_count; i++) {
+        if (bw_tags_fit(bw_evidence_witness(&evidence, i), tag))
+            return true;
+    }
+    return false;
+}
+
 // What bylines print where the author is unknown. Two such places are not one person.
 static bool is_placeholder(BwNameWords name) {
     enum { SHORTEST = sizeof "anon" - 1 };

@@ -28,6 +28,9 @@ BwEvidence bw_evidence_of(const BwEntity *mention);
 // A coauthor's tag, or a hash of an affiliation.
 uint64_t bw_evidence_witness(const BwEvidence *evidence, size_t index);
 
+// Whether one of its coauthors may be the one with that name.
+bool bw_has_coauthor(const BwEntity *mention, BwNameTag tag);
+
 // What the mentions of one record share. The arena owns it.
 typedef struct {
     const BwRecord *record;

@@ -96,6 +96,9 @@ static void select_by_rules(BwRules *rules, BwArena *arena, const BwEntity *ment
         BW_APPEND(arena, names, bw_arena_str(arena, id));
     BW_EACH (name, names)
         bw_rules_select(rules, arena, *name, index, selected);
+    BwStr ruled = bw_str(part[BW_ENTITY_RULED]);
+    for (BwStr digits; bw_str_split(&ruled, " ", &digits);)
+        bw_rules_select_index(rules, (uint32_t)strtoul(digits.data, NULL, 10), index, selected);
 }
 
 // The one case of two classes that a rule may join.
@@ -109,10 +112,15 @@ static void join_by_rule(void *context, uint32_t a, uint32_t b, const BwSelector
     BwEntity second;
     bw_resolver_get(resolver, a, &first);
     bw_resolver_get(resolver, b, &second);
-    (void)why;
     if (bw_entity_class(&first) == bw_entity_class(&second) ||
-        is_group_taken_for_person(&first, &second) || is_group_taken_for_person(&second, &first))
+        is_group_taken_for_person(&first, &second) || is_group_taken_for_person(&second, &first)) {
+        if (first.kind == BW_PERSON &&
+            bw_sets_find(resolver->sets, a) != bw_sets_find(resolver->sets, b))
+            bw_resolver_note(resolver, a, b,
+                             bw_arena_format(&resolver->weave->arena, "the rule at %s:%u",
+                                             why->place.file, why->place.line));
         bw_resolver_force_join(resolver, a, b);
+    }
 }
 
 typedef struct {

@@ -35,7 +35,7 @@ static void index_witnesses(BwNamesakes *block) {
 // The more people have a coauthor's name, the less it says that two bylines have it.
 static unsigned points_of_coauthor(BwCensus *census, BwNameTag ours, BwNameTag theirs) {
     const bool are_full = bw_tag_is_full(ours) && bw_tag_is_full(theirs);
-    if (are_full && ours != theirs)
+    if (!bw_tags_fit(ours, theirs))
         return 0;
     const BwStanding standing = bw_standing(census, ours);
     const unsigned level = are_full ? standing.level : standing.level_as_initial;
