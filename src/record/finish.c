@@ -104,6 +104,17 @@ static void remove_repeated_isbns(BwArena *arena, BwTexts *isbns) {
     bw_map_free(&seen);
 }
 
+static const char *implied_pmid(BwArena *arena, const BwRecord *record) {
+    const char *const *field = record->field;
+    const BwStr archive = bw_str(field[BW_EPRINT_TYPE]);
+    if (bw_str_is_nocase(archive, "pubmed") || bw_str_is_nocase(archive, "pmid"))
+        return bw_pmid_parse(arena, field[BW_EPRINT]);
+    const char *pmid = bw_pmid_of_link(arena, field[BW_URL]);
+    BW_EACH (url, record->list[BW_OTHER_URLS])
+        pmid = pmid ? pmid : bw_pmid_of_link(arena, *url);
+    return pmid ? pmid : bw_pmid_in_note(arena, field[BW_NOTE_TEXT]);
+}
+
 static void derive_identifiers(BwArena *arena, BwRecord *record) {
     const char **field = record->field;
     if (!field[BW_DBLP_KEY])
@@ -118,6 +129,8 @@ static void derive_identifiers(BwArena *arena, BwRecord *record) {
         field[BW_DBLP_PARENT] = bw_dblp_key_parse(arena, field[BW_CROSSREF]);
     if (!field[BW_DOI])
         field[BW_DOI] = bw_doi_of_link(arena, field[BW_URL]);
+    if (!field[BW_PMID])
+        field[BW_PMID] = implied_pmid(arena, record);
     if (!field[BW_KEY] && record->list[BW_OTHER_KEYS].count)
         field[BW_KEY] = record->list[BW_OTHER_KEYS].at[0];
     remove_text(&record->list[BW_OTHER_KEYS], field[BW_KEY]);

@@ -322,6 +322,51 @@ static size_t dash_size(const char *at) {
     return is_dash ? 3 : 0;
 }
 
+// Only `ends` or the text's end may follow its digits.
+static const char *pmid_at(BwArena *arena, const char *text, const char *ends) {
+    text += strspn(text, "0");
+    const size_t size = strspn(text, "0123456789");
+    const bool is_whole = !text[size] || strchr(ends, text[size]);
+    return size && size <= 9 && is_whole ? bw_arena_copy(arena, text, size) : NULL;
+}
+
+const char *bw_pmid_parse(BwArena *arena, const char *text) {
+    if (bw_str_starts_nocase(bw_str(text), "pmid"))
+        text += 4 + strspn(text + 4, ": ");
+    return text ? pmid_at(arena, text, "") : NULL;
+}
+
+const char *bw_pmid_of_link(BwArena *arena, const char *url) {
+    static const char *const STARTS[] = {"//pubmed.ncbi.nlm.nih.gov/",
+                                         "//www.ncbi.nlm.nih.gov/pubmed/",
+                                         "//ncbi.nlm.nih.gov/pubmed/",
+                                         "//view.ncbi.nlm.nih.gov/pubmed/",
+                                         "//pubmed.gov/",
+                                         "//europepmc.org/abstract/MED/",
+                                         "//europepmc.org/article/MED/"};
+    const char *host =
+        url && (strstr(url, "pubmed") || strstr(url, "/MED/")) ? strstr(url, "//") : NULL;
+    for (size_t i = 0; host && i < BW_COUNT(STARTS); i++) {
+        if (bw_starts(host, STARTS[i]))
+            return pmid_at(arena, host + strlen(STARTS[i]), "/?#");
+    }
+    return NULL;
+}
+
+const char *bw_pmid_in_note(BwArena *arena, const char *note) {
+    const char *label = note ? strstr(note, "PMID:") : NULL;
+    if (!label || strstr(label + 1, "PMID:"))
+        return NULL;
+    // After these it is that of another work.
+    static const char *const POINTERS[] = {"errat",  "correct", "comment", "retract", "repl",
+                                           "update", "see ",    " in ",    " in:",    " of "};
+    for (size_t i = 0; i < BW_COUNT(POINTERS); i++) {
+        if (bw_str_find_nocase(bw_span(note, label), POINTERS[i]))
+            return NULL;
+    }
+    return pmid_at(arena, label + 5 + strspn(label + 5, " "), " \n;.");
+}
+
 const char *bw_pages_normalize(BwArena *arena, const char *pages) {
     if (!pages)
         return NULL;

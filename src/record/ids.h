@@ -28,6 +28,11 @@ bool bw_orcid_is_valid(const char *orcid);
 bool bw_issn_is_valid(const char *issn);
 bool bw_isbn_is_valid(const char *isbn);
 
+const char *bw_pmid_parse(BwArena *arena, const char *text); // bare, or after "PMID:"
+const char *bw_pmid_of_link(BwArena *arena, const char *url);
+const char *bw_pmid_in_note(BwArena *arena,
+                            const char *note); // "PMID: 123"
+
 const char *bw_arxiv_parse(BwArena *arena, const char *text); // at the start; without its version
 const char *bw_dblp_key_parse(BwArena *arena, const char *text); // from DBLP:KEY or a record's link
 const char *bw_dblp_stream(BwArena *arena, const char *key);

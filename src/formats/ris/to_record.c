@@ -191,6 +191,28 @@ static void keep_extras(BwArena *arena, BwRisLines *lines, BwRecord *record) {
     }
 }
 
+static bool mentions(const BwRecord *record, const char *extra, const char *word) {
+    return bw_str_find_nocase(bw_str(bw_record_extra(record, extra)), word) != NULL;
+}
+
+// Each database has its own tag for the PMID, and other numbers in the tags of the others.
+static const char *pmid_of(BwArena *arena, const BwRecord *record) {
+    const char *number = bw_record_extra(record, "ris:AN");
+    if (bw_starts(number, "MEDLINE:"))
+        return bw_pmid_parse(arena, number + strlen("MEDLINE:"));
+    if (bw_starts(number, "PMID"))
+        return bw_pmid_parse(arena, number);
+    if (mentions(record, "ris:DB", "scopus"))
+        return bw_pmid_parse(arena, bw_record_extra(record, "ris:C2"));
+    if (mentions(record, "ris:DB", "embase") ||
+        (record->field[BW_URL] && strstr(record->field[BW_URL], "embase.com")))
+        return bw_pmid_parse(arena, bw_record_extra(record, "ris:C5"));
+    const bool is_medline = mentions(record, "ris:DB", "medline") ||
+                            mentions(record, "ris:DB", "pubmed") ||
+                            bw_same(bw_record_extra(record, "ris:DP"), "NLM");
+    return bw_pmid_parse(arena, is_medline ? number : bw_record_extra(record, "ris:PM"));
+}
+
 void bw_ris_to_record(BwReading *reading, BwRisLines *lines, BwRecord *record) {
     BwArena *arena = &reading->arena;
     read_type(arena, lines, record);
@@ -202,4 +224,5 @@ void bw_ris_to_record(BwReading *reading, BwRisLines *lines, BwRecord *record) {
     read_container(arena, lines, record);
     read_fields(reading, lines, record);
     keep_extras(arena, lines, record);
+    record->field[BW_PMID] = pmid_of(arena, record);
 }
