@@ -1,4 +1,4 @@
-#include "identity/common/likeness.h"
+#include "identity/common/venue_names.h"
 
 enum { MOST_WORDS = 40 };
 

@@ -1,9 +1,12 @@
 #include "identity/works/blocks.h"
 
-enum { WHOLE_BLOCK = 24, WINDOW = 6, TITLE_START = 20 };
+#include "record/ids.h"
+
+enum { WHOLE_BLOCK = 24, WINDOW = 6, TITLE_START = 20, TITLE_END = 12 };
 
 void bw_keys_set_identifiers(BwMatchKeys *keys, BwArena *scratch, const BwRecord *record) {
     const char *const texts[] = {record->field[BW_DBLP_KEY], record->field[BW_DOI],
+                                 bw_pmid_parse(scratch, record->field[BW_PMID]),
                                  bw_record_arxiv(scratch, record)};
     for (BwIdentifier by = BW_BY_DBLP; by < BW_IDENTIFIER_COUNT; by++)
         keys->identifiers[by] = texts[by] ? bw_hash_text(texts[by], 0) : 0;
@@ -24,25 +27,37 @@ static uint64_t letters_hash(const char *title, size_t size, size_t most, uint64
     return bw_hash((BwStr){letters, count}, seed);
 }
 
+// Records without a year, or with debris before the title, meet in their issue.
+static uint64_t issue_key(const BwProfile *profile) {
+    if (!profile->volume.first || !profile->issue.first || !profile->venue)
+        return 0;
+    const uint64_t issue = bw_pair(profile->volume.first, profile->issue.first);
+    const BwStr title = {profile->title.text.data, profile->title.bare_size};
+    const size_t end = BW_MIN(title.size, (size_t)TITLE_END);
+    return letters_hash(title.data + title.size - end, end, TITLE_END, issue);
+}
+
 void bw_keys_set_blocks(BwMatchKeys *keys, const BwProfile *profile) {
-    const size_t size = strlen(profile->title);
+    const BwTitle *title = &profile->title;
     const uint64_t year = (uint64_t)profile->year;
-    const BwKeys *surnames = &profile->surnames;
-    if (!size)
+    const BwAuthor *authors = profile->byline.authors.at;
+    const size_t author_count = profile->byline.authors.count;
+    if (!title->text.size)
         return;
     const uint64_t candidates[BW_MOST_BLOCKS] = {
-        letters_hash(profile->title, profile->main_size, 64, 0),
-        letters_hash(profile->title, size, TITLE_START, year + 1),
+        letters_hash(title->text.data, BW_MIN(title->main_size, title->bare_size), 64, 0),
+        letters_hash(title->text.data, title->text.size, TITLE_START, year + 1),
         // Either list of authors may lack some, so the two smallest hashes each make a key.
-        surnames->count ? bw_combine(surnames->at[0], year) : 0,
-        surnames->count > 1 ? bw_combine(surnames->at[1], year) : 0};
+        author_count ? bw_combine(authors[0].hash, year) : 0,
+        author_count > 1 ? bw_combine(authors[1].hash, year) : 0, issue_key(profile)};
     for (size_t i = 0; i < BW_MOST_BLOCKS; i++)
         keys->blocks[i] = i && candidates[i] == candidates[i - 1] ? 0 : candidates[i];
-    keys->order =
-        bw_hash((BwStr){(const char *)surnames->at, surnames->count * sizeof(uint64_t)}, year)
-            << 32 |
-        letters_hash(profile->title, size, 64, 0) >> 48 << 16 |
-        bw_hash_text(profile->first_page, 0) >> 48;
+    uint64_t byline = year;
+    for (size_t i = 0; i < author_count; i++)
+        byline = bw_combine(byline, authors[i].hash);
+    const uint64_t whole = letters_hash(title->text.data, title->bare_size, 64, 0);
+    const uint64_t place = bw_combine(profile->volume.first, profile->pages.first);
+    keys->order = byline << 32 | whole >> 48 << 16 | place >> 48;
 }
 
 static bool are_apart(const BwMatchKeys *a, const BwMatchKeys *b) {
@@ -69,6 +84,14 @@ void bw_block_pairs(const BwMatchKeys *keys, BwEntries block, bool even_apart, B
     }
 }
 
+void bw_pairs_by_key(const BwMatchKeys *keys, BwEntries *members, bool even_apart, BwKeys *pairs) {
+    bw_sort_entries(members);
+    for (size_t start = 0, end = 0; start < members->count; start = end) {
+        end = bw_entries_run_end(members, start);
+        bw_block_pairs(keys, (BwEntries){members->at + start, end - start, 0}, even_apart, pairs);
+    }
+}
+
 void bw_candidate_pairs(const BwMatchKeys *keys, size_t count, bool even_apart, BwKeys *pairs) {
     BwEntries members = {0};
     for (size_t i = 0; i < count; i++) {
@@ -77,10 +100,6 @@ void bw_candidate_pairs(const BwMatchKeys *keys, size_t count, bool even_apart, 
                 BW_PUSH(members, (BwEntry){keys[i].blocks[block], i});
         }
     }
-    bw_sort_entries(&members);
-    for (size_t start = 0, end = 0; start < members.count; start = end) {
-        end = bw_entries_run_end(&members, start);
-        bw_block_pairs(keys, (BwEntries){members.at + start, end - start, 0}, even_apart, pairs);
-    }
+    bw_pairs_by_key(keys, &members, even_apart, pairs);
     free(members.at);
 }

@@ -6,9 +6,9 @@
 #include "base/table.h"
 #include "identity/common/likeness.h"
 
-typedef enum { BW_BY_DBLP, BW_BY_DOI, BW_BY_ARXIV, BW_IDENTIFIER_COUNT } BwIdentifier;
+typedef enum { BW_BY_DBLP, BW_BY_DOI, BW_BY_PMID, BW_BY_ARXIV, BW_IDENTIFIER_COUNT } BwIdentifier;
 
-enum { BW_MOST_BLOCKS = 4 };
+enum { BW_MOST_BLOCKS = 5 };
 
 // The hashes by which a record can meet others. 0 stands for one that it lacks.
 typedef struct {
@@ -25,6 +25,8 @@ void bw_keys_set_blocks(BwMatchKeys *keys, const BwProfile *profile);
 // These append pairs of indexes of `keys`. Only with `even_apart` are those among them that their
 // dblp keys part. The values of `block` are such indexes; it is left in another order.
 void bw_block_pairs(const BwMatchKeys *keys, BwEntries block, bool even_apart, BwKeys *pairs);
+// The keys of `members` name their blocks.
+void bw_pairs_by_key(const BwMatchKeys *keys, BwEntries *members, bool even_apart, BwKeys *pairs);
 void bw_candidate_pairs(const BwMatchKeys *keys, size_t count, bool even_apart, BwKeys *pairs);
 
 #endif

@@ -25,38 +25,57 @@ static void collect_items(BwMatcher *matcher, uint32_t *sets, size_t count) {
             BwMatchKeys keys = {.hash = entry->key};
             bw_keys_set_identifiers(&keys, &matcher->scratch, &record);
             BW_PUSH(matcher->keys, keys);
-            BW_PUSH(matcher->items,
-                    (BwMatchItem){index, (uint32_t)matcher->items.count,
-                                  keys.identifiers[BW_BY_DBLP], keys.identifiers[BW_BY_DOI],
-                                  keys.identifiers[BW_BY_ARXIV], keys.is_preprint, false, NULL});
+            BwMatchItem item = {.record = index,
+                                .next = (uint32_t)matcher->items.count,
+                                .is_preprint = keys.is_preprint};
+            memcpy(item.identifiers, keys.identifiers, sizeof item.identifiers);
+            BW_PUSH(matcher->items, item);
             bw_arena_clear(&matcher->scratch);
         }
     }
     free(order.at);
 }
 
+// Whether two items are two works although they have an identifier of this kind in common.
+static bool stay_apart(BwMatcher *matcher, BwIdentifier by, uint32_t a, uint32_t b) {
+    if (bw_matcher_parted(matcher, a, b) || bw_matcher_differ_in(matcher, BW_BY_DBLP, a, b))
+        return true;
+    if (by == BW_BY_DBLP)
+        return false;
+    const BwProfile *ours = bw_matcher_profile(matcher, a);
+    const BwProfile *theirs = bw_matcher_profile(matcher, b);
+    if (by == BW_BY_ARXIV)
+        return bw_matcher_conflict(matcher, a, b) ||
+               (!ours->is_preprint && bw_compare_imprints(ours, theirs).objection);
+    if (by == BW_BY_PMID && bw_matcher_differ_in(matcher, BW_BY_DOI, a, b))
+        return bw_compare_titles(&ours->title, &theirs->title) < BW_TITLES_RESPELLED;
+    return bw_matcher_differ_in(matcher, BW_BY_PMID, a, b) || bw_plainly_differ(ours, theirs);
+}
+
 static bool try_join(BwMatcher *matcher, BwIdentifier by, uint32_t a, uint32_t b) {
-    static const char *const REASONS[] = {"they have the same dblp key", "they have the same DOI",
-                                          "they have the same arXiv id"};
+    static const char *const REASONS[BW_IDENTIFIER_COUNT] = {
+        "they have the same dblp key", "they have the same DOI", "they have the same PMID",
+        "they have the same arXiv id"};
     if (bw_matcher_leader(matcher, a) == bw_matcher_leader(matcher, b))
         return true;
     if (by == BW_BY_ARXIV && matcher->items.at[a].is_preprint != matcher->items.at[b].is_preprint) {
         bw_matcher_link_versions(matcher, a, b);
         return false;
     }
-    if (bw_matcher_parted(matcher, a, b) ||
-        bw_hashes_differ(bw_matcher_leader(matcher, a)->dblp, bw_matcher_leader(matcher, b)->dblp))
-        return false;
-    if (by == BW_BY_ARXIV &&
-        (bw_matcher_conflict(matcher, a, b) ||
-         (!matcher->items.at[a].is_preprint &&
-          bw_objection(bw_matcher_profile(matcher, a), bw_matcher_profile(matcher, b)))))
-        return false;
-    if (by == BW_BY_DOI &&
-        bw_titles_plainly_differ(bw_matcher_profile(matcher, a), bw_matcher_profile(matcher, b)))
+    if (stay_apart(matcher, by, a, b))
         return false;
     bw_matcher_join(matcher, a, b, REASONS[by]);
     return true;
+}
+
+static const char *rival_name(BwMatcher *matcher, uint32_t item, uint32_t rival) {
+    if (bw_matcher_differ_in(matcher, BW_BY_DBLP, item, rival))
+        return "another dblp record";
+    if (bw_matcher_differ_in(matcher, BW_BY_PMID, item, rival))
+        return "another PubMed record";
+    return bw_matcher_likeness(matcher, item, rival).titles == BW_TITLES_EQUAL
+               ? "another part of the book"
+               : "a different title";
 }
 
 static void warn_of_shared_doi(BwMatcher *matcher, uint32_t item, uint32_t rival) {
@@ -67,12 +86,7 @@ static void warn_of_shared_doi(BwMatcher *matcher, uint32_t item, uint32_t rival
     if (!bw_matcher_parted(matcher, item, rival))
         bw_report(matcher->options->diag, BW_WARNING, source->place, "shared-doi",
                   "the DOI %.100s is also that of %s, at %.200s:%u; the two stay apart",
-                  record.field[BW_DOI],
-                  bw_hashes_differ(bw_matcher_leader(matcher, item)->dblp,
-                                   bw_matcher_leader(matcher, rival)->dblp)
-                      ? "another dblp record"
-                      : "a different title",
-                  other.file, other.line);
+                  record.field[BW_DOI], rival_name(matcher, item, rival), other.file, other.line);
 }
 
 static void join_run(BwMatcher *matcher, BwIdentifier by, const BwEntry *run, size_t count) {
@@ -82,13 +96,14 @@ static void join_run(BwMatcher *matcher, BwIdentifier by, const BwEntry *run, si
     // Records without a title come last, so that they never tie two titles together.
     for (size_t i = 0; i < 2 * count; i++) {
         const uint32_t item = (uint32_t)run[i % count].value;
-        const char *title = bw_matcher_profile(matcher, item)->title;
+        const char *title = bw_matcher_profile(matcher, item)->title.text.data;
         if (!*title != (i >= count))
             continue;
         uint64_t *namesake = bw_map_at(&by_title, bw_hash_text(title, 0));
         bool joined = *namesake && try_join(matcher, by, (uint32_t)*namesake - 1, item);
         for (size_t rival = 0;
-             !joined && rival < rival_count && (*title || rival_count == 1 || by != BW_BY_DOI);
+             !joined && rival < rival_count &&
+             (*title || rival_count == 1 || (by != BW_BY_DOI && by != BW_BY_PMID));
              rival++)
             joined = try_join(matcher, by, rivals[rival], item);
         if (!*namesake)

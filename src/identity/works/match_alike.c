@@ -1,12 +1,11 @@
 // Matching by likeness, among the pairs that blocking gives.
 #include "identity/works/matcher.h"
 
-enum { MEMBERS_CHECKED = 6, WEAK = 256 };
+enum { MEMBERS_CHECKED = 6, WEAK = BW_MOST_SCORE };
 
 typedef struct {
     BwMatcher *matcher;
     BwEntries edges; // the surest first; each value is a pair of items
-    BwEntries near;
 } Pairing;
 
 static void compare(Pairing *pairing, uint64_t pair) {
@@ -17,17 +16,25 @@ static void compare(Pairing *pairing, uint64_t pair) {
         matcher->items.at[a].is_preprint != matcher->items.at[b].is_preprint;
     const char *conflict = bw_matcher_conflict(matcher, a, b);
     if (bw_sets_find(matcher->sets, a) == bw_sets_find(matcher->sets, b) ||
-        (conflict && !may_be_versions && !matcher->options->finds_near_pairs))
+        (conflict && !may_be_versions))
         return;
-    const BwLikeness likeness =
-        bw_likeness(bw_matcher_profile(matcher, a), bw_matcher_profile(matcher, b));
+    const BwLikeness likeness = bw_matcher_likeness(matcher, a, b);
+    const unsigned tier = (likeness.is_weak ? WEAK : 0U) + (BW_MOST_SCORE - 1U - likeness.score);
     if (likeness.score && !conflict)
-        BW_PUSH(pairing->edges,
-                (BwEntry){(likeness.is_weak ? WEAK + 255U : 255U) - likeness.score, pair});
+        BW_PUSH(pairing->edges, (BwEntry){tier, pair});
     else if (likeness.is_version)
         bw_matcher_link_versions(matcher, a, b);
-    if (likeness.is_near && !likeness.is_version && matcher->options->finds_near_pairs)
-        BW_PUSH(pairing->near, (BwEntry){pair, pair});
+}
+
+// Two spellings of a venue may each fit a third and not each other, hence `ignores_venues`.
+static bool contradict(BwMatcher *matcher, uint32_t a, uint32_t b, bool ignores_venues) {
+    const BwLikeness likeness = bw_matcher_likeness(matcher, a, b);
+    const BwImprintMatch imprints =
+        likeness.titles != BW_TITLES_DIFFER
+            ? likeness.imprints
+            : bw_compare_imprints(bw_matcher_profile(matcher, a), bw_matcher_profile(matcher, b));
+    return (imprints.objection && !(ignores_venues && imprints.only_venues_differ)) ||
+           bw_wording_contradicts(&likeness);
 }
 
 // A record that says little must not tie together two that contradict each other.
@@ -36,18 +43,15 @@ static bool sets_clash(BwMatcher *matcher, uint32_t a, uint32_t b) {
         return false;
     if (bw_matcher_conflict(matcher, a, b))
         return true;
+    const bool have_venues =
+        bw_matcher_profile(matcher, a)->venue && bw_matcher_profile(matcher, b)->venue;
     uint32_t ours = a;
     for (int i = 0; i < MEMBERS_CHECKED && (!i || ours != a);
          i++, ours = matcher->items.at[ours].next) {
         uint32_t theirs = b;
         for (int j = 0; j < MEMBERS_CHECKED && (!j || theirs != b);
              j++, theirs = matcher->items.at[theirs].next) {
-            const char *objection = bw_objection(bw_matcher_profile(matcher, ours),
-                                                 bw_matcher_profile(matcher, theirs));
-            // Two spellings of a venue may each fit a third, and not each other.
-            if (objection &&
-                !(strstr(objection, "venues") && bw_matcher_profile(matcher, a)->venue &&
-                  bw_matcher_profile(matcher, b)->venue))
+            if (contradict(matcher, ours, theirs, have_venues))
                 return true;
         }
     }
@@ -58,19 +62,28 @@ static bool is_alone(const BwMatcher *matcher, uint32_t item) {
     return matcher->items.at[item].next == item;
 }
 
+// Whether they are one work beyond doubt, however their bylines are spelt.
+static bool are_copies(const BwLikeness *likeness) {
+    return likeness->score &&
+           (likeness->titles >= BW_TITLES_FOOTNOTED || likeness->imprints.place >= BW_ON_PAGE);
+}
+
 // Whether `a` and `b` cannot both be the work `from`. What fits only in part may fit a whole column
-// of a journal, so there the two must be alike themselves.
+// of a journal, so there the two must be copies of each other.
 static bool are_rivals(BwMatcher *matcher, uint32_t from, uint32_t a, uint32_t b, bool is_weak) {
     if (bw_sets_find(matcher->sets, a) == bw_sets_find(matcher->sets, b))
         return false;
+    if (bw_matcher_conflict(matcher, a, b))
+        return true;
+    const BwLikeness likeness = bw_matcher_likeness(matcher, a, b);
+    if (are_copies(&likeness))
+        return false;
+    if (is_weak || bw_wording_contradicts(&likeness) ||
+        (!likeness.score && likeness.titles <= BW_TITLES_NEAR))
+        return true;
     const BwProfile *profile = bw_matcher_profile(matcher, from);
-    const BwLikeness likeness =
-        bw_likeness(bw_matcher_profile(matcher, a), bw_matcher_profile(matcher, b));
-    return bw_matcher_conflict(matcher, a, b) ||
-           (is_weak && (!likeness.score || likeness.is_weak)) ||
-           ((!profile->venue || !profile->year || !profile->first_page) && !likeness.score &&
-            !(profile->venue && likeness.objection && strstr(likeness.objection, "venues")) &&
-            sets_clash(matcher, a, b));
+    const bool is_placed = profile->venue && profile->year && profile->pages.first;
+    return !is_placed && !likeness.score && sets_clash(matcher, a, b);
 }
 
 // A set that fits two others equally well, which cannot both be it, joins neither.
@@ -93,36 +106,16 @@ static void join_tier(BwMatcher *matcher, const BwEntry *edges, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const uint32_t a = (uint32_t)(edges[i].value >> 32);
         const uint32_t b = (uint32_t)edges[i].value;
-        // Two spellings that several records each confirm are two works.
-        if (is_weak && !is_alone(matcher, a) && !is_alone(matcher, b))
+        if (matcher->items.at[a].is_ambiguous || matcher->items.at[b].is_ambiguous ||
+            bw_sets_find(matcher->sets, a) == bw_sets_find(matcher->sets, b))
             continue;
-        if (!matcher->items.at[a].is_ambiguous && !matcher->items.at[b].is_ambiguous &&
-            !sets_clash(matcher, a, b))
-            bw_matcher_join(matcher, a, b,
-                            "their titles and authors agree, and year and venue do not disagree");
+        const BwLikeness likeness = bw_matcher_likeness(matcher, a, b);
+        // Two titles that several records each confirm are two works.
+        const bool are_confirmed =
+            !is_alone(matcher, a) && !is_alone(matcher, b) && likeness.imprints.place < BW_IN_ISSUE;
+        if ((are_copies(&likeness) || !are_confirmed) && !sets_clash(matcher, a, b))
+            bw_matcher_join(matcher, a, b, bw_likeness_reason(&matcher->weave->arena, &likeness));
     }
-}
-
-static void list_near_pairs(Pairing *pairing) {
-    BwMatcher *matcher = pairing->matcher;
-    BwMap listed = {0};
-    bw_sort_entries(&pairing->near);
-    BW_EACH (entry, pairing->near) {
-        const uint32_t a = (uint32_t)(entry->value >> 32);
-        const uint32_t b = (uint32_t)entry->value;
-        const uint32_t first = bw_sets_find(matcher->sets, a);
-        const uint32_t second = bw_sets_find(matcher->sets, b);
-        if (first == second || bw_barriers_part(&matcher->barriers, first, second) ||
-            !bw_map_first_visit(&listed,
-                                (uint64_t)BW_MIN(first, second) << 32 | BW_MAX(first, second)))
-            continue;
-        const char *why = bw_either(
-            bw_matcher_conflict(matcher, a, b),
-            bw_likeness(bw_matcher_profile(matcher, a), bw_matcher_profile(matcher, b)).objection);
-        BW_PUSH(matcher->weave->near_pairs,
-                bw_matcher_pair(matcher, a, b, bw_either(why, "another record fits as well")));
-    }
-    bw_map_free(&listed);
 }
 
 static void take_given_pairs(const BwMatcher *matcher, BwKeys *pairs) {
@@ -140,7 +133,7 @@ static void take_given_pairs(const BwMatcher *matcher, BwKeys *pairs) {
 static void find_pairs(BwMatcher *matcher, BwKeys *pairs) {
     bool is_needed = matcher->options->finds_near_pairs;
     BW_EACH (item, matcher->items)
-        is_needed = is_needed || !item->dblp || item->is_preprint;
+        is_needed = is_needed || !item->identifiers[BW_BY_DBLP] || item->is_preprint;
     if (!is_needed)
         return;
     for (uint32_t i = 0; i < matcher->items.count; i++)
@@ -164,9 +157,8 @@ void bw_match_alike(BwMatcher *matcher) {
         end = bw_entries_run_end(&pairing.edges, start);
         join_tier(matcher, pairing.edges.at + start, end - start);
     }
-    list_near_pairs(&pairing);
-
+    if (matcher->options->finds_near_pairs)
+        bw_list_near_works(matcher, &pairs);
     free(pairing.edges.at);
-    free(pairing.near.at);
     free(pairs.at);
 }

@@ -22,16 +22,27 @@ bool bw_matcher_parted(BwMatcher *matcher, uint32_t a, uint32_t b) {
                             bw_sets_find(matcher->sets, b));
 }
 
+bool bw_matcher_differ_in(BwMatcher *matcher, BwIdentifier by, uint32_t a, uint32_t b) {
+    return bw_hashes_differ(bw_matcher_leader(matcher, a)->identifiers[by],
+                            bw_matcher_leader(matcher, b)->identifiers[by]);
+}
+
+BwLikeness bw_matcher_likeness(BwMatcher *matcher, uint32_t a, uint32_t b) {
+    return bw_likeness(bw_matcher_profile(matcher, a), bw_matcher_profile(matcher, b));
+}
+
 const char *bw_matcher_conflict(BwMatcher *matcher, uint32_t a, uint32_t b) {
-    const BwMatchItem *first = bw_matcher_leader(matcher, a);
-    const BwMatchItem *second = bw_matcher_leader(matcher, b);
+    static const char *const CONFLICTS[BW_IDENTIFIER_COUNT] = {
+        "the dblp keys differ", "the DOIs differ", "the PMIDs differ", "the arXiv ids differ"};
     if (bw_matcher_parted(matcher, a, b))
         return "a rule parts them";
-    if (bw_hashes_differ(first->dblp, second->dblp))
-        return "the dblp keys differ";
-    return bw_hashes_differ(first->doi, second->doi)       ? "the DOIs differ"
-           : bw_hashes_differ(first->arxiv, second->arxiv) ? "the arXiv ids differ"
-                                                           : NULL;
+    const uint64_t *ours = bw_matcher_leader(matcher, a)->identifiers;
+    const uint64_t *theirs = bw_matcher_leader(matcher, b)->identifiers;
+    for (size_t by = 0; by < BW_IDENTIFIER_COUNT; by++) {
+        if (bw_hashes_differ(ours[by], theirs[by]))
+            return CONFLICTS[by];
+    }
+    return NULL;
 }
 
 BwRecordPair bw_matcher_pair(const BwMatcher *matcher, uint32_t a, uint32_t b, const char *why) {
@@ -54,9 +65,10 @@ void bw_matcher_join(BwMatcher *matcher, uint32_t a, uint32_t b, const char *why
     const uint32_t next = kept->next;
     kept->next = other->next;
     other->next = next;
-    kept->dblp = kept->dblp ? kept->dblp : other->dblp;
-    kept->doi = kept->doi ? kept->doi : other->doi;
-    kept->arxiv = kept->arxiv ? kept->arxiv : other->arxiv;
+    for (size_t by = 0; by < BW_IDENTIFIER_COUNT; by++) {
+        if (!kept->identifiers[by])
+            kept->identifiers[by] = other->identifiers[by];
+    }
 }
 
 void bw_matcher_link_versions(BwMatcher *matcher, uint32_t a, uint32_t b) {

@@ -9,10 +9,8 @@
 // of their hashes.
 typedef struct {
     uint32_t record;
-    uint32_t next; // in the ring of its set's members
-    uint64_t dblp; // these three hashes are those of the whole set, at its leader
-    uint64_t doi;
-    uint64_t arxiv;
+    uint32_t next;                             // in the ring of its set's members
+    uint64_t identifiers[BW_IDENTIFIER_COUNT]; // those of the whole set, at its leader
     bool is_preprint;
     bool is_ambiguous;
     const BwProfile *profile;
@@ -33,6 +31,9 @@ typedef struct {
 const BwProfile *bw_matcher_profile(BwMatcher *matcher, uint32_t item);
 BwMatchItem *bw_matcher_leader(BwMatcher *matcher, uint32_t item);
 bool bw_matcher_parted(BwMatcher *matcher, uint32_t a, uint32_t b); // by a rule
+bool bw_matcher_differ_in(BwMatcher *matcher, BwIdentifier by, uint32_t a,
+                          uint32_t b); // their sets
+BwLikeness bw_matcher_likeness(BwMatcher *matcher, uint32_t a, uint32_t b);
 // What forbids joining two items' sets by likeness, or NULL.
 const char *bw_matcher_conflict(BwMatcher *matcher, uint32_t a, uint32_t b);
 void bw_matcher_join(BwMatcher *matcher, uint32_t a, uint32_t b, const char *why);
@@ -41,5 +42,6 @@ void bw_matcher_link_versions(BwMatcher *matcher, uint32_t a, uint32_t b);
 // The steps.
 void bw_match_by_rules(BwMatcher *matcher);
 void bw_match_alike(BwMatcher *matcher);
+void bw_list_near_works(BwMatcher *matcher, const BwKeys *compared); // pairs of items
 
 #endif
