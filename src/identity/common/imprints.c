@@ -3,8 +3,7 @@
 #include "identity/common/venue_names.h"
 
 enum {
-    // Where each issue starts at page 1, a column may always be on one of the first pages.
-    FIRST_PAGES = 20,
+
     // A title of this many letters is not a column's.
     UNIQUE_TITLE = 60,
     LEAST_ARTICLE_NUMBER = 10000,
@@ -44,7 +43,7 @@ static bool counts_own_pages(const BwProfile *a, const BwProfile *b) {
         return false;
     if (!b->pages.last && (b->pages.letter == 'e' || b->pages.first >= LEAST_ARTICLE_NUMBER))
         return true;
-    if (a->shape == BW_IN_BOOK)
+    if (a->shape == BW_IN_BOOK && b->shape == BW_IN_BOOK)
         return page_count(&a->pages) == page_count(&b->pages);
     return !a->volume.first && b->volume.first;
 }
@@ -144,7 +143,8 @@ static const char *kind_objection(const BwProfile *a, const BwProfile *b) {
 // Embase has the number of a supplement in the place of its volume.
 static bool volumes_differ(const BwProfile *a, const BwProfile *b, unsigned agreed) {
     const bool may_be_supplement =
-        a->shape == BW_IN_JOURNAL && BW_MIN(a->volume.first, b->volume.first) <= MOST_SUPPLEMENTS &&
+        a->shape == BW_IN_JOURNAL && b->shape == BW_IN_JOURNAL &&
+        BW_MIN(a->volume.first, b->volume.first) <= MOST_SUPPLEMENTS &&
         BW_MAX(a->volume.first, b->volume.first) > 2 * MOST_SUPPLEMENTS &&
         has_all(agreed, BW_SAME_YEAR | BW_SAME_VENUE | BW_SAME_PAGE);
     return !may_be_supplement && bw_numberings_differ(&a->volume, &b->volume);
@@ -177,35 +177,45 @@ static bool share_own_page(const BwProfile *a, const BwProfile *b, unsigned agre
     if (!start_alike(&a->pages, &b->pages) || a->pages.is_roman)
         return false;
     const bool is_unique = have_unique_titles(a, b);
-    const bool is_long_range = a->pages.last == b->pages.last && page_count(&a->pages) > 3;
+    const bool is_long_range = a->pages.last == b->pages.last && page_count(&a->pages) > 2;
     if (!is_telling(&a->pages))
         return is_unique && is_long_range;
-    return a->pages.first > FIRST_PAGES || is_unique || is_long_range;
+    return is_unique || is_long_range;
 }
 
 static uint32_t supplement_of(const BwProfile *profile) {
     return profile->issue.supplement ? profile->issue.supplement : profile->volume.supplement;
 }
 
-// Exports put other numbers in the issue's field, such as their own for the record.
-static bool issues_differ(const BwProfile *a, const BwProfile *b) {
-    if (BW_MIN(a->issue.first, b->issue.first) > MOST_ISSUES && have_unique_titles(a, b))
-        return false;
-    return bw_numberings_differ(&a->issue, &b->issue) ||
-           numbers_differ(supplement_of(a), supplement_of(b));
+static bool months_differ(const BwProfile *a, const BwProfile *b) {
+    return a->months && b->months && !(a->months & b->months);
 }
 
-// The same page makes up for these: sources disagree on them for one paper.
-static const char *issue_objection(const BwProfile *a, const BwProfile *b, unsigned agreed) {
-    if (issues_differ(a, b))
-        return "the issues differ";
+// Exports put other numbers in the issue's field, such as their own for the record. But a
+// magazine's column may be on the same page in each issue.
+static bool issues_differ(const BwProfile *a, const BwProfile *b, unsigned agreed) {
+    if (!bw_numberings_differ(&a->issue, &b->issue))
+        return numbers_differ(supplement_of(a), supplement_of(b)) && !(agreed & BW_SAME_PAGE);
+    if (months_differ(a, b))
+        return true;
+    if (BW_MIN(a->issue.first, b->issue.first) > MOST_ISSUES && have_unique_titles(a, b))
+        return false;
+    if (BW_MAX(a->issue.first, b->issue.first) > MOST_ISSUES &&
+        has_all(agreed, BW_SAME_VOLUME | BW_SAME_PAGE))
+        return false;
+    return !share_own_page(a, b, agreed);
+}
+
+// The same pages make up for these: sources disagree on them for one paper.
+static const char *occasion_objection(const BwProfile *a, const BwProfile *b, unsigned agreed) {
     if ((a->lacks_parent || b->lacks_parent) && a->crossref && b->crossref &&
         !bw_str_is_nocase(bw_str(a->crossref), b->crossref))
         return "the crossref parents differ";
-    const bool is_in_one_book = a->shape == BW_IN_BOOK && (agreed & BW_SAME_VENUE);
+    const bool is_in_one_book =
+        a->shape == BW_IN_BOOK && b->shape == BW_IN_BOOK && (agreed & BW_SAME_VENUE);
     if (is_in_one_book || has_all(agreed, BW_SAME_VOLUME | BW_SAME_ISSUE))
         return NULL;
-    if (a->months && b->months && !(a->months & b->months))
+    if (months_differ(a, b))
         return "the months differ";
     return numbers_differ(a->day, b->day) ? "the days differ" : NULL;
 }
@@ -229,8 +239,10 @@ BwImprintMatch bw_compare_imprints(const BwProfile *a, const BwProfile *b) {
     if (match.objection || (a->is_preprint && b->is_preprint))
         return match;
     match.objection = number_objection(a, b, match.agreed);
+    if (!match.objection && issues_differ(a, b, match.agreed))
+        match.objection = "the issues differ";
     if (!match.objection && !share_own_page(a, b, match.agreed))
-        match.objection = issue_objection(a, b, match.agreed);
+        match.objection = occasion_objection(a, b, match.agreed);
     if (!match.objection && a->venue && b->venue &&
         !(match.agreed & (BW_SAME_VENUE | BW_SAME_PAGE)) && match.place < BW_ON_PAGE) {
         match.objection = "the venues differ";

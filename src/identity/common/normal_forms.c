@@ -148,6 +148,9 @@ BwPageRange bw_pages_of(const char *text) {
         return (BwPageRange){0};
     const char *at = bw_article_in_pages(text) ? strchr(text, ':') + 1 : text;
     at += strspn(at, "\"[( ");
+    const char *plus = strchr(at, '+');
+    if (plus && roman_value(bw_str_trim(bw_span(at, plus)))) // a book's "xxi + 528"
+        at = plus + 1 + strspn(plus + 1, " ");
     const BwStr prefix = read_letters(&at);
     if (!bw_is_digit(*at) && roman_value(prefix) && !(*at == '-' && bw_is_digit(at[1])))
         return (BwPageRange){.first = roman_value(prefix), .is_roman = true};

@@ -2,7 +2,7 @@
 
 #include "identity/common/normal_forms.h"
 
-enum { MOST_WORDS = 64, LONG_WORD = 10, UNPAIRED = UINT8_MAX };
+enum { MOST_WORDS = 64, LONG_WORD = 10, LONGEST_RECURRING = 60, UNPAIRED = UINT8_MAX };
 
 typedef struct {
     BwStr word[MOST_WORDS];
@@ -15,7 +15,12 @@ typedef struct {
 
 // The "a" of "Part A" and "Vitamin A" is no article.
 static bool is_filler(BwStr word, const Words *before, bool is_last) {
-    if (word.size > 3 || !bw_word_is_listed(word, "a an the and of for in on to s"))
+    static const BwStr FILLERS[] = {{"a", 1},  {"s", 1},  {"an", 2},  {"of", 2},  {"in", 2},
+                                    {"on", 2}, {"to", 2}, {"the", 3}, {"and", 3}, {"for", 3}};
+    bool is_listed = false;
+    for (size_t i = 0; word.size <= 3 && i < BW_COUNT(FILLERS) && !is_listed; i++)
+        is_listed = *word.data == *FILLERS[i].data && bw_str_equal(word, FILLERS[i]);
+    if (!is_listed)
         return false;
     return !bw_str_is(word, "a") || !before->count ||
            !(is_last || bw_word_is_listed(before->word[before->count - 1],
@@ -122,9 +127,10 @@ static size_t count_pieces(BwStr whole, const Words *words, size_t index) {
 static void pair_pieces(Words *wholes, Words *parts) {
     for (size_t i = 0; i < wholes->count; i++) {
         for (size_t j = 0; j < parts->count && wholes->partner[i] == UNPAIRED; j++) {
-            const size_t pieces = wholes->word[i].size > parts->word[j].size
-                                      ? count_pieces(wholes->word[i], parts, j)
-                                      : 0;
+            if (*wholes->word[i].data != *parts->word[j].data ||
+                wholes->word[i].size <= parts->word[j].size)
+                continue;
+            const size_t pieces = count_pieces(wholes->word[i], parts, j);
             for (size_t piece = 0; piece < pieces; piece++)
                 set_partner(parts, j + piece, i);
             if (pieces)
@@ -300,11 +306,18 @@ static bool sketches_overlap(const BwTitle *a, const BwTitle *b) {
     return __builtin_popcountll(a->sketch & b->sketch) * 2 + 1 >= fewer;
 }
 
+static bool adds_footnote(const BwTitle *marked, const BwTitle *bare) {
+    return marked->bare_size < marked->text.size &&
+           equal_without_spaces((BwStr){marked->text.data, marked->bare_size}, bare->text);
+}
+
 static BwTitleMatch compare_letters(const BwTitle *a, const BwTitle *b) {
     if (equal_without_spaces(a->text, b->text))
         return BW_TITLES_EQUAL;
     if (!sketches_overlap(a, b))
         return BW_TITLES_DIFFER;
+    if (adds_footnote(a, b) || adds_footnote(b, a))
+        return BW_TITLES_FOOTNOTED;
     const BwTitleMatch whole = compare_words(a, a->text.size, b, b->text.size);
     if (whole > BW_TITLES_LABELLED || whole == BW_TITLES_NUMBERED ||
         (a->bare_size == a->text.size && b->bare_size == b->text.size))
@@ -374,6 +387,8 @@ bool bw_titles_in_two_languages(const BwTitle *a, const BwTitle *b) {
 }
 
 BwRecurrence bw_title_recurrence(const BwTitle *title) {
+    if (title->text.size > LONGEST_RECURRING)
+        return BW_RECURS_NEVER;
     BwRecurrence recurrence = BW_RECURS_BY_ISSUE;
     BwStr rest = title->text;
     for (BwStr word; bw_str_split(&rest, " ", &word);) {

@@ -146,6 +146,7 @@ uint32_t *bw_match_works(BwWeave *weave, const BwSourceRecord *records, size_t c
     for (uint32_t i = 0; i < matcher.items.count; i++)
         bw_sets_join(sets, matcher.items.at[i].record, bw_matcher_leader(&matcher, i)->record);
     bw_barriers_free(&matcher.barriers);
+    bw_map_free(&matcher.discords);
     bw_arena_free(&matcher.arena);
     bw_arena_free(&matcher.scratch);
     free(matcher.items.at);

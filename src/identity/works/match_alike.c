@@ -8,6 +8,8 @@ typedef struct {
     BwEntries edges; // the surest first; each value is a pair of items
 } Pairing;
 
+typedef enum { NOT_COMPARED, IN_ACCORD, VENUES_DIFFER, CONTRADICTING } Discord;
+
 static void compare(Pairing *pairing, uint64_t pair) {
     BwMatcher *matcher = pairing->matcher;
     const uint32_t a = (uint32_t)(pair >> 32);
@@ -20,21 +22,30 @@ static void compare(Pairing *pairing, uint64_t pair) {
         return;
     const BwLikeness likeness = bw_matcher_likeness(matcher, a, b);
     const unsigned tier = (likeness.is_weak ? WEAK : 0U) + (BW_MOST_SCORE - 1U - likeness.score);
-    if (likeness.score && !conflict)
+    if (likeness.score && !conflict) {
         BW_PUSH(pairing->edges, (BwEntry){tier, pair});
-    else if (likeness.is_version)
+        *bw_map_at(&matcher->discords, pair) = IN_ACCORD;
+    } else if (likeness.is_version) {
         bw_matcher_link_versions(matcher, a, b);
+    }
 }
 
-// Two spellings of a venue may each fit a third and not each other, hence `ignores_venues`.
-static bool contradict(BwMatcher *matcher, uint32_t a, uint32_t b, bool ignores_venues) {
-    const BwLikeness likeness = bw_matcher_likeness(matcher, a, b);
+static Discord find_discord(const BwProfile *a, const BwProfile *b) {
+    const BwLikeness likeness = bw_likeness(a, b);
+    if (bw_wording_contradicts(&likeness))
+        return CONTRADICTING;
     const BwImprintMatch imprints =
-        likeness.titles != BW_TITLES_DIFFER
-            ? likeness.imprints
-            : bw_compare_imprints(bw_matcher_profile(matcher, a), bw_matcher_profile(matcher, b));
-    return (imprints.objection && !(ignores_venues && imprints.only_venues_differ)) ||
-           bw_wording_contradicts(&likeness);
+        likeness.titles == BW_TITLES_DIFFER ? bw_compare_imprints(a, b) : likeness.imprints;
+    if (!imprints.objection)
+        return IN_ACCORD;
+    return imprints.only_venues_differ ? VENUES_DIFFER : CONTRADICTING;
+}
+
+static Discord discord_of(BwMatcher *matcher, uint32_t a, uint32_t b) {
+    uint64_t *known = bw_map_at(&matcher->discords, bw_pair(BW_MIN(a, b), BW_MAX(a, b)));
+    if (*known == NOT_COMPARED)
+        *known = find_discord(bw_matcher_profile(matcher, a), bw_matcher_profile(matcher, b));
+    return (Discord)*known;
 }
 
 // A record that says little must not tie together two that contradict each other.
@@ -43,6 +54,7 @@ static bool sets_clash(BwMatcher *matcher, uint32_t a, uint32_t b) {
         return false;
     if (bw_matcher_conflict(matcher, a, b))
         return true;
+    // Two spellings of a venue may each fit a third, and not each other.
     const bool have_venues =
         bw_matcher_profile(matcher, a)->venue && bw_matcher_profile(matcher, b)->venue;
     uint32_t ours = a;
@@ -51,7 +63,8 @@ static bool sets_clash(BwMatcher *matcher, uint32_t a, uint32_t b) {
         uint32_t theirs = b;
         for (int j = 0; j < MEMBERS_CHECKED && (!j || theirs != b);
              j++, theirs = matcher->items.at[theirs].next) {
-            if (contradict(matcher, ours, theirs, have_venues))
+            const Discord discord = discord_of(matcher, ours, theirs);
+            if (discord == CONTRADICTING || (discord == VENUES_DIFFER && !have_venues))
                 return true;
         }
     }

@@ -24,6 +24,7 @@ typedef struct {
     BW_VEC(BwMatchKeys) keys; // of each item
     uint32_t *sets;
     BwBarriers barriers;
+    BwMap discords; // pairs of items, to how far they contradict each other
     BwArena arena;
     BwArena scratch;
 } BwMatcher;

@@ -140,7 +140,10 @@ static unsigned points_of(BwMatcher *matcher, uint32_t first, uint32_t second) {
         return 0;
     unsigned points = 1 + coverage.of_shorter + 2 * coverage.of_longer;
     points += FOR_BYLINES[likeness.bylines] + 15 * likeness.imprints.place;
-    if (!has_conflict && !likeness.imprints.objection && !bw_wording_contradicts(&likeness))
+    // Records that are complete but for some replaced words are mostly two papers of one team.
+    const bool may_be_siblings = likeness.titles == BW_TITLES_NEAR && is_placed(a) && is_placed(b);
+    if (!has_conflict && !may_be_siblings && !likeness.imprints.objection &&
+        !bw_wording_contradicts(&likeness))
         points += 100;
     return points;
 }
