@@ -113,6 +113,8 @@ OTHERS = (
     ("howpublished", r"\url{https://moss.example/a}", r"\url{https://moss.example/b}", {"kind": "misc", "journal": None}),
     ("crossref", "moss18", "fern18", {"kind": "inproceedings", "journal": None}),
     ("title", f"{TITLE}: a protocol", f"{TITLE}: first results", {}),
+    ("title", f"{TITLE}: study protocol for a randomised trial", f"{TITLE}: a randomised trial", {}),
+    ("title", f"{TITLE}: a pilot study", TITLE, {}),
     ("title", f"{TITLE}: costs", f"{TITLE}: benefits", ABSTRACT | {"doi": "10.5555/supplement"}),
     ("title", TITLE, TITLE.replace("granite", "brick"), ABSTRACT),
     ("title", f"{TITLE}. Series A", f"{TITLE}. Series C", {}),
@@ -239,9 +241,14 @@ class Suggestions(TestCase):
                 + bib("c", **other) + bib("d", year=2019, **other))
         self.assertEqual(suggestions(text), [("c d", "the years differ"), ("a b", "the titles differ a little")])
 
+    def test_a_short_title_with_other_authors_says_so(self):
+        text = bib("a", title="Wall lichens", year=None) + bib("b", title="Wall lichens", author=THREE)
+        self.assertEqual(suggestions(text), [("a b", "some of the authors differ")])
+
     def test_parts_columns_and_strangers_are_not_suggested(self):
         text = (bib("a", title=f"{TITLE} I") + bib("b", title=f"{TITLE} II")
                 + bib("c", title="Editorial", number=1) + bib("d", title="Editorial", number=2)
+                + bib("f", title="Wall Watch", number=1) + bib("g", title="Wall Watch", number=2)
                 + bib("e", title="Moss growth on granite roofs", author="Dovic, Una"))
         self.assertEqual(suggestions(text), [])
 

@@ -1,7 +1,7 @@
 #include "identity/common/bylines.h"
 
 #include "identity/common/normal_forms.h"
-#include "identity/common/titles.h"
+#include "identity/common/spelling.h"
 #include "text/unicode.h"
 
 #include <stdio.h>

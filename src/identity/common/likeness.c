@@ -23,7 +23,7 @@ static const TitleRule RULES[BW_TITLE_MATCH_COUNT] = {
         {BW_NOWHERE, BW_NOWHERE,  BW_NOWHERE,  BW_ON_PAGES, BW_ON_PAGE}},
     [BW_TITLES_NEAR] = {"the titles differ a little",
         {BW_NOWHERE, BW_NOWHERE,  BW_NOWHERE,  BW_ON_PAGES, BW_ON_PAGES}},
-    [BW_TITLES_LABELLED] = {"one title has a number, a letter or a sign more",
+    [BW_TITLES_LABELLED] = {"one title has a number, a sign or a study's stage more",
         {BW_NOWHERE, BW_NOWHERE,  BW_ON_PAGES, BW_ON_PAGE,  BW_ON_PAGE}},
     [BW_TITLES_NESTED] = {"one title has more words",
         {BW_NOWHERE, BW_ON_PAGES, BW_IN_ISSUE, BW_IN_VENUE, BW_IN_VENUE}},
@@ -42,8 +42,12 @@ static const BwSharedPlace SHORT_NEEDS[BW_BYLINE_MATCH_COUNT] =
 // clang-format on
 
 static const char *const BYLINE_VERDICTS[BW_BYLINE_MATCH_COUNT] = {
-    "the authors differ", "one names no person as its author", "few of the authors agree",
+    "the authors differ", "the authors cannot be compared", "few of the authors agree",
     "most of the authors agree", "the authors are the same"};
+
+static const char *const BYLINE_DOUBTS[BW_BYLINE_MATCH_COUNT] = {
+    "the authors differ", "the authors cannot be compared", "most of the authors differ",
+    "some of the authors differ", NULL};
 
 static BwRecurrence recurrence_of(const BwProfile *a, const BwProfile *b) {
     const BwRecurrence ours = bw_title_recurrence(&a->title);
@@ -72,7 +76,7 @@ static const char *shortfall(const BwProfile *a, const BwProfile *b, const BwLik
     const bool is_short = BW_MIN(a->title.text.size, b->title.text.size) <= SHORT_TITLE;
     if (place < rule->needs[likeness->bylines] ||
         (is_short && place < SHORT_NEEDS[likeness->bylines]))
-        return BYLINE_VERDICTS[likeness->bylines];
+        return BYLINE_DOUBTS[likeness->bylines];
     return NULL;
 }
 

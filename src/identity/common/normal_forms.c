@@ -156,7 +156,7 @@ BwPageRange bw_pages_of(const char *text) {
         return (BwPageRange){.first = roman_value(prefix), .is_roman = true};
     at += strspn(at, " .");
     BwPageRange pages = {.first = read_number(&at)};
-    if (prefix.size)
+    if (prefix.size && pages.first)
         pages.letter = bw_lower(*prefix.data);
     read_letters(&at);
     if (!pages.first || *at++ != '-')

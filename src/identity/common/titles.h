@@ -13,7 +13,7 @@ typedef enum {
     BW_TITLES_REORDERED,  // the same words in another order
     BW_TITLES_TRANSLATED, // in two languages; only bw_likeness finds this
     BW_TITLES_NEAR,       // some words stand in the place of others
-    BW_TITLES_LABELLED,   // only one has a number, a letter or a sign
+    BW_TITLES_LABELLED,   // only one has a number, a letter, a sign or "protocol"
     BW_TITLES_NESTED,     // one has all the words of the other, and more
     BW_TITLES_FOOTNOTED,  // one ends in the mark of a footnote
     BW_TITLES_SHORTENED,  // one lacks the subtitle
@@ -35,8 +35,5 @@ typedef enum {
 } BwRecurrence;
 
 BwRecurrence bw_title_recurrence(const BwTitle *title);
-
-// Whether two folded words differ by a slip of one letter, or in their ending.
-bool bw_is_misspelling(BwStr a, BwStr b);
 
 #endif

@@ -8,6 +8,7 @@ enum {
     GRAM = 4,          // letters
     GRAM_BITS = 4096,
     LEAST_GRAMS = 16, // a shorter title is inside many others
+    SHORT_TITLE = 32, // letters
     MOST_POINTS = 1000
 };
 
@@ -101,6 +102,13 @@ static bool is_placed(const BwProfile *profile) {
     return profile->year && profile->venue;
 }
 
+// A short title in two issues of a journal, or in two volumes.
+static bool is_column(const BwProfile *a, const BwProfile *b) {
+    return BW_MAX(a->title.text.size, b->title.text.size) < SHORT_TITLE &&
+           (bw_numberings_differ(&a->volume, &b->volume) ||
+            bw_numberings_differ(&a->issue, &b->issue));
+}
+
 // Where both records say where they came out, and disagree, only one title is a hint.
 static bool is_worth_a_look(const BwProfile *a, const BwProfile *b, const BwLikeness *likeness,
                             Coverage coverage) {
@@ -108,11 +116,11 @@ static bool is_worth_a_look(const BwProfile *a, const BwProfile *b, const BwLike
     if (bw_title_recurrence(&a->title) || bw_title_recurrence(&b->title))
         return !likeness->imprints.objection && likeness->imprints.place >= BW_IN_VENUE &&
                likeness->bylines >= BW_BYLINES_OVERLAP;
-    if (likeness->titles == BW_TITLES_NUMBERED && is_placed(a) && is_placed(b))
+    if (is_column(a, b) || (likeness->titles == BW_TITLES_NUMBERED && is_placed(a) && is_placed(b)))
         return false;
     if (likeness->bylines < BW_BYLINES_TOUCH)
         return !is_denied && coverage.of_shorter >= 85 && coverage.of_longer >= 60 &&
-               BW_MIN(a->title.text.size, b->title.text.size) >= 2 * LEAST_GRAMS;
+               BW_MIN(a->title.text.size, b->title.text.size) >= SHORT_TITLE;
     if (is_denied)
         return likeness->titles >= BW_TITLES_NESTED || coverage.of_longer >= 80;
     return likeness->titles >= BW_TITLES_TRANSLATED || coverage.of_shorter >= 65;
