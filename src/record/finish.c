@@ -9,8 +9,9 @@ static int compare_extras(const void *a, const void *b) {
 static int compare_organizations(const void *left, const void *right) {
     const BwOrganization *a = left;
     const BwOrganization *b = right;
-    const int order = bw_compare(a->name, b->name);
-    return order ? order : bw_compare(a->id, b->id);
+    int order = bw_compare(a->name, b->name);
+    order = order ? order : bw_compare(a->id, b->id);
+    return order ? order : bw_compare(a->ror, b->ror);
 }
 
 static int compare_funding(const void *left, const void *right) {

@@ -26,6 +26,7 @@ typedef enum {
 typedef struct {
     const char *name;
     const char *id;   // a ROR or DOI IRI, or the source's own
+    const char *ror;  // its IRI, if `id` is a DOI
     const char *link; // see bw_record_links
 } BwOrganization;
 

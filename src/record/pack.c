@@ -4,13 +4,14 @@
 
 static void pack_organization(BwBuffer *out, const BwOrganization *organization,
                               const char *award) {
-    bw_pack_texts(out, (const char *[]){organization->name, organization->id, award}, 3);
+    bw_pack_texts(
+        out, (const char *[]){organization->name, organization->id, award, organization->ror}, 4);
 }
 
 static BwFunding unpack_organization(BwStr *in) {
-    const char *texts[3];
-    bw_unpack_texts(in, texts, 3);
-    return (BwFunding){{texts[0], texts[1], NULL}, texts[2]};
+    const char *texts[4];
+    bw_unpack_texts(in, texts, 4);
+    return (BwFunding){{texts[0], texts[1], texts[3], NULL}, texts[2]};
 }
 
 void bw_record_pack(BwBuffer *out, const BwRecord *record) {

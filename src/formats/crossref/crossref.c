@@ -45,17 +45,21 @@ static bool claims(const json_t *object) {
            (!type && json_object_get(object, "DOI") && !json_object_get(object, "id"));
 }
 
-static const char *organization_id(BwArena *arena, const json_t *object) {
-    const char *id = bw_doi_iri(arena, bw_doi_parse(arena, bw_json_text(arena, object, "DOI")));
+static BwOrganization organization(BwArena *arena, const json_t *object) {
+    const char *doi = bw_doi_parse(arena, bw_json_text(arena, object, "DOI"));
+    const char *ror = NULL;
     BW_JSON_EACH (item, bw_json_at(object, "id")) {
         const char *type = bw_json_text(arena, item, "id-type");
         const char *value = bw_json_text(arena, item, "id");
-        if (!id && bw_same(type, "ROR"))
-            id = bw_canonical_iri(arena, value);
-        if (!id && bw_same(type, "DOI"))
-            id = bw_doi_iri(arena, bw_doi_parse(arena, value));
+        if (!ror && bw_same(type, "ROR"))
+            ror = bw_canonical_iri(arena, value);
+        if (!doi && bw_same(type, "DOI"))
+            doi = bw_doi_parse(arena, value);
     }
-    return id;
+    return (BwOrganization){.name =
+                                bw_json_plain(arena, object, json_is_object(object) ? "name" : ""),
+                            .id = doi ? bw_doi_iri(arena, doi) : ror,
+                            .ror = doi && bw_starts(ror, BW_RORS) ? ror : NULL};
 }
 
 static void read_names(BwReading *reading, const json_t *object, BwRecord *record) {
@@ -66,11 +70,9 @@ static void read_names(BwReading *reading, const json_t *object, BwRecord *recor
             name.part[BW_ORCID] =
                 bw_reading_orcid(reading, record, bw_json_text(arena, item, "ORCID"));
             if (name.part[BW_LITERAL])
-                name.part[BW_AGENT] = organization_id(arena, item);
+                name.part[BW_AGENT] = organization(arena, item).id;
             BW_JSON_EACH (place, bw_json_at(item, "affiliation")) {
-                const BwOrganization affiliation = {
-                    bw_json_plain(arena, place, json_is_object(place) ? "name" : ""),
-                    organization_id(arena, place), NULL};
+                const BwOrganization affiliation = organization(arena, place);
                 if (affiliation.name || affiliation.id)
                     BW_APPEND(arena, name.affiliations, affiliation);
             }
@@ -81,8 +83,7 @@ static void read_names(BwReading *reading, const json_t *object, BwRecord *recor
 
 static void read_funding(BwArena *arena, const json_t *object, BwRecord *record) {
     BW_JSON_EACH (item, bw_json_at(object, "funder")) {
-        const BwOrganization funder = {bw_json_plain(arena, item, "name"),
-                                       organization_id(arena, item), NULL};
+        const BwOrganization funder = organization(arena, item);
         const size_t before = record->funding.count;
         BW_JSON_EACH (award, bw_json_at(item, "award")) {
             const char *number = bw_json_plain(arena, award, "");

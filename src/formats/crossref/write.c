@@ -221,7 +221,7 @@ static void put_funding(BwWriting *writing) {
         bw_json_open(json, NULL, '{');
         put_text(writing, "name", funding->funder.name);
         bw_json_put(json, "DOI", doi);
-        put_id(writing, "id", doi ? NULL : funding->funder.id);
+        put_id(writing, "id", doi ? funding->funder.ror : funding->funder.id);
         bw_json_put_as_list(json, "award", markup(writing, funding->award));
         bw_json_close(json, '}');
     }

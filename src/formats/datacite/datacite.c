@@ -109,8 +109,8 @@ static void read_name(BwReading *reading, const json_t *item, BwRole role, BwRec
     }
     BW_JSON_EACH (place, bw_json_at(item, "affiliation")) {
         const BwOrganization affiliation = {
-            bw_json_plain(arena, place, json_is_object(place) ? "name" : ""),
-            organization_id(arena, bw_json_text(arena, place, "affiliationIdentifier")), NULL};
+            .name = bw_json_plain(arena, place, json_is_object(place) ? "name" : ""),
+            .id = organization_id(arena, bw_json_text(arena, place, "affiliationIdentifier"))};
         if (affiliation.name || affiliation.id)
             BW_APPEND(arena, name.affiliations, affiliation);
     }
@@ -179,8 +179,8 @@ static void read_relations(BwArena *arena, const json_t *work, BwRecord *record)
     }
     BW_JSON_EACH (item, bw_json_at(work, "fundingReferences")) {
         const BwFunding funding = {
-            {bw_json_plain(arena, item, "funderName"),
-             organization_id(arena, bw_json_text(arena, item, "funderIdentifier")), NULL},
+            {.name = bw_json_plain(arena, item, "funderName"),
+             .id = organization_id(arena, bw_json_text(arena, item, "funderIdentifier"))},
             bw_json_plain(arena, item, "awardNumber")};
         if (funding.funder.name || funding.funder.id)
             BW_APPEND(arena, record->funding, funding);

@@ -99,8 +99,8 @@ static void read_abstract(BwReading *reading, json_t *index, BwRecord *record) {
 }
 
 static BwOrganization organization(BwArena *arena, const json_t *item) {
-    return (BwOrganization){bw_json_plain(arena, item, "display_name"),
-                            bw_canonical_iri(arena, bw_json_text(arena, item, "ror")), NULL};
+    return (BwOrganization){.name = bw_json_plain(arena, item, "display_name"),
+                            .id = bw_canonical_iri(arena, bw_json_text(arena, item, "ror"))};
 }
 
 static bool share_a_word(BwArena *arena, const char *a, const char *b) {

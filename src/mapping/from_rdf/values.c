@@ -116,15 +116,23 @@ void bw_lift_use_entity(const BwLifter *lifter, BwNode node) {
     }
 }
 
+static const char *same_ror(BwLifter *lifter, BwNode node) {
+    BW_EACH_VALUE(triple, lifter, node, BW_schema_sameAs) {
+        const char *iri = bw_triples_name(lifter->triples, &lifter->arena, triple->object);
+        if (bw_starts(iri, BW_RORS))
+            return iri;
+    }
+    return NULL;
+}
+
 BwOrganization bw_lift_organization(BwLifter *lifter, BwNode node) {
     const char *id = bw_triples_name(lifter->triples, &lifter->arena, node);
     bw_lift_use_entity(lifter, node);
     if (!id)
         return (BwOrganization){.name = bw_lift_text(lifter, node)};
-    const char *name = bw_lift_take(lifter, node, BW_schema_name);
-    return (BwOrganization){name,
-                            bw_starts(id, "_:") || bw_minted_path(bw_str(id))
-                                ? id
-                                : bw_canonical_iri(&lifter->arena, id),
-                            NULL};
+    if (!bw_starts(id, "_:") && !bw_minted_path(bw_str(id)))
+        id = bw_canonical_iri(&lifter->arena, id);
+    return (BwOrganization){.name = bw_lift_take(lifter, node, BW_schema_name),
+                            .id = id,
+                            .ror = bw_starts(id, BW_DOIS) ? same_ror(lifter, node) : NULL};
 }
