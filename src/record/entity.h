@@ -40,9 +40,11 @@ typedef enum {
     BW_ENTITY_TEXT,
     BW_ENTITY_KEY,
     BW_ENTITY_SHORT_NAME,
-    BW_ENTITY_COMPANY, // of a person's mention: see identity/entities/evidence.h
-    BW_ENTITY_RULED,   // of a person's mention: the indexes of the rules' words that name it by its
-                       // paper
+    BW_ENTITY_COMPANY,     // of a person's mention: see identity/entities/evidence.h
+    BW_ENTITY_PROCEEDINGS, // of a conference's or its volume's mention: the volume's title
+    BW_ENTITY_LIST, // of a reference with rivals in its list: a hash of the list, and one of itself
+    BW_ENTITY_RULED, // of a person's mention: the rules' words that name it by its paper, as
+                     // indexes
     BW_ENTITY_PART_COUNT
 } BwEntityPart;
 

@@ -33,6 +33,7 @@ typedef struct {
 typedef struct {
     BwBuffer words;
     bool stops[LONGEST_TEXT + 1];
+    bool colons[LONGEST_TEXT + 1];
     int years[MOST_YEARS];
     size_t year_count;
 } Text;
@@ -41,6 +42,7 @@ typedef struct {
     uint32_t reference;
     uint32_t target;
     size_t fit;
+    bool has_subtitle; // both have one, and the same
 } Match;
 
 // Reading references changes nothing that they share, so each of two threads reads half.
@@ -106,9 +108,12 @@ static void add_part(BwArena *arena, Text *text, const char *part) {
     }
     for (char *piece = copy; piece;) {
         char *stop = strpbrk(piece, ".,:;?!\"()[]");
+        const bool is_colon = stop && *stop == ':';
         if (stop)
             *stop++ = '\0';
         add_piece(text, piece);
+        if (is_colon)
+            text->colons[text->words.size] = true;
         piece = stop;
     }
     text->stops[text->words.size] = true;
@@ -228,7 +233,8 @@ static void add_target(Titles *titles, const Target *target, BwMap *seen) {
 }
 
 // How well a target fits the title that starts at `start`; 0 if it does not.
-static size_t fit(const Target *target, Text *text, size_t start, bool exact_year) {
+static size_t fit(const Target *target, Text *text, size_t start, bool exact_year,
+                  bool *has_subtitle) {
     const char *words = bw_buffer_text(&text->words);
     size_t size = strlen(target->title);
     if (strncmp(words + start, target->title, size) != 0 && target->main_size >= 20)
@@ -236,6 +242,10 @@ static size_t fit(const Target *target, Text *text, size_t start, bool exact_yea
     if (strncmp(words + start, target->title, size) != 0 || words[start + size] != ' ' ||
         !text->stops[start + size + 1])
         return 0;
+    const bool is_whole = !target->title[size];
+    if (!is_whole && text->colons[start + size + 1]) // another subtitle follows
+        return 0;
+    *has_subtitle = is_whole && target->main_size;
     text->words.data[start - 1] = '\0';
     const bool has_author = names_author(words, target->author);
     text->words.data[start - 1] = ' ';
@@ -255,10 +265,11 @@ static void probe(Half *half, uint32_t mention, size_t start, uint64_t key, bool
                            titles->index.at[i - 1].key == key;
          i++) {
         const Target *target = &titles->targets.at[titles->index.at[i - 1].value];
-        const size_t score =
-            target->mention == mention ? 0 : fit(target, &half->text, start, exact_year);
-        if (score)
-            BW_PUSH(half->matches, (Match){mention, target->mention, score});
+        Match match = {mention, target->mention, 0, false};
+        if (target->mention != mention)
+            match.fit = fit(target, &half->text, start, exact_year, &match.has_subtitle);
+        if (match.fit)
+            BW_PUSH(half->matches, match);
     }
 }
 
@@ -323,6 +334,14 @@ static bool is_own_work(BwResolver *resolver, uint32_t mention) {
     return resolver->claims[bw_sets_find(resolver->sets, mention)].own;
 }
 
+// A main title alone must not lead from one subtitle to another.
+static bool can_be_one(BwResolver *resolver, uint32_t mention, const Match *match) {
+    const BwClaims *ours = &resolver->claims[bw_sets_find(resolver->sets, mention)];
+    const BwClaims *theirs = &resolver->claims[bw_sets_find(resolver->sets, match->target)];
+    return (match->has_subtitle || !bw_hashes_differ(ours->subtitle, theirs->subtitle)) &&
+           bw_resolver_can_join_alike(resolver, mention, match->target);
+}
+
 // The matches are those of one reference.
 static void join_best(BwResolver *resolver, const Match *matches, const Match *end) {
     const uint32_t reference = matches->reference;
@@ -333,13 +352,12 @@ static void join_best(BwResolver *resolver, const Match *matches, const Match *e
     for (const Match *match = matches; match < end; match++) {
         if (bw_sets_find(resolver->sets, match->target) ==
                 bw_sets_find(resolver->sets, reference) ||
-            !bw_resolver_can_join(resolver, reference, match->target))
+            !can_be_one(resolver, reference, match))
             continue;
         if (match->fit > best.fit) {
             best = *match;
             is_tied = false;
-        } else if (match->fit == best.fit &&
-                   !bw_resolver_can_join(resolver, best.target, match->target))
+        } else if (match->fit == best.fit && !can_be_one(resolver, best.target, match))
             is_tied = true;
     }
     if (best.fit && !is_tied)

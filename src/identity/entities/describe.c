@@ -1,5 +1,6 @@
 #include "identity/entities/resolver.h"
 
+#include "identity/entities/journal_name.h"
 #include "record/name.h"
 #include "text/unicode.h"
 
@@ -99,6 +100,8 @@ void bw_describe_entities(BwResolver *resolver) {
             bw_resolver_expect(resolver, members.at[i].value);
         bool has_other_names = false;
         BwEntity entity = summarize(resolver, members.at + start, end - start, &has_other_names);
+        if (entity.kind == BW_JOURNAL && bw_meeting_tail(entity.part[BW_ENTITY_NAME]))
+            has_other_names = true;
         // A minted IRI comes from the fullest name, so that it does not move with the majority.
         if (has_other_names && !bw_entity_is_citable(&entity)) {
             if (bw_public_iri(&resolver->scratch, &entity))

@@ -2,7 +2,10 @@
 
 #include "base/minted.h"
 #include "identity/common/likeness.h"
+#include "identity/entities/conference_name.h"
 #include "identity/entities/mention_parts.h"
+#include "identity/entities/references.h"
+#include "identity/entities/venues.h"
 #include "record/date.h"
 #include "record/ids.h"
 
@@ -22,17 +25,47 @@ static void add_isbns(BwArena *arena, BwEntity *mention, const BwRecord *record)
     }
 }
 
+// The title of a paper's volume, or else of its event, followed by the event's acronym.
+static const char *proceedings_of(BwArena *arena, const BwRecord *record) {
+    const char *const *field = record->field;
+    const char *title = bw_plain(arena, field[BW_CONTAINER]);
+    if (field[BW_EVENT] && !bw_conference_name(arena, title).meeting)
+        title = field[BW_EVENT];
+    if (!title || !field[BW_EVENT_ACRONYM])
+        return bw_either(title, field[BW_EVENT_ACRONYM]);
+    return bw_arena_format(arena, "%s (%s)", title, field[BW_EVENT_ACRONYM]);
+}
+
+// A chapter is a conference's only if its book is plainly that of one year's meeting.
+static bool is_conference_paper(BwArena *arena, const BwRecord *record, const char *title) {
+    if (bw_same(record->field[BW_TYPE], "paper-conference"))
+        return true;
+    const BwConferenceName name = bw_conference_name(arena, title);
+    return name.meeting && (name.ordinal || name.year);
+}
+
+static const BwEntity *conference_without_key(BwArena *arena, const BwRecord *record) {
+    BwEntity *mention = bw_mention_new(arena, BW_CONFERENCE, NULL);
+    const char *title = mention->part[BW_ENTITY_PROCEEDINGS] = proceedings_of(arena, record);
+    return is_conference_paper(arena, record, title) && bw_name_conference(arena, mention) ? mention
+                                                                                           : NULL;
+}
+
 static const BwEntity *stream_of(BwArena *arena, const BwRecord *record) {
     const BwShape shape = bw_record_shape(record);
     const char *stream = bw_dblp_stream(arena, record->field[BW_DBLP_KEY]);
+    if (!stream && shape == BW_IN_BOOK)
+        return conference_without_key(arena, record);
     const char *name = shape == BW_IN_BOOK   ? record->field[BW_VENUE]
                        : shape == BW_IS_BOOK ? NULL
                                              : record->field[BW_CONTAINER];
-    if (!stream && (!name || shape == BW_IN_BOOK))
+    if (!stream && !name)
         return NULL;
     BwEntity *mention = bw_mention_new(
         arena, bw_starts(stream, BW_DBLP_STREAMS "conf/") ? BW_CONFERENCE : BW_JOURNAL, name);
     bw_mention_add_iri(arena, mention, stream);
+    if (mention->kind == BW_CONFERENCE && shape == BW_IN_BOOK)
+        mention->part[BW_ENTITY_PROCEEDINGS] = proceedings_of(arena, record);
     if (!name) {
         mention->part[BW_ENTITY_NAME] = bw_doi_upper(arena, strrchr(stream, '/') + 1);
         mention->weight = BW_WEIGHT_GUESSED;
@@ -53,7 +86,7 @@ static const BwEntity *series_of(BwArena *arena, const BwRecord *record) {
     return mention;
 }
 
-static const BwEntity *volume_of(BwArena *arena, const BwRecord *record) {
+static const BwEntity *volume_of(BwArena *arena, const BwRecord *record, const BwEntity *stream) {
     if (bw_record_shape(record) != BW_IN_BOOK ||
         (!record->field[BW_CONTAINER] && !record->field[BW_DBLP_PARENT]))
         return NULL;
@@ -61,13 +94,17 @@ static const BwEntity *volume_of(BwArena *arena, const BwRecord *record) {
     if (bw_same(record->field[BW_VENUE], record->field[BW_CONTAINER]))
         mention->weight = BW_WEIGHT_GUESSED;
     mention->part[BW_ENTITY_YEAR] = bw_date_year(arena, record->field[BW_DATE]);
+    // An event may have several books, which only their own titles tell apart.
+    if (stream && mention->part[BW_ENTITY_NAME] &&
+        bw_starts(stream->part[BW_ENTITY_PROCEEDINGS], mention->part[BW_ENTITY_NAME]))
+        mention->part[BW_ENTITY_PROCEEDINGS] = stream->part[BW_ENTITY_PROCEEDINGS];
     bw_mention_add_iri(arena, mention,
                        bw_iri_under(arena, BW_DBLP_RECORDS, record->field[BW_DBLP_PARENT]));
     add_isbns(arena, mention, record);
     return mention;
 }
 
-static const BwEntity *cited_of(BwArena *arena, const BwReference *reference) {
+static BwEntity *cited_of(BwArena *arena, const BwReference *reference) {
     static const BwEntityPart PARTS[BW_REF_PART_COUNT] = {
         [BW_REF_TITLE] = BW_ENTITY_NAME,    [BW_REF_AUTHOR] = BW_ENTITY_AUTHOR,
         [BW_REF_YEAR] = BW_ENTITY_YEAR,     [BW_REF_CONTAINER] = BW_ENTITY_CONTAINER,
@@ -97,25 +134,40 @@ static const BwEntity *cited_of(BwArena *arena, const BwReference *reference) {
     return mention;
 }
 
+static void add_references(BwArena *arena, const BwRecord *record, BwMentions *mentions) {
+    BW_VEC(BwEntity *) cited = {0};
+    BW_EACH (reference, record->references) {
+        BW_APPEND(arena, cited, cited_of(arena, reference));
+        BW_APPEND(arena, *mentions, BW_LAST(cited));
+    }
+    bw_mark_rival_references(arena, record->iri, cited.at, cited.count);
+}
+
+static const BwEntity *organization_of(BwArena *arena, const BwOrganization *organization) {
+    BwEntity *mention =
+        bw_organization_mention(arena, BW_ORGANIZATION, organization->name, organization->id);
+    if (mention)
+        bw_mention_add_iri(arena, mention, organization->ror);
+    return mention;
+}
+
 BwMentions bw_mentions_of(BwArena *arena, const BwRecord *record) {
     BwMentions mentions = {0};
     const BwEntity *stream = stream_of(arena, record);
     BW_APPEND(arena, mentions, stream);
     BW_APPEND(arena, mentions, series_of(arena, record));
-    BW_APPEND(arena, mentions, volume_of(arena, record));
-    BwByline byline = bw_byline_of(arena, record, stream);
+    BW_APPEND(arena, mentions, volume_of(arena, record, stream));
+    const bool is_minted_series =
+        stream && stream->kind == BW_CONFERENCE && !stream->part[BW_ENTITY_DBLP];
+    BwByline byline = bw_byline_of(arena, record, is_minted_series ? NULL : stream);
     for (size_t i = 0; i < record->names.count; i++) {
         BW_APPEND(arena, mentions, bw_agent_mention(arena, &byline, i));
         BW_EACH (place, record->names.at[i].affiliations)
-            BW_APPEND(arena, mentions,
-                      bw_organization_mention(arena, BW_ORGANIZATION, place->name, place->id));
+            BW_APPEND(arena, mentions, organization_of(arena, place));
     }
     BW_EACH (funding, record->funding)
-        BW_APPEND(arena, mentions,
-                  bw_organization_mention(arena, BW_ORGANIZATION, funding->funder.name,
-                                          funding->funder.id));
-    BW_EACH (reference, record->references)
-        BW_APPEND(arena, mentions, cited_of(arena, reference));
+        BW_APPEND(arena, mentions, organization_of(arena, &funding->funder));
+    add_references(arena, record, &mentions);
     for (BwList list = BW_PUBLISHED_AS; list <= BW_PREPRINTS; list++) {
         BW_EACH (iri, record->list[list])
             BW_APPEND(arena, mentions, cited_of(arena, &(BwReference){.part[BW_REF_IRI] = *iri}));
@@ -136,6 +188,8 @@ const BwEntity *bw_mention_of_own(BwArena *arena, const BwRecord *record, const 
     mention->part[BW_ENTITY_AUTHOR] = first ? bw_name_surname(first) : NULL;
     mention->part[BW_ENTITY_VOLUME] = bw_plain(arena, record->field[BW_VOLUME]);
     mention->part[BW_ENTITY_PAGE] = bw_pages_split(arena, record->field[BW_PAGES], &last_page);
+    if (mention->part[BW_ENTITY_PAGE] && bw_record_shape(record) == BW_IN_JOURNAL)
+        mention->part[BW_ENTITY_CONTAINER] = bw_plain(arena, record->field[BW_CONTAINER]);
     bw_mention_add_iri(arena, mention,
                        bw_iri_under(arena, BW_DBLP_RECORDS, record->field[BW_DBLP_KEY]));
     bw_mention_add_iri(arena, mention, bw_doi_iri(arena, record->field[BW_DOI]));

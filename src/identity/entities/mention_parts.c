@@ -31,8 +31,8 @@ void bw_mention_add_iri(BwArena *arena, BwEntity *mention, const char *iri) {
         bw_add_word(arena, &mention->part[BW_ENTITY_NODES], iri);
 }
 
-const BwEntity *bw_organization_mention(BwArena *arena, BwEntityKind kind, const char *name,
-                                        const char *id) {
+BwEntity *bw_organization_mention(BwArena *arena, BwEntityKind kind, const char *name,
+                                  const char *id) {
     if (!name && !id)
         return NULL;
     BwEntity *mention = bw_mention_new(arena, kind, name);

@@ -14,8 +14,8 @@ void bw_mention_add_iri(BwArena *arena, BwEntity *mention, const char *iri); // 
 // Adds to a list of words that are parted by spaces. Takes NULL.
 void bw_add_word(BwArena *arena, const char **words, const char *word);
 // NULL without a name and an identifier.
-const BwEntity *bw_organization_mention(BwArena *arena, BwEntityKind kind, const char *name,
-                                        const char *id);
+BwEntity *bw_organization_mention(BwArena *arena, BwEntityKind kind, const char *name,
+                                  const char *id);
 
 const BwEntity *bw_agent_mention(BwArena *arena, const BwByline *byline, size_t index);
 

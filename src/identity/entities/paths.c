@@ -45,9 +45,12 @@ const char *bw_entity_path(BwArena *arena, BwArena *scratch, const BwEntity *ent
     const bool is_stream = (entity->kind == BW_JOURNAL || entity->kind == BW_CONFERENCE) && dblp;
     const char *text = is_stream ? bw_fold(scratch, strchr(dblp + strlen("https://dblp.org/"), '/'))
                                  : slug_text(scratch, entity);
+    // These kinds share a folder with others, whose paths they must not take.
+    const bool is_salted = entity->kind == BW_BOOK || entity->kind == BW_CITED ||
+                           (entity->kind == BW_CONFERENCE && !dblp);
     const uint64_t hash = bw_hash_text(
         *text ? text : bw_either(bw_public_iri(scratch, entity), entity->part[BW_ENTITY_NODES]),
-        entity->kind == BW_BOOK || entity->kind == BW_CITED ? entity->kind + salt : salt);
+        is_salted ? entity->kind + salt : salt);
     return bw_mint_path(arena, folder, text, 7, hash);
 }
 

@@ -1,7 +1,9 @@
 #include "identity/entities/resolve.h"
 
 #include "identity/entities/evidence.h"
-#include "identity/entities/resolver.h"
+#include "identity/entities/mention_parts.h"
+#include "identity/entities/references.h"
+#include "identity/entities/venues.h"
 #include "record/ids.h"
 #include "text/unicode.h"
 
@@ -9,25 +11,6 @@ static void add_keys(BwEntries *keys, const char *words, uint64_t seed, uint32_t
     BwStr rest = bw_str(words);
     for (BwStr word; bw_str_split(&rest, " ", &word);)
         BW_PUSH(*keys, (BwEntry){bw_hash(word, seed), mention});
-}
-
-static BwClaims claims_of(const BwEntity *mention) {
-    const char *const *part = mention->part;
-    BwClaims claims = {.identified = part[BW_ENTITY_IRI] || part[BW_ENTITY_DBLP] ||
-                                     part[BW_ENTITY_IDS] || part[BW_ENTITY_HOMONYM]};
-    if (part[BW_ENTITY_IRI])
-        claims.own = bw_hash_text(part[BW_ENTITY_IRI], 0);
-    if (part[BW_ENTITY_DBLP])
-        claims.dblp = bw_hash_text(part[BW_ENTITY_DBLP], 0);
-    claims.homonym = bw_homonym_number(mention);
-    const char *profile = strstr(bw_either(part[BW_ENTITY_NODES], ""), BW_OPENALEX_AUTHORS);
-    if (profile) {
-        claims.profile = bw_hash((BwStr){profile, strcspn(profile, " ")}, 0);
-        claims.identified = true;
-    }
-    if (bw_starts(part[BW_ENTITY_IDS], "https:"))
-        claims.single = bw_hash((BwStr){part[BW_ENTITY_IDS], strcspn(part[BW_ENTITY_IDS], " ")}, 0);
-    return claims;
 }
 
 // Those under a disambiguation page have no identifier in it. The page stays a thing of its own.
@@ -41,7 +24,7 @@ static void drop_ambiguous_ids(BwResolver *resolver, BwKeys *pages) {
         if (mention.kind != BW_PERSON)
             continue;
         mention.part[BW_ENTITY_DBLP] = NULL;
-        resolver->claims[i] = claims_of(&mention);
+        resolver->claims[i] = bw_claims_of(&mention);
         resolver->claims[i].is_ambiguous = true;
     }
     free(pages->at);
@@ -128,13 +111,28 @@ typedef struct {
     BwEntries names;
     BwEntries people;
     BwIndexes works;
+    BwIndexes listed; // references with rivals in their list
+    BwIndexes venues_and_organizations;
     BwKeys ambiguous_pages;
     bool has_citations;
+    bool has_references;
 } Keys;
 
 static void add_id_keys(BwEntries *keys, const BwEntity *mention, uint32_t index) {
     add_keys(keys, mention->part[BW_ENTITY_IDS], bw_entity_class(mention), index);
     add_keys(keys, mention->part[BW_ENTITY_NODES], bw_entity_class(mention), index);
+}
+
+// Whether something surer than its name is asked of it, or its name is in doubt.
+static bool is_not_joined_by_name(BwArena *arena, const BwEntity *mention) {
+    const char *const *part = mention->part;
+    if (mention->kind == BW_CONFERENCE)
+        return !part[BW_ENTITY_DBLP];
+    if (mention->kind == BW_CITED)
+        return !part[BW_ENTITY_NAME] && !part[BW_ENTITY_TEXT] && !part[BW_ENTITY_KEY] &&
+               bw_locator_key(arena, mention);
+    return bw_entity_class(mention) == BW_CLASS_ORGANIZATION &&
+           mention->weight == BW_WEIGHT_GUESSED;
 }
 
 static void add_name_keys(BwEntries *keys, BwArena *arena, const BwEntity *mention,
@@ -145,6 +143,8 @@ static void add_name_keys(BwEntries *keys, BwArena *arena, const BwEntity *menti
             BW_PUSH(*keys, (BwEntry){block, index});
         return;
     }
+    if (is_not_joined_by_name(arena, mention))
+        return;
     const char *name = bw_mention_name_key(arena, mention);
     const char *short_name = mention->part[BW_ENTITY_SHORT_NAME];
     if (*name)
@@ -154,8 +154,19 @@ static void add_name_keys(BwEntries *keys, BwArena *arena, const BwEntity *menti
                                  index});
 }
 
+// Many papers share a mention, so the title under a dblp key is read here, once for them all.
+static bool awaits_name(const BwEntity *mention) {
+    return mention->kind == BW_CONFERENCE && mention->part[BW_ENTITY_DBLP];
+}
+
 void bw_mention_keys(BwMentionKeys *keys, const BwEntity *mention, BwRules *rules,
                      BwCensus *census) {
+    BwEntity named;
+    if (awaits_name(mention)) {
+        named = *mention;
+        bw_name_conference(&keys->scratch, &named);
+        mention = &named;
+    }
     keys->filed.count = keys->sought.count = keys->found.count = 0;
     select_by_rules(rules, &keys->scratch, mention, 0, &keys->found);
     BW_EACH (entry, keys->found)
@@ -167,6 +178,11 @@ void bw_mention_keys(BwMentionKeys *keys, const BwEntity *mention, BwRules *rule
         bw_add_person_keys(keys, mention, census);
     else
         add_name_keys(&keys->found, &keys->scratch, mention, 0);
+    bw_add_journal_keys(&keys->found, &keys->scratch, mention);
+    bw_add_conference_keys(&keys->found, &keys->scratch, mention);
+    const uint64_t locator = bw_locator_key(&keys->scratch, mention);
+    if (locator)
+        BW_PUSH(keys->found, (BwEntry){locator, 0});
     BW_EACH (entry, keys->found) {
         BW_PUSH(keys->filed, entry->key);
         BW_PUSH(keys->sought, entry->key);
@@ -184,18 +200,45 @@ void bw_mention_keys_free(BwMentionKeys *keys) {
     bw_arena_free(&keys->scratch);
 }
 
+static bool is_venue_or_organization(const BwEntity *mention) {
+    return bw_entity_class(mention) != BW_CLASS_PERSON && !bw_entity_is_citable(mention);
+}
+
+static void add_keys_to_join_by(BwResolver *resolver, Keys *keys, const BwEntity *mention,
+                                uint32_t index) {
+    add_id_keys(&keys->ids, mention, index);
+    if (mention->kind == BW_AMBIGUOUS_NAME)
+        BW_PUSH(keys->ambiguous_pages, resolver->claims[index].dblp);
+    const bool is_person = bw_entity_class(mention) == BW_CLASS_PERSON;
+    add_name_keys(is_person ? &keys->people : &keys->names, &resolver->scratch, mention, index);
+}
+
+// Their keys wait until it is known which identifiers and names hold.
+static void collect_settled_keys(BwResolver *resolver, Keys *keys) {
+    bw_settle_doubtful_ids(resolver, &keys->venues_and_organizations);
+    BW_EACH (index, keys->venues_and_organizations) {
+        BwEntity mention;
+        bw_resolver_get(resolver, *index, &mention);
+        add_keys_to_join_by(resolver, keys, &mention, *index);
+        bw_arena_clear(&resolver->scratch);
+    }
+}
+
 static void collect_keys(BwResolver *resolver, Keys *keys) {
     for (uint32_t i = 0; i < resolver->count; i++) {
         BwEntity mention;
         if (i + BW_READ_AHEAD < resolver->count)
             bw_resolver_expect(resolver, i + BW_READ_AHEAD);
         bw_resolver_get(resolver, i, &mention);
-        resolver->claims[i] = claims_of(&mention);
-        add_id_keys(&keys->ids, &mention, i);
-        if (mention.kind == BW_AMBIGUOUS_NAME)
-            BW_PUSH(keys->ambiguous_pages, resolver->claims[i].dblp);
-        add_name_keys(bw_entity_class(&mention) == BW_CLASS_PERSON ? &keys->people : &keys->names,
-                      &resolver->scratch, &mention, i);
+        resolver->claims[i] = bw_claims_of(&mention);
+        if (awaits_name(&mention)) {
+            bw_name_conference(&resolver->scratch, &mention);
+            bw_resolver_amend(resolver, i, &mention);
+        }
+        if (is_venue_or_organization(&mention))
+            BW_PUSH(keys->venues_and_organizations, i);
+        else
+            add_keys_to_join_by(resolver, keys, &mention, i);
         const BwNameTag tag = bw_evidence_of(&mention).tag;
         if (tag && !resolver->options->census)
             bw_census_add(resolver->census, tag);
@@ -203,6 +246,9 @@ static void collect_keys(BwResolver *resolver, Keys *keys) {
                         &resolver->selected);
         if (bw_entity_is_citable(&mention))
             BW_PUSH(keys->works, i);
+        if (mention.part[BW_ENTITY_LIST])
+            BW_PUSH(keys->listed, i);
+        keys->has_references = keys->has_references || mention.kind == BW_CITED;
         keys->has_citations =
             keys->has_citations || (mention.kind == BW_CITED &&
                                     (mention.part[BW_ENTITY_NAME] || mention.part[BW_ENTITY_TEXT]));
@@ -224,12 +270,16 @@ void bw_resolve_mentions(BwWeave *weave, const BwWeaveOptions *options) {
     order_mentions(&resolver);
     Keys keys = {0};
     collect_keys(&resolver, &keys);
+    collect_settled_keys(&resolver, &keys);
+    bw_resolver_part_lists(&resolver, &keys.listed);
     bw_barriers_init(&resolver.barriers, options->rules, &resolver.selected);
     drop_ambiguous_ids(&resolver, &keys.ambiguous_pages);
     join_by_dblp(&resolver);
     bw_rules_apply_same(options->rules, &resolver.selected, join_by_rule, &resolver);
     bw_resolve_by_ids(&resolver, &keys.ids);
     bw_resolve_by_names(&resolver, &keys.names);
+    bw_resolve_journals(&resolver, &keys.venues_and_organizations);
+    bw_resolve_conferences(&resolver, &keys.venues_and_organizations);
     bw_sort_entries(&keys.people);
     for (size_t start = 0, end = 0; start < keys.people.count; start = end) {
         end = bw_entries_run_end(&keys.people, start);
@@ -239,6 +289,8 @@ void bw_resolve_mentions(BwWeave *weave, const BwWeaveOptions *options) {
         if (end > start + 1)
             bw_resolve_people(&resolver, keys.people.at + start, end - start);
     }
+    if (keys.has_references)
+        bw_resolve_locators(&resolver, &keys.works);
     if (keys.has_citations)
         bw_resolve_citations(&resolver, &keys.works);
     bw_describe_entities(&resolver);
@@ -248,6 +300,9 @@ void bw_resolve_mentions(BwWeave *weave, const BwWeaveOptions *options) {
     free(resolver.selected.at);
     free(keys.people.at);
     free(keys.works.at);
+    free(keys.listed.at);
+    free(keys.venues_and_organizations.at);
+    free(resolver.rings);
     bw_arena_free(&resolver.scratch);
     free(resolver.number);
     free((void *)resolver.packed);

@@ -8,15 +8,29 @@
 typedef struct {
     uint64_t own;     // these three hashes are 0 or unique in an entity: an own work's IRI,
     uint64_t dblp;    // dblp's IRI,
-    uint64_t single;  // and the ORCID, DOI or ROR
+    uint64_t single;  // and the ORCID or DOI
+    uint64_t ror;     // likewise
     uint64_t profile; // in OpenAlex, which may have several of one person; so it parts only names
+    // Of a work that may be cited, or 0. They part only what likeness would join.
+    uint32_t volume;
+    uint32_t page;
+    uint32_t subtitle; // a hash
     uint16_t homonym;
     bool identified;
     bool is_ambiguous; // dblp has it under a disambiguation page
 } BwClaims;
 
+BwClaims bw_claims_of(const BwEntity *mention);
+uint32_t bw_first_number(const char *text); // 0 if it has none; takes NULL
 bool bw_claims_agree(const BwClaims *a, const BwClaims *b);
 void bw_claims_add(BwClaims *into, BwClaims from);
+
+// A mention's place in two rings: of its set, and of the rival references of its list.
+typedef struct {
+    uint32_t next_in_set;
+    uint32_t next_in_list;
+    uint32_t wording; // a hash
+} BwRings;
 
 typedef struct {
     BwWeave *weave;
@@ -26,6 +40,7 @@ typedef struct {
     const char **packed; // each one's bytes there
     uint32_t *sets;
     BwClaims *claims; // of a set, at its leader
+    BwRings *rings;   // NULL unless a reference has rivals
     BwCensus *census;
     BwArena scratch;
     BwBuffer words;
@@ -34,6 +49,8 @@ typedef struct {
 } BwResolver;
 
 void bw_resolver_get(const BwResolver *resolver, uint32_t mention, BwEntity *entity);
+// Puts another in the place of a mention that has not been joined yet.
+void bw_resolver_amend(BwResolver *resolver, uint32_t mention, const BwEntity *entity);
 // How many works have the mention; 1 for a kind that is not counted.
 static inline uint32_t bw_resolver_uses(const BwResolver *resolver, uint32_t mention,
                                         const BwEntity *entity) {
@@ -47,6 +64,12 @@ static inline void bw_resolver_expect(const BwResolver *resolver, uint64_t menti
 }
 bool bw_resolver_can_join(BwResolver *resolver, uint32_t a, uint32_t b);
 bool bw_resolver_join(BwResolver *resolver, uint32_t a, uint32_t b); // if it can
+// Likeness also leaves apart two entries of one reference list, and works whose volumes and pages
+// both differ.
+bool bw_resolver_can_join_alike(BwResolver *resolver, uint32_t a, uint32_t b);
+bool bw_resolver_join_alike(BwResolver *resolver, uint32_t a, uint32_t b); // if it can
+// Takes the mentions that have a BW_ENTITY_LIST, before any is joined.
+void bw_resolver_part_lists(BwResolver *resolver, const BwIndexes *references);
 void bw_resolver_note(BwResolver *resolver, uint32_t a, uint32_t b,
                       const char *why); // for `explain`
 void bw_resolver_force_join(BwResolver *resolver, uint32_t a, uint32_t b);
@@ -56,6 +79,19 @@ const char *bw_mention_name_key(BwArena *arena, const BwEntity *mention);
 // Each entry is a key and a mention. These free them.
 void bw_resolve_by_ids(BwResolver *resolver, BwEntries *keys);
 void bw_resolve_by_names(BwResolver *resolver, BwEntries *keys);
+
+typedef struct {
+    uint64_t block; // only those of one block are compared
+    uint64_t form;  // a hash of the facts; those with one form are joined unasked
+    uint32_t mention;
+    const void *facts;
+} BwContender;
+typedef BW_VEC(BwContender) BwContenders;
+// Joins two that fit, unless either fits two that do not fit each other. Frees `contenders`.
+void bw_join_unrivalled(BwResolver *resolver, BwContenders *contenders,
+                        bool (*fit)(const void *facts, const void *other_facts));
+// Amends those of these venues and organizations whose identifier and name do not go together.
+void bw_settle_doubtful_ids(BwResolver *resolver, const BwIndexes *mentions);
 
 void bw_resolve_people(BwResolver *resolver, const BwEntry *run, size_t count); // of one block
 void bw_resolve_citations(BwResolver *resolver, const BwIndexes *mentions); // cited and own works

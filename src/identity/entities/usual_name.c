@@ -1,4 +1,5 @@
 // Which of its names an entity is shown under.
+#include "identity/entities/journal_name.h"
 #include "identity/entities/mention_parts.h"
 #include "identity/entities/resolver.h"
 #include "text/unicode.h"
@@ -15,6 +16,8 @@ static size_t name_quality(const BwEntity *mention) {
     // A conference's workshops carry its name and more.
     if (mention->kind == BW_CONFERENCE)
         letters = 1000 - BW_MIN(letters, (size_t)1000);
+    if (mention->kind == BW_JOURNAL && bw_meeting_tail(name))
+        letters = 0;
     return (size_t)bw_entity_is_own(mention) << 28 |
            (name ? (size_t)(mention->weight + 1) << 24 : 0) | (size_t)has_lower << 20 |
            BW_MIN(letters, (size_t)0xFFFF);
@@ -93,6 +96,11 @@ void bw_take_usual_name(BwResolver *resolver, const BwEntry *members, size_t cou
         const char *const *part = mention.part;
         if (!part[BW_ENTITY_NAME])
             continue;
+        const char *tail =
+            mention.kind == BW_JOURNAL ? bw_meeting_tail(part[BW_ENTITY_NAME]) : NULL;
+        if (tail)
+            mention.part[BW_ENTITY_NAME] =
+                bw_arena_str(&resolver->weave->arena, bw_span(part[BW_ENTITY_NAME], tail));
         uint64_t *number =
             bw_map_at(&number_of, bw_hash_text(part[BW_ENTITY_NAME], standing_of(arena, &mention)));
         if (!*number) {
