@@ -268,6 +268,20 @@ static bool looks_like_acronym(const char *text) {
     return false;
 }
 
+// Whether most of the acronym's capitals start a word.
+static bool is_spelled_by(const Title *title, const char *acronym) {
+    size_t found = 0;
+    for (const char *at = acronym; *at; at++) {
+        bool is_initial = false;
+        for (size_t i = 0; bw_is_upper(*at) && i < title->count; i++) {
+            const Word *word = &title->words[i];
+            is_initial = is_initial || (word->text != acronym && *word->folded == bw_lower(*at));
+        }
+        found += is_initial;
+    }
+    return found * 3 >= count_capitals(acronym) * 2;
+}
+
 // How surely a word is the acronym; 0 if it is not.
 static unsigned acronym_rank(const Title *title, Phrase phrase, size_t index) {
     const Word *word = &title->words[index];
@@ -287,8 +301,10 @@ static unsigned acronym_rank(const Title *title, Phrase phrase, size_t index) {
         return is_alone ? 5 : 3;
     if (is_alone && before == '(')
         return 4;
-    const bool is_long = strlen(word->folded) > 2; // unlike the name of a state
-    return is_alone && (is_only_topic || !phrase.start || is_long) ? 2 : 0;
+    // Between commas it may also be a state or a country.
+    const bool is_likely = is_only_topic || before != ',' ||
+                           (strlen(word->folded) > 2 && is_spelled_by(title, word->text));
+    return is_alone && is_likely ? 2 : 0;
 }
 
 // Its index, or the title's count.
@@ -380,7 +396,11 @@ static void put_phrase(const Title *title, Phrase phrase, size_t left_out, BwBuf
         if (out->size)
             bw_put(out, i > phrase.start && words[i].before == ',' ? ", " : " ");
         bw_put(out, spelled_out(words[i].text));
-        if (words[i].role == TOPIC || words[i].role == REGION)
+        // The interest group that holds a conference is named in some years only.
+        const bool is_group =
+            bw_starts(words[i].text, "SIG") && looks_like_acronym(words[i].text) &&
+            !bw_starts(words[i].text, "SIGNAL") && count_role(title, phrase, TOPIC) > 2;
+        if ((words[i].role == TOPIC && !is_group) || words[i].role == REGION)
             add_topic(title->arena, &words[i], name);
     }
 }
@@ -443,20 +463,6 @@ static void read_name(const Title *title, size_t acronym, BwConferenceName *name
     free(text.data);
 }
 
-// Whether most of the acronym's capitals start a word. Else a workshop's title names its host.
-static bool is_spelled_by(const Title *title, const char *acronym) {
-    size_t found = 0;
-    for (const char *at = acronym; *at; at++) {
-        bool is_initial = false;
-        for (size_t i = 0; bw_is_upper(*at) && i < title->count; i++) {
-            const Word *word = &title->words[i];
-            is_initial = is_initial || (word->text != acronym && *word->folded == bw_lower(*at));
-        }
-        found += is_initial;
-    }
-    return found * 3 >= count_capitals(acronym) * 2;
-}
-
 // "Student" and "Doctoral" mark a side event only before such a word, as they are topics too.
 static void settle_sides(Title *title) {
     for (size_t i = 0; i < title->count; i++) {
@@ -495,6 +501,7 @@ BwConferenceName bw_conference_name(BwArena *arena, const char *text) {
     BwConferenceName name = {0};
     read_marks(&title, &name);
     read_name(&title, find_acronym(&title), &name);
+    // A workshop's title may give the acronym of its host.
     if (name.acronym && strchr(name.acronym, '@'))
         name.meeting = BW_MEETING_WORKSHOP;
     else if (name.acronym && name.name && name.meeting == BW_MEETING_WORKSHOP &&

@@ -34,7 +34,8 @@ static void name_dblp_stream(BwArena *arena, const BwConferenceName *title, BwEn
     const char *given = mention->weight == BW_WEIGHT_GUESSED ? NULL : mention->part[BW_ENTITY_NAME];
     const BwConferenceName own = given ? bw_conference_name(arena, given) : *title;
     const bool fits_key =
-        own.acronym && !strchr(own.acronym, '@') && bw_acronym_grows_into(key, own.acronym);
+        own.acronym && !strchr(own.acronym, '@') &&
+        (bw_acronym_grows_into(key, own.acronym) || bw_str_starts_nocase(bw_str(key), own.acronym));
     const char *name = key;
     if (given && is_main_event(&own) && !own.part)
         name = given;
@@ -134,13 +135,20 @@ static size_t count_shared(const BwTexts *a, const BwTexts *b) {
     return shared;
 }
 
+// Under one acronym, a workshop may grow into a symposium.
+static bool topics_fit(const void *left, const void *right) {
+    const Conference *a = left;
+    const Conference *b = right;
+    return bw_venue_words_fit(&a->name.topic, &b->name.topic);
+}
+
 // Under one acronym, a name may lack some words of the other, or have one other among many.
 static bool fit_by_acronym(const void *left, const void *right) {
     const BwConferenceName *a = &((const Conference *)left)->name;
     const BwConferenceName *b = &((const Conference *)right)->name;
     if (!a->name || !b->name)
         return !sponsors_differ(a, b);
-    if (bw_venue_words_fit(&a->topic, &b->topic))
+    if (topics_fit(left, right))
         return true;
     if ((a->meeting == BW_MEETING_WORKSHOP) != (b->meeting == BW_MEETING_WORKSHOP) ||
         sponsors_differ(a, b))
@@ -174,6 +182,13 @@ static void join_series(BwResolver *resolver, const Conferences *conferences) {
     BW_EACH (conference, *conferences)
         add_contender(&by_name, conference, name_block(conference));
     bw_join_unrivalled(resolver, &by_name, fit_by_name);
+
+    BwContenders by_both = {0};
+    BW_EACH (conference, *conferences) {
+        if (conference->name.name)
+            add_contender(&by_both, conference, acronym_block(conference));
+    }
+    bw_join_unrivalled(resolver, &by_both, topics_fit);
 
     // A bare acronym fits any name, so it does not speak for a series whose name is known.
     BwMap named = {0};

@@ -166,6 +166,13 @@ static void drop_possessives(char *name) {
     *out = '\0';
 }
 
+// In an abbreviated name, "Des" is Design and "For" is Forest.
+static bool is_shortened_noun(BwArena *arena, const char *name, const char *word) {
+    const bool is_capitalized = (bw_same(word, "des") && strstr(name, " Des")) ||
+                                (bw_same(word, "for") && strstr(name, " For"));
+    return is_capitalized && !has_any(arena, name, ALWAYS_SHORTENED) && !strstr(name, " for ");
+}
+
 BwJournalName bw_journal_name(BwArena *arena, const char *name) {
     const char *tail = bw_meeting_tail(name);
     char *text = bw_arena_str(arena, tail ? bw_span(name, tail) : bw_str(name));
@@ -177,7 +184,10 @@ BwJournalName bw_journal_name(BwArena *arena, const char *name) {
     BwStr rest = bw_str(bw_fold(arena, text));
     for (BwStr part; bw_str_split(&rest, " ", &part);) {
         const char *word = bw_arena_str(arena, part);
-        if (words->count ? bw_is_stop_word(word) : bw_is_listed(word, ARTICLES) && rest.size) {
+        const bool is_left_out =
+            words->count ? bw_is_stop_word(word) && !is_shortened_noun(arena, text, word)
+                         : bw_is_listed(word, ARTICLES) && rest.size;
+        if (is_left_out) {
             if (bw_is_listed(word, "of on in for"))
                 journal.prepositions = bw_hash_text(word, journal.prepositions);
             is_spelled_out = true;
