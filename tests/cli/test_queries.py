@@ -82,7 +82,7 @@ class BuiltIn(TestCase):
     def test_top_venues(self):
         self.assertEqual(
             self.answer("top-venues", "name papers"),
-            ["Journal of Threads|4", "The Book of Cloth|1", "YARN|1"],
+            ["Journal of Threads|4", "The Book of Cloth|1", "Yarn|1"],
         )
 
     def test_by_author(self):
