@@ -88,6 +88,7 @@ class Journals(Grouping):
                       ("Warp & Weft Research", "Warp and Weft Research", "Warp Weft Res"),
                       ("Spindle", "Spindle. Conference: 94th Annual Meeting", "Spindle (London, England)"),
                       ("Annals of Dyeing : the official journal of the Dye Society", "Ann Dye"),
+                      ("Journal of Weaving", "Journal of weaving.Journal du tissage", "J Weav = J Tiss"),
                       ("New Zealand Journal of Wool", "N Z J Wool"),
                       ("Japanese Journal of Silk, Part B", "Jpn J Silk B"),
                       ("Loom Design, Development and Repair", "Loom Des Devel Repair")]:
@@ -142,6 +143,9 @@ class Conferences(Grouping):
                                 "Looms - 24th International Conference, LOOM 2022, Lyon, Proceedings, Part I",
                                 "LOOM23"), *[LOOMS] * 5)
 
+    def test_an_abbreviated_name_is_spelled_out(self):
+        self.assertNames(papers("Proc. 3rd Int. Symp. Theory of Looms"), "International Symposium on Theory of Looms")
+
     def test_a_name_with_commas(self):
         name = "Symposium on Warp, Weft and Twill"
         self.assertNames(papers(f"3rd {name}, Leeds, UK", f"{name} (SWWT 2021)"), name, name)
@@ -183,6 +187,15 @@ class Conferences(Grouping):
         event = {"name": f"LOOM '20: 12th {LOOMS}"}
         self.assertNames([crossref(0, type="proceedings-article", event=event,
                                    **{"container-title": ["Weaving the Future"]})], LOOMS)
+
+    def test_the_page_of_a_series(self):
+        site = self.folder / "site"
+        source = self.source(papers(f"11th {LOOMS} (LOOM 2019)", f"12th {LOOMS} (LOOM 2020)"))
+        run("publish", source, "-o", site, "--base", "https://example.org/")
+        pages = [path.read_text("utf-8") for path in site.glob("venue/international-conference-on-looms-*/index.html")]
+        self.assertEqual(len(pages), 1)
+        for text in "Conference", f"11th {LOOMS}", f"12th {LOOMS}", "Knot 0", "Knot 1":
+            self.assertIn(text, pages[0])
 
     def test_top_venues_counts_each_work_once(self):
         source = self.source([*papers(f"11th {LOOMS}", f"12th {LOOMS}"),

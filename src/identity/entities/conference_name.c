@@ -395,7 +395,12 @@ static void put_phrase(const Title *title, Phrase phrase, size_t left_out, BwBuf
             continue;
         if (out->size)
             bw_put(out, i > phrase.start && words[i].before == ',' ? ", " : " ");
-        bw_put(out, spelled_out(words[i].text));
+        const char *shown = spelled_out(words[i].text);
+        bw_put(out, shown);
+        // "Symp. Theory of Looms"
+        if (words[i].role == MEETING && shown != words[i].text && i + 1 < phrase.end &&
+            words[i + 1].role == TOPIC)
+            bw_put(out, " on");
         // The interest group that holds a conference is named in some years only.
         const bool is_group =
             bw_starts(words[i].text, "SIG") && looks_like_acronym(words[i].text) &&

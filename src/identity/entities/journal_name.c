@@ -141,6 +141,19 @@ static void cut_subtitle(BwArena *arena, char *name) {
     }
 }
 
+// A catalogue adds the name in another language after " = ", or after a whole word's full stop.
+static void cut_translation(BwArena *arena, char *name) {
+    enum { LONGEST_ABBREVIATION = 5 };
+    char *equals = strstr(name, " = ");
+    if (equals)
+        *equals = '\0';
+    char *stop = strchr(name, '.');
+    const char *space = stop ? memrchr(name, ' ', (size_t)(stop - name)) : NULL;
+    if (space && bw_is_lower(space[1]) && stop - (space + 1) > LONGEST_ABBREVIATION &&
+        has_any(arena, stop, SUBTITLE_WORDS))
+        *stop = '\0';
+}
+
 static uint64_t cut_place(BwArena *arena, char *name) {
     enum { COMPARED = 3 }; // "Lond" is "London, England"
     char *open = strrchr(name, '(');
@@ -177,6 +190,7 @@ BwJournalName bw_journal_name(BwArena *arena, const char *name) {
     const char *tail = bw_meeting_tail(name);
     char *text = bw_arena_str(arena, tail ? bw_span(name, tail) : bw_str(name));
     cut_subtitle(arena, text);
+    cut_translation(arena, text);
     BwJournalName journal = {.place = cut_place(arena, text)};
     drop_possessives(text);
     BwTexts *words = &journal.name.words;
