@@ -77,10 +77,11 @@ static uint32_t intern_mention(BwWeave *weave, const BwEntity *mention, BwBuffer
 void bw_weave_mentions(BwWeave *weave) {
     BwArena arena = {0};
     BwBuffer scratch = {0};
+    BwMap titles = {0};
     BwRecord record;
     BW_EACH (work, weave->works) {
         bw_weave_record(weave, work, &arena, &record);
-        const BwMentions mentions = bw_mentions_of(&arena, &record);
+        const BwMentions mentions = bw_mentions_of(&arena, &titles, &record);
         work->first_link = (uint32_t)weave->links.count;
         work->link_count = (uint32_t)mentions.count;
         BW_EACH (mention, mentions)
@@ -93,6 +94,7 @@ void bw_weave_mentions(BwWeave *weave) {
         bw_arena_clear(&arena);
     }
     bw_arena_free(&arena);
+    bw_map_free(&titles);
     free(scratch.data);
 }
 

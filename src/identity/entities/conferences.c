@@ -47,18 +47,17 @@ static void name_dblp_stream(BwArena *arena, const BwConferenceName *title, BwEn
     mention->weight = fits_key ? BW_WEIGHT_PLAIN : BW_WEIGHT_GUESSED;
 }
 
-bool bw_name_conference(BwArena *arena, BwEntity *mention) {
+void bw_name_conference(BwArena *arena, BwEntity *mention) {
     const BwConferenceName title = bw_conference_name(arena, mention->part[BW_ENTITY_PROCEEDINGS]);
     if (mention->part[BW_ENTITY_DBLP]) {
         name_dblp_stream(arena, &title, mention);
-        return true;
+        return;
     }
     const char *name = bw_either(title.name, title.acronym);
     if (name && title.side && !strstr(name, title.side))
         name = bw_arena_format(arena, "%s (%s)", name, title.side);
     mention->part[BW_ENTITY_NAME] = name;
     mention->part[BW_ENTITY_SHORT_NAME] = title.name && !title.side ? title.acronym : NULL;
-    return name != NULL;
 }
 
 static uint64_t title_key(const BwEntity *mention) {

@@ -5,7 +5,6 @@
 #include "identity/entities/conference_name.h"
 #include "identity/entities/mention_parts.h"
 #include "identity/entities/references.h"
-#include "identity/entities/venues.h"
 #include "record/date.h"
 #include "record/ids.h"
 
@@ -25,11 +24,25 @@ static void add_isbns(BwArena *arena, BwEntity *mention, const BwRecord *record)
     }
 }
 
+enum { TITLE_IS_READ = 1, NAMES_SERIES = 2, NAMES_MEETING = 4, IS_NUMBERED = 8 };
+
+static bool title_has(BwArena *arena, BwMap *titles, const char *title, uint64_t marks) {
+    uint64_t *found = bw_map_at(titles, bw_hash_text(title, 0));
+    if (!*found) {
+        const BwConferenceName name = bw_conference_name(arena, title);
+        *found = TITLE_IS_READ;
+        *found |= name.name || name.acronym ? NAMES_SERIES : 0U;
+        *found |= name.meeting ? NAMES_MEETING : 0U;
+        *found |= name.ordinal || name.year ? IS_NUMBERED : 0U;
+    }
+    return (*found & marks) == marks;
+}
+
 // The title of a paper's volume, or else of its event, followed by the event's acronym.
-static const char *proceedings_of(BwArena *arena, const BwRecord *record) {
+static const char *proceedings_of(BwArena *arena, BwMap *titles, const BwRecord *record) {
     const char *const *field = record->field;
     const char *title = bw_plain(arena, field[BW_CONTAINER]);
-    if (field[BW_EVENT] && !bw_conference_name(arena, title).meeting)
+    if (field[BW_EVENT] && !title_has(arena, titles, title, NAMES_MEETING))
         title = field[BW_EVENT];
     if (!title || !field[BW_EVENT_ACRONYM])
         return bw_either(title, field[BW_EVENT_ACRONYM]);
@@ -37,25 +50,23 @@ static const char *proceedings_of(BwArena *arena, const BwRecord *record) {
 }
 
 // A chapter is a conference's only if its book is plainly that of one year's meeting.
-static bool is_conference_paper(BwArena *arena, const BwRecord *record, const char *title) {
-    if (bw_same(record->field[BW_TYPE], "paper-conference"))
-        return true;
-    const BwConferenceName name = bw_conference_name(arena, title);
-    return name.meeting && (name.ordinal || name.year);
-}
-
-static const BwEntity *conference_without_key(BwArena *arena, const BwRecord *record) {
+static const BwEntity *conference_without_key(BwArena *arena, BwMap *titles,
+                                              const BwRecord *record) {
+    const char *title = proceedings_of(arena, titles, record);
+    const bool is_paper = bw_same(record->field[BW_TYPE], "paper-conference");
+    if (!title_has(arena, titles, title,
+                   is_paper ? NAMES_SERIES : NAMES_SERIES | NAMES_MEETING | IS_NUMBERED))
+        return NULL;
     BwEntity *mention = bw_mention_new(arena, BW_CONFERENCE, NULL);
-    const char *title = mention->part[BW_ENTITY_PROCEEDINGS] = proceedings_of(arena, record);
-    return is_conference_paper(arena, record, title) && bw_name_conference(arena, mention) ? mention
-                                                                                           : NULL;
+    mention->part[BW_ENTITY_PROCEEDINGS] = title;
+    return mention;
 }
 
-static const BwEntity *stream_of(BwArena *arena, const BwRecord *record) {
+static const BwEntity *stream_of(BwArena *arena, BwMap *titles, const BwRecord *record) {
     const BwShape shape = bw_record_shape(record);
     const char *stream = bw_dblp_stream(arena, record->field[BW_DBLP_KEY]);
     if (!stream && shape == BW_IN_BOOK)
-        return conference_without_key(arena, record);
+        return conference_without_key(arena, titles, record);
     const char *name = shape == BW_IN_BOOK   ? record->field[BW_VENUE]
                        : shape == BW_IS_BOOK ? NULL
                                              : record->field[BW_CONTAINER];
@@ -65,7 +76,7 @@ static const BwEntity *stream_of(BwArena *arena, const BwRecord *record) {
         arena, bw_starts(stream, BW_DBLP_STREAMS "conf/") ? BW_CONFERENCE : BW_JOURNAL, name);
     bw_mention_add_iri(arena, mention, stream);
     if (mention->kind == BW_CONFERENCE && shape == BW_IN_BOOK)
-        mention->part[BW_ENTITY_PROCEEDINGS] = proceedings_of(arena, record);
+        mention->part[BW_ENTITY_PROCEEDINGS] = proceedings_of(arena, titles, record);
     if (!name) {
         mention->part[BW_ENTITY_NAME] = bw_doi_upper(arena, strrchr(stream, '/') + 1);
         mention->weight = BW_WEIGHT_GUESSED;
@@ -151,9 +162,9 @@ static const BwEntity *organization_of(BwArena *arena, const BwOrganization *org
     return mention;
 }
 
-BwMentions bw_mentions_of(BwArena *arena, const BwRecord *record) {
+BwMentions bw_mentions_of(BwArena *arena, BwMap *titles, const BwRecord *record) {
     BwMentions mentions = {0};
-    const BwEntity *stream = stream_of(arena, record);
+    const BwEntity *stream = stream_of(arena, titles, record);
     BW_APPEND(arena, mentions, stream);
     BW_APPEND(arena, mentions, series_of(arena, record));
     BW_APPEND(arena, mentions, volume_of(arena, record, stream));

@@ -154,15 +154,10 @@ static void add_name_keys(BwEntries *keys, BwArena *arena, const BwEntity *menti
                                  index});
 }
 
-// Many papers share a mention, so the title under a dblp key is read here, once for them all.
-static bool awaits_name(const BwEntity *mention) {
-    return mention->kind == BW_CONFERENCE && mention->part[BW_ENTITY_DBLP];
-}
-
 void bw_mention_keys(BwMentionKeys *keys, const BwEntity *mention, BwRules *rules,
                      BwCensus *census) {
     BwEntity named;
-    if (awaits_name(mention)) {
+    if (mention->kind == BW_CONFERENCE) {
         named = *mention;
         bw_name_conference(&keys->scratch, &named);
         mention = &named;
@@ -231,7 +226,7 @@ static void collect_keys(BwResolver *resolver, Keys *keys) {
             bw_resolver_expect(resolver, i + BW_READ_AHEAD);
         bw_resolver_get(resolver, i, &mention);
         resolver->claims[i] = bw_claims_of(&mention);
-        if (awaits_name(&mention)) {
+        if (mention.kind == BW_CONFERENCE) {
             bw_name_conference(&resolver->scratch, &mention);
             bw_resolver_amend(resolver, i, &mention);
         }

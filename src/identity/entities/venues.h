@@ -4,8 +4,9 @@
 
 #include "identity/entities/resolver.h"
 
-// Names a conference's mention from its BW_ENTITY_PROCEEDINGS. False if nothing names it.
-bool bw_name_conference(BwArena *arena, BwEntity *mention);
+// Names a conference's mention from its BW_ENTITY_PROCEEDINGS. Many papers share a
+// mention, so this is left until it is resolved.
+void bw_name_conference(BwArena *arena, BwEntity *mention);
 
 void bw_add_journal_keys(BwEntries *keys, BwArena *arena, const BwEntity *mention);
 void bw_add_conference_keys(BwEntries *keys, BwArena *arena, const BwEntity *mention);
