@@ -133,6 +133,7 @@ class Journals(Grouping):
     def test_an_issn_still_joins_other_names(self):
         self.assertGroups(articles(*[("Annals of Dyeing", DYE), ("Faerberei", DYE)] * 2, ("Ann Dye", DYE)),
                           "aaaaa")
+        self.assertGroups(articles(("LMB", DYE), ("LMB", DYE), ("Loomboat", DYE)), "aaa")
 
 
 class Conferences(Grouping):

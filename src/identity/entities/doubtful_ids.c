@@ -1,7 +1,7 @@
 // Finds the records whose identifier and name belong to two journals, or to two organizations, so
 // that they fuse nothing. A journal keeps its name then, and an organization its identifier.
 #include "identity/common/likeness.h"
-#include "identity/entities/journal_name.h"
+#include "identity/entities/conference_name.h"
 #include "identity/entities/mention_parts.h"
 #include "identity/entities/resolver.h"
 #include "record/ids.h"
@@ -80,6 +80,12 @@ static bool has_better_claim(const Tally *tally, const Use *use, const Use *othe
     return a.with != b.with ? a.with > b.with : a.all < b.all;
 }
 
+// "TLB" for "Textile Loom Bulletin".
+static bool is_acronym_of(const char *brief, const char *name) {
+    return !brief[strspn(brief, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")] &&
+           bw_acronym_grows_into(brief, name);
+}
+
 static bool is_wrong_issn(Tally *tally, const Use *use, const Use *owner) {
     const BwJournalName ours = bw_journal_name(&tally->arena, use->name);
     const BwJournalName theirs = bw_journal_name(&tally->arena, owner->name);
@@ -88,7 +94,8 @@ static bool is_wrong_issn(Tally *tally, const Use *use, const Use *owner) {
         return false;
     if (votes.with <= votes.against)
         return true;
-    if (votes.with > 1)
+    if (votes.with > 1 || is_acronym_of(use->name, owner->name) ||
+        is_acronym_of(owner->name, use->name))
         return false;
     if (bw_venues_agree(bw_fold(&tally->arena, use->name), bw_fold(&tally->arena, owner->name)))
         return ours.name.words.count > 1 && votes.all > 1;
