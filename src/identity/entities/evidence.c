@@ -84,17 +84,17 @@ static uint64_t namesake_key(BwNameTag tag, BwRole role) {
     return bw_tag_abbreviated(tag) | role;
 }
 
-BwByline bw_byline_of(BwArena *arena, const BwRecord *record, const BwEntity *stream) {
+BwCompany bw_company_of(BwArena *arena, const BwRecord *record, const BwEntity *stream) {
     BwNameTag *tags = bw_arena_alloc(arena, record->names.count, sizeof *tags);
     uint64_t *blocks = bw_arena_alloc(arena, record->names.count, sizeof *blocks);
-    BwByline byline = {.record = record, .tags = tags, .blocks = blocks};
+    BwCompany company = {.record = record, .tags = tags, .blocks = blocks};
     BwKeys keys = {bw_arena_alloc(arena, record->names.count, sizeof *keys.at), 0, 0};
     BwBuffer words = {0};
     if (stream && stream->part[BW_ENTITY_DBLP])
         bw_put(&words, stream->part[BW_ENTITY_DBLP]);
     else
         bw_put_folded(&words, stream ? stream->part[BW_ENTITY_NAME] : record->field[BW_CONTAINER]);
-    byline.venue = words.size ? bw_hash(bw_buffer_str(&words), 0) : 0;
+    company.venue = words.size ? bw_hash(bw_buffer_str(&words), 0) : 0;
     for (size_t i = 0; i < record->names.count; i++) {
         const BwName *name = &record->names.at[i];
         if (bw_name_is_others(name) || bw_name_is_blank(name))
@@ -109,9 +109,9 @@ BwByline bw_byline_of(BwArena *arena, const BwRecord *record, const BwEntity *st
     bw_sort_keys(keys.at, keys.count);
     for (size_t i = 1; i < keys.count; i++) {
         if (keys.at[i] == keys.at[i - 1])
-            BW_APPEND(arena, byline.namesakes, keys.at[i]);
+            BW_APPEND(arena, company.namesakes, keys.at[i]);
     }
-    return byline;
+    return company;
 }
 
 // All papers of a volume name its editors, and that is one mention of each.
@@ -120,11 +120,11 @@ static uint64_t paper_hash(const BwRecord *record, const BwName *name) {
     return bw_hash_text(edits_volume ? record->field[BW_CONTAINER] : record->iri, name->role);
 }
 
-static unsigned flags_of(const BwByline *byline, size_t index) {
-    const BwRecord *record = byline->record;
+static unsigned flags_of(const BwCompany *company, size_t index) {
+    const BwRecord *record = company->record;
     unsigned flags = 0;
-    const uint64_t key = namesake_key(byline->tags[index], record->names.at[index].role);
-    if (record->kind == BW_WORK && bw_keys_contain(&byline->namesakes, key))
+    const uint64_t key = namesake_key(company->tags[index], record->names.at[index].role);
+    if (record->kind == BW_WORK && bw_keys_contain(&company->namesakes, key))
         flags |= BW_HAS_NAMESAKE;
     // dblp's BibTeX leaves the homonym numbers out.
     if (record->origin == BW_FROM_DBLP && !record->field[BW_BIBSOURCE] && !record->field[BW_BIBURL])
@@ -132,15 +132,15 @@ static unsigned flags_of(const BwByline *byline, size_t index) {
     return flags;
 }
 
-const char *bw_evidence_pack(BwArena *arena, const BwByline *byline, size_t index) {
-    const BwRecord *record = byline->record;
+const char *bw_evidence_pack(BwArena *arena, const BwCompany *company, size_t index) {
+    const BwRecord *record = company->record;
     const BwName *name = &record->names.at[index];
     char text[(AT_WITNESSES + 2 * REACH + MOST_AFFILIATIONS) * NUMBER_BYTES];
     size_t count = AT_WITNESSES;
     const size_t end = record->kind == BW_WORK ? BW_MIN(index + REACH + 1, record->names.count) : 0;
     for (size_t i = index - BW_MIN(index, (size_t)REACH); i < end; i++) {
-        if (i != index && byline->tags[i] && record->names.at[i].role == name->role)
-            put_number(text, count++, byline->tags[i]);
+        if (i != index && company->tags[i] && record->names.at[i].role == name->role)
+            put_number(text, count++, company->tags[i]);
     }
     const uint64_t coauthors = count - AT_WITNESSES;
     for (size_t i = 0; i < BW_MIN(name->affiliations.count, (size_t)MOST_AFFILIATIONS); i++) {
@@ -149,16 +149,16 @@ const char *bw_evidence_pack(BwArena *arena, const BwByline *byline, size_t inde
                    bw_hash_text(place->name ? bw_fold(arena, place->name) : place->id, 0));
     }
     const long year = record->field[BW_DATE] ? strtol(record->field[BW_DATE], NULL, 10) : 0;
-    const unsigned flags = flags_of(byline, index);
+    const unsigned flags = flags_of(company, index);
     // The place keeps two namesakes of one byline from being one mention.
     uint64_t details = flags & BW_HAS_NAMESAKE ? index : 0;
     details = details << COUNT_BITS | coauthors;
     details = details << FLAG_BITS | flags;
     details = details << YEAR_BITS | (year > 0 && year < 1 << YEAR_BITS ? (uint64_t)year : 0);
-    put_number(text, AT_TAG, byline->tags[index]);
-    put_number(text, AT_BLOCK, byline->blocks[index]);
+    put_number(text, AT_TAG, company->tags[index]);
+    put_number(text, AT_BLOCK, company->blocks[index]);
     put_number(text, AT_PAPER, paper_hash(record, name));
-    put_number(text, AT_VENUE, byline->venue);
+    put_number(text, AT_VENUE, company->venue);
     put_number(text, AT_DETAILS, details);
     return bw_arena_copy(arena, text, count * NUMBER_BYTES);
 }

@@ -38,9 +38,9 @@ typedef struct {
     const uint64_t *blocks; // likewise
     BwKeys namesakes;       // the initials and last words that one role has twice, sorted
     uint64_t venue;
-} BwByline;
+} BwCompany;
 
-BwByline bw_byline_of(BwArena *arena, const BwRecord *record, const BwEntity *stream);
-const char *bw_evidence_pack(BwArena *arena, const BwByline *byline, size_t index);
+BwCompany bw_company_of(BwArena *arena, const BwRecord *record, const BwEntity *stream);
+const char *bw_evidence_pack(BwArena *arena, const BwCompany *company, size_t index);
 
 #endif

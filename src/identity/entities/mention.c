@@ -170,9 +170,9 @@ BwMentions bw_mentions_of(BwArena *arena, BwMap *titles, const BwRecord *record)
     BW_APPEND(arena, mentions, volume_of(arena, record, stream));
     const bool is_minted_series =
         stream && stream->kind == BW_CONFERENCE && !stream->part[BW_ENTITY_DBLP];
-    BwByline byline = bw_byline_of(arena, record, is_minted_series ? NULL : stream);
+    BwCompany company = bw_company_of(arena, record, is_minted_series ? NULL : stream);
     for (size_t i = 0; i < record->names.count; i++) {
-        BW_APPEND(arena, mentions, bw_agent_mention(arena, &byline, i));
+        BW_APPEND(arena, mentions, bw_agent_mention(arena, &company, i));
         BW_EACH (place, record->names.at[i].affiliations)
             BW_APPEND(arena, mentions, organization_of(arena, place));
     }

@@ -17,6 +17,6 @@ void bw_add_word(BwArena *arena, const char **words, const char *word);
 BwEntity *bw_organization_mention(BwArena *arena, BwEntityKind kind, const char *name,
                                   const char *id);
 
-const BwEntity *bw_agent_mention(BwArena *arena, const BwByline *byline, size_t index);
+const BwEntity *bw_agent_mention(BwArena *arena, const BwCompany *company, size_t index);
 
 #endif

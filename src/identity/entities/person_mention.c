@@ -11,8 +11,8 @@ static unsigned weight_of(const BwRecord *record, size_t index) {
                                                                              : BW_WEIGHT_PLAIN;
 }
 
-const BwEntity *bw_agent_mention(BwArena *arena, const BwByline *byline, size_t index) {
-    const BwRecord *record = byline->record;
+const BwEntity *bw_agent_mention(BwArena *arena, const BwCompany *company, size_t index) {
+    const BwRecord *record = company->record;
     const BwName *name = &record->names.at[index];
     if (bw_name_is_others(name))
         return NULL;
@@ -23,7 +23,7 @@ const BwEntity *bw_agent_mention(BwArena *arena, const BwByline *byline, size_t 
     if (record->kind == BW_AUTHORITY && record->field[BW_DBLP_CLASS]) {
         mention->kind = BW_AMBIGUOUS_NAME;
         bw_mention_add_iri(arena, mention, name->part[BW_AGENT]);
-        mention->part[BW_ENTITY_COMPANY] = bw_evidence_pack(arena, byline, index);
+        mention->part[BW_ENTITY_COMPANY] = bw_evidence_pack(arena, company, index);
         return index ? NULL : mention;
     }
     mention->weight = weight_of(record, index);
@@ -33,6 +33,6 @@ const BwEntity *bw_agent_mention(BwArena *arena, const BwByline *byline, size_t 
     bw_mention_add_iri(arena, mention, name->part[BW_AGENT]);
     bw_mention_add_iri(arena, mention, bw_iri_under(arena, BW_ORCIDS, name->part[BW_ORCID]));
     bw_mention_add_iri(arena, mention, name->part[BW_PROFILE]);
-    mention->part[BW_ENTITY_COMPANY] = bw_evidence_pack(arena, byline, index);
+    mention->part[BW_ENTITY_COMPANY] = bw_evidence_pack(arena, company, index);
     return mention;
 }
