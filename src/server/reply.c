@@ -34,6 +34,12 @@ static void send_response(BwExchange *exchange, unsigned status, const char *med
         if (bw_matches_tag(bw_request_header(exchange, "If-None-Match"), exchange->tag))
             status = MHD_HTTP_NOT_MODIFIED;
     }
+    // libmicrohttpd 0.9.75 ends a chunked reply with a last chunk even where it has no body, and
+    // the client takes that for the start of the next reply. This flag closes the connection
+    // instead.
+    if (exchange->is_streaming &&
+        (status == MHD_HTTP_NOT_MODIFIED || bw_same(exchange->method, "HEAD")))
+        MHD_set_response_options(response, MHD_RF_HTTP_VERSION_1_0_ONLY, MHD_RO_END);
     if (bw_starts(media_type, "text/") || bw_same(media_type, "application/x-bibtex"))
         media_type = bw_arena_format(&exchange->arena, "%s; charset=utf-8", media_type);
     if (media_type && status != MHD_HTTP_NOT_MODIFIED)

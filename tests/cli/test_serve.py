@@ -88,6 +88,20 @@ class Pages(ServerCase):
             self.assertEqual(ask("GET", path, **{"If-None-Match": '"x"'}), (200, tag, body))
         self.assertEqual(gzip.decompress(body).count(b"schema#title>"), 1500)
 
+    def test_no_bytes_follow_the_headers_of_a_long_reply_without_a_body(self):
+        entries = "".join(f"@misc{{k{i}, title={{Title {i} {'word ' * 60}}}}}\n" for i in range(1500))
+        server = self.serve(self.write("many.bib", entries))
+        tag = server.ask("/dump.bib").headers["ETag"]
+        for method, header, status in ("HEAD", "", b"200"), ("GET", f"If-None-Match: {tag}\r\n", b"304"):
+            connection = server.connect()
+            self.addCleanup(connection.close)
+            connection.connect()
+            request = f"{method} /dump.bib HTTP/1.1\r\nHost: localhost\r\n{header}Connection: close\r\n\r\n"
+            connection.sock.sendall(request.encode())
+            with connection.sock.makefile("rb") as reply:
+                head, _, rest = reply.read().partition(b"\r\n\r\n")
+            self.assertEqual((head.split()[1], rest), (status, b""))
+
     def test_cors_and_security_headers(self):
         server = self.serve()
         preflight = server.ask("/sparql", "OPTIONS", Origin="https://example.org", Access_Control_Request_Method="POST")
