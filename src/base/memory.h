@@ -13,6 +13,8 @@
 #define BW_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define BW_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define BW_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+// For the smallest steps of the hottest loops, which the compiler would not inline everywhere.
+#define BW_ALWAYS_INLINE static inline __attribute__((always_inline))
 #define BW_PRINTF(format_index, first_index)                                                       \
     __attribute__((format(printf, format_index, first_index)))
 

@@ -1,23 +1,37 @@
 #include "base/pack.h"
 
-enum { BITS_PER_BYTE = 7, MORE_BYTES = 0x80 };
+// The mask is one number of any length. It is handled in words of nine bytes.
+enum {
+    BITS_PER_BYTE = 7,
+    MORE_BYTES = 0x80,
+    WORD_BYTES = 9,
+    WORD_BITS = WORD_BYTES * BITS_PER_BYTE
+};
+
+static uint64_t present_in_word(const char *const *texts, size_t count) {
+    uint64_t present = 0;
+    for (size_t i = 0; i < BW_MIN(count, (size_t)WORD_BITS); i++)
+        present |= (uint64_t)(texts[i] != NULL) << i;
+    return present;
+}
 
 void bw_pack_texts(BwBuffer *out, const char *const *texts, size_t count) {
-    while (count && !texts[count - 1])
+    while (count > WORD_BITS && !texts[count - 1])
         count--;
-    size_t start = 0;
-    do {
-        const size_t end = BW_MIN(start + BITS_PER_BYTE, count);
-        unsigned byte = end < count ? MORE_BYTES : 0;
-        for (size_t i = start; i < end; i++)
-            byte |= (unsigned)(texts[i] != NULL) << (i - start);
-        bw_put_char(out, (char)byte);
-        start = end;
-    } while (start < count);
-    for (size_t i = 0; i < count; i++) {
+    size_t last_word = 0; // the index of its first text
+    for (; count - last_word > WORD_BITS; last_word += WORD_BITS) {
+        const uint64_t present = present_in_word(texts + last_word, WORD_BITS);
+        for (size_t i = 0; i < WORD_BYTES; i++)
+            bw_put_char(out, (char)(present >> i * BITS_PER_BYTE | MORE_BYTES));
+    }
+    uint64_t present = present_in_word(texts + last_word, count - last_word);
+    bw_pack_number(out, present);
+    for (size_t i = 0; i < last_word; i++) {
         if (texts[i])
             bw_pack_str(out, bw_str(texts[i]));
     }
+    for (; present; present &= present - 1)
+        bw_pack_str(out, bw_str(texts[last_word + (size_t)__builtin_ctzll(present)]));
 }
 
 void bw_unpack_texts(BwStr *in, const char **texts, size_t count) {
@@ -26,13 +40,17 @@ void bw_unpack_texts(BwStr *in, const char **texts, size_t count) {
     size_t mask_size = 0;
     for (bool has_more = true; has_more && mask_size < in->size; mask_size++)
         has_more = mask[mask_size] & MORE_BYTES;
-    *in = bw_str_from(*in, mask_size);
-    for (size_t byte = 0; byte < mask_size; byte++) {
-        for (unsigned bits = mask[byte] & ~(unsigned)MORE_BYTES; bits; bits &= bits - 1) {
-            const size_t i = byte * BITS_PER_BYTE + (size_t)__builtin_ctz(bits);
-            const char *text = bw_unpack_str(in).data;
+    BwStr rest = bw_str_from(*in, mask_size);
+    for (size_t start = 0; start < mask_size; start += WORD_BYTES) {
+        uint64_t present = 0;
+        for (size_t i = BW_MIN(start + WORD_BYTES, mask_size); i > start; i--)
+            present = present << BITS_PER_BYTE | (mask[i - 1] & (MORE_BYTES - 1));
+        for (; present; present &= present - 1) {
+            const size_t i = start * BITS_PER_BYTE + (size_t)__builtin_ctzll(present);
+            const char *text = bw_unpack_str(&rest).data;
             if (i < count)
                 texts[i] = text;
         }
     }
+    *in = rest;
 }

@@ -12,8 +12,11 @@ static inline void bw_pack_number(BwBuffer *out, uint64_t number) {
 
 static inline void bw_pack_str(BwBuffer *out, BwStr str) {
     bw_pack_number(out, str.size);
-    bw_put_str(out, str);
-    bw_put_char(out, '\0');
+    char *room = bw_buffer_room(out, str.size + 1);
+    if (str.size)
+        memcpy(room, str.data, str.size);
+    room[str.size] = '\0';
+    out->size += str.size + 1;
 }
 
 // Packs which texts are not NULL, as a number with a bit for each, however many; then those texts.

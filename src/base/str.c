@@ -80,9 +80,14 @@ bool bw_str_split(BwStr *rest, const char *separators, BwStr *part) {
     if (!rest->size)
         return false;
     size_t size = *separators ? 0 : rest->size;
-    while (size < rest->size && rest->data[size] != separators[0] &&
-           !(separators[1] && bw_is_one_of(rest->data[size], separators)))
-        size++;
+    const bool has_second = *separators && separators[1];
+    const char second = separators[has_second];
+    const char *others = has_second && separators[2] ? separators + 2 : NULL;
+    for (; size < rest->size; size++) {
+        const char c = rest->data[size];
+        if (c == *separators || c == second || (others && bw_is_one_of(c, others)))
+            break;
+    }
     *part = (BwStr){rest->data, size};
     *rest = bw_str_from(*rest, BW_MIN(size + 1, rest->size));
     return true;

@@ -111,24 +111,24 @@ typedef struct {
 void bw_buffer_grow(BwBuffer *buffer, size_t more);
 
 // Room for `more` bytes and a NUL; the caller adds what it wrote to `size`.
-static inline char *bw_buffer_room(BwBuffer *buffer, size_t more) {
+BW_ALWAYS_INLINE char *bw_buffer_room(BwBuffer *buffer, size_t more) {
     if (!buffer->data || buffer->capacity - buffer->size <= more)
         bw_buffer_grow(buffer, more);
     return buffer->data + buffer->size;
 }
-static inline void bw_put_bytes(BwBuffer *buffer, const void *data, size_t size) {
+BW_ALWAYS_INLINE void bw_put_bytes(BwBuffer *buffer, const void *data, size_t size) {
     char *room = bw_buffer_room(buffer, size);
     if (size)
         memcpy(room, data, size);
     buffer->size += size;
 }
-static inline void bw_put_str(BwBuffer *buffer, BwStr str) {
+BW_ALWAYS_INLINE void bw_put_str(BwBuffer *buffer, BwStr str) {
     bw_put_bytes(buffer, str.data, str.size);
 }
-static inline void bw_put(BwBuffer *buffer, const char *text) {
+BW_ALWAYS_INLINE void bw_put(BwBuffer *buffer, const char *text) {
     bw_put_str(buffer, bw_str(text));
 }
-static inline void bw_put_char(BwBuffer *buffer, char c) {
+BW_ALWAYS_INLINE void bw_put_char(BwBuffer *buffer, char c) {
     *bw_buffer_room(buffer, 1) = c;
     buffer->size++;
 }

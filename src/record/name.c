@@ -197,35 +197,35 @@ bool bw_looks_like_group(const char *text) {
     return false;
 }
 
-static void put_parts(BwBuffer *out, const BwName *name, BwNamePart first, BwNamePart last) {
-    const size_t start = out->size;
+static const char *joined_parts(BwArena *arena, const BwName *name, BwNamePart first,
+                                BwNamePart last) {
+    BwStr parts[BW_NAME_PART_COUNT];
+    size_t room = 1;
     for (BwNamePart part = first; part <= last; part++) {
-        if (!name->part[part])
-            continue;
-        if (out->size > start)
-            bw_put_char(out, ' ');
-        bw_put(out, name->part[part]);
+        parts[part] = bw_str(name->part[part]);
+        room += parts[part].size + (name->part[part] != NULL);
     }
-}
-
-void bw_put_name(BwBuffer *out, const BwName *name, bool with_homonym) {
-    put_parts(out, name, BW_GIVEN, with_homonym ? BW_HOMONYM : BW_LITERAL);
+    char *text = bw_arena_alloc(arena, room, 1);
+    char *end = text;
+    for (BwNamePart part = first; part <= last; part++) {
+        if (name->part[part] && end > text)
+            *end++ = ' ';
+        if (parts[part].size)
+            end = mempcpy(end, parts[part].data, parts[part].size);
+    }
+    return text;
 }
 
 const char *bw_name_display(BwArena *arena, const BwName *name, bool with_homonym) {
-    if (bw_name_is_blank(name))
-        return NULL;
-    BwBuffer text = {0};
-    bw_put_name(&text, name, with_homonym);
-    return bw_buffer_finish(&text, arena);
+    return bw_name_is_blank(name)
+               ? NULL
+               : joined_parts(arena, name, BW_GIVEN, with_homonym ? BW_HOMONYM : BW_LITERAL);
 }
 
 const char *bw_name_family(BwArena *arena, const BwName *name) {
     if (!name->part[BW_PARTICLE] && !name->part[BW_DROPPING_PARTICLE])
         return name->part[BW_FAMILY];
-    BwBuffer text = {0};
-    put_parts(&text, name, BW_DROPPING_PARTICLE, BW_FAMILY);
-    return bw_buffer_finish(&text, arena);
+    return joined_parts(arena, name, BW_DROPPING_PARTICLE, BW_FAMILY);
 }
 
 bool bw_name_parts_equal(const BwName *a, const BwName *b) {

@@ -59,7 +59,7 @@ void bw_name_from_parts(BwArena *arena, const char *given, const char *family, B
 bool bw_is_name_suffix(const char *word);
 bool bw_looks_like_group(const char *text);
 
-void bw_put_name(BwBuffer *out, const BwName *name, bool with_homonym); // in reading order
+// In reading order; NULL for a blank name.
 const char *bw_name_display(BwArena *arena, const BwName *name, bool with_homonym);
 const char *bw_name_family(BwArena *arena, const BwName *name); // with its particles
 bool bw_name_parts_equal(const BwName *a, const BwName *b);

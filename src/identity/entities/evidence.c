@@ -3,27 +3,33 @@
 #include "identity/entities/spelling.h"
 #include "text/unicode.h"
 
+#include <endian.h>
+
 // In a byline of hundreds, only the near neighbours say anything about who someone is.
 enum { REACH = 10, MOST_AFFILIATIONS = 4 };
 
 // The evidence is a text of numbers. Each is 8 bytes of 7 bits, so that none of them is a NUL.
-enum { NUMBER_BYTES = 8, BYTE_BITS = 7, BYTE_MASK = 0x7F };
+enum { NUMBER_BYTES = 8 };
 enum { AT_TAG, AT_BLOCK, AT_PAPER, AT_VENUE, AT_DETAILS, AT_WITNESSES };
 // The details are the year, the flags, the number of coauthors, and the place in the byline.
 enum { YEAR_BITS = 16, FLAG_BITS = 8, COUNT_BITS = 8 };
 
+// Parts 56 bits into groups of 28, then of 14, then of 7. number_at does the reverse.
 static void put_number(char *text, size_t index, uint64_t number) {
-    char bytes[NUMBER_BYTES];
-    for (size_t i = 0; i < NUMBER_BYTES; i++)
-        bytes[i] = (char)(number >> i * BYTE_BITS | (BYTE_MASK + 1));
-    memcpy(text + index * NUMBER_BYTES, bytes, NUMBER_BYTES);
+    number = (number & 0x000000000FFFFFFFU) | (number << 4 & 0x0FFFFFFF00000000U);
+    number = (number & 0x00003FFF00003FFFU) | (number << 2 & 0x3FFF00003FFF0000U);
+    number = (number & 0x007F007F007F007FU) | (number << 1 & 0x7F007F007F007F00U);
+    number = htole64(number | 0x8080808080808080U);
+    memcpy(text + index * NUMBER_BYTES, &number, NUMBER_BYTES);
 }
 
 static uint64_t number_at(const char *text, size_t index) {
     uint64_t number = 0;
-    for (size_t i = 0; i < NUMBER_BYTES; i++)
-        number |= (uint64_t)(text[index * NUMBER_BYTES + i] & BYTE_MASK) << i * BYTE_BITS;
-    return number;
+    memcpy(&number, text + index * NUMBER_BYTES, NUMBER_BYTES);
+    number = le64toh(number);
+    number = (number & 0x007F007F007F007FU) | (number & 0x7F007F007F007F00U) >> 1;
+    number = (number & 0x00003FFF00003FFFU) | (number & 0x3FFF00003FFF0000U) >> 2;
+    return (number & 0x000000000FFFFFFFU) | (number & 0x0FFFFFFF00000000U) >> 4;
 }
 
 static uint64_t take_bits(uint64_t *number, unsigned count) {
@@ -84,11 +90,19 @@ static uint64_t namesake_key(BwNameTag tag, BwRole role) {
     return bw_tag_abbreviated(tag) | role;
 }
 
+// All papers of a volume name its editors, and that is one mention of each.
+static uint64_t paper_hash(const BwRecord *record, BwRole role) {
+    const bool edits_volume = role == BW_EDITOR && bw_record_shape(record) == BW_IN_BOOK;
+    return bw_hash_text(edits_volume ? record->field[BW_CONTAINER] : record->iri, role);
+}
+
 BwCompany bw_company_of(BwArena *arena, const BwRecord *record, const BwEntity *stream) {
     BwNameTag *tags = bw_arena_alloc(arena, record->names.count, sizeof *tags);
     uint64_t *blocks = bw_arena_alloc(arena, record->names.count, sizeof *blocks);
     BwCompany company = {.record = record, .tags = tags, .blocks = blocks};
     BwKeys keys = {bw_arena_alloc(arena, record->names.count, sizeof *keys.at), 0, 0};
+    const long year = record->field[BW_DATE] ? strtol(record->field[BW_DATE], NULL, 10) : 0;
+    company.year = year > 0 && year < 1 << YEAR_BITS ? (uint64_t)year : 0;
     BwBuffer words = {0};
     if (stream && stream->part[BW_ENTITY_DBLP])
         bw_put(&words, stream->part[BW_ENTITY_DBLP]);
@@ -97,6 +111,8 @@ BwCompany bw_company_of(BwArena *arena, const BwRecord *record, const BwEntity *
     company.venue = words.size ? bw_hash(bw_buffer_str(&words), 0) : 0;
     for (size_t i = 0; i < record->names.count; i++) {
         const BwName *name = &record->names.at[i];
+        if (!company.papers[name->role])
+            company.papers[name->role] = paper_hash(record, name->role);
         if (bw_name_is_others(name) || bw_name_is_blank(name))
             continue;
         const char *family = bw_either(bw_name_family(arena, name), name->part[BW_LITERAL]);
@@ -112,12 +128,6 @@ BwCompany bw_company_of(BwArena *arena, const BwRecord *record, const BwEntity *
             BW_APPEND(arena, company.namesakes, keys.at[i]);
     }
     return company;
-}
-
-// All papers of a volume name its editors, and that is one mention of each.
-static uint64_t paper_hash(const BwRecord *record, const BwName *name) {
-    const bool edits_volume = name->role == BW_EDITOR && bw_record_shape(record) == BW_IN_BOOK;
-    return bw_hash_text(edits_volume ? record->field[BW_CONTAINER] : record->iri, name->role);
 }
 
 static unsigned flags_of(const BwCompany *company, size_t index) {
@@ -148,16 +158,15 @@ const char *bw_evidence_pack(BwArena *arena, const BwCompany *company, size_t in
         put_number(text, count++,
                    bw_hash_text(place->name ? bw_fold(arena, place->name) : place->id, 0));
     }
-    const long year = record->field[BW_DATE] ? strtol(record->field[BW_DATE], NULL, 10) : 0;
     const unsigned flags = flags_of(company, index);
     // The place keeps two namesakes of one byline from being one mention.
     uint64_t details = flags & BW_HAS_NAMESAKE ? index : 0;
     details = details << COUNT_BITS | coauthors;
     details = details << FLAG_BITS | flags;
-    details = details << YEAR_BITS | (year > 0 && year < 1 << YEAR_BITS ? (uint64_t)year : 0);
+    details = details << YEAR_BITS | company->year;
     put_number(text, AT_TAG, company->tags[index]);
     put_number(text, AT_BLOCK, company->blocks[index]);
-    put_number(text, AT_PAPER, paper_hash(record, name));
+    put_number(text, AT_PAPER, company->papers[name->role]);
     put_number(text, AT_VENUE, company->venue);
     put_number(text, AT_DETAILS, details);
     return bw_arena_copy(arena, text, count * NUMBER_BYTES);

@@ -37,7 +37,9 @@ typedef struct {
     const BwNameTag *tags;  // for each name; 0 for one that is blank
     const uint64_t *blocks; // likewise
     BwKeys namesakes;       // the initials and last words that one role has twice, sorted
+    uint64_t papers[BW_ROLE_COUNT];
     uint64_t venue;
+    uint64_t year;
 } BwCompany;
 
 BwCompany bw_company_of(BwArena *arena, const BwRecord *record, const BwEntity *stream);

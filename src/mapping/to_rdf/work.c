@@ -75,10 +75,10 @@ static const char *label_of(const Work *work, const char *title, const char *yea
         const BwNames names = bw_record_names(work->record, first->role);
         const bool is_pair =
             names.count == 2 && !bw_name_is_others(&first[1]) && !bw_name_is_blank(&first[1]);
-        bw_put_name(&label, first, false);
+        bw_put(&label, bw_name_display(work->arena, first, false));
         bw_put(&label, is_pair ? " and " : names.count > 1 ? " et al." : "");
         if (is_pair)
-            bw_put_name(&label, &first[1], false);
+            bw_put(&label, bw_name_display(work->arena, &first[1], false));
         bw_put(&label, ": ");
     }
     bw_put(&label, title);
