@@ -125,6 +125,18 @@ static void resolve_reached(Reach *reach, BwWeave *weave) {
                                                  .diag = settings->diag});
 }
 
+// A new person most often wants the path of its own name. Following that at once saves a round.
+static void follow_own_path(Reach *reach, uint64_t number) {
+    BwEntity mention;
+    bw_entity_unpack(mention_of(reach->update, number), &mention);
+    if (mention.kind != BW_PERSON)
+        return;
+    BwArena *arena = &reach->keys.scratch;
+    follow_key(reach, BW_MENTIONS_BY_PATH,
+               bw_hash_text(bw_entity_path(arena, arena, &mention, 0), 0));
+    bw_arena_clear(arena);
+}
+
 // Which path an entity wants is known only once it is resolved, so this goes on until nothing is
 // added.
 static void reach_affected(Reach *reach, BwWeave *weave) {
@@ -137,8 +149,10 @@ static void reach_affected(Reach *reach, BwWeave *weave) {
     }
     BW_EACH (mention, update->mentions.removed)
         follow_mention(reach, *mention);
-    BW_EACH (mention, update->mentions.added)
+    BW_EACH (mention, update->mentions.added) {
         bw_closure_add(&reach->reached, *mention);
+        follow_own_path(reach, *mention);
+    }
     BW_EACH (mention, update->recounted) {
         if (count_uses(reach, *mention))
             bw_closure_add(&reach->reached, *mention);

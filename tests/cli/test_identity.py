@@ -11,6 +11,7 @@ from rdflib import RDF, Literal, URIRef
 from support import BW, DBLP, ROOT, SAMPLES, SCHEMA, TestCase, byline, corpus, csl, data, graph, run
 
 bench = runpy.run_path(str(ROOT / "bench/identity.py"))
+labelled = runpy.run_path(str(ROOT / "bench/labelled.py"))
 
 TITLE = "Adaptive Sampling of Glacier Sensor Streams"
 OTHER = "A Grammar for Medieval Tax Ledgers"
@@ -96,11 +97,31 @@ class PublicData(IdentityCase):
         self.assertGreaterEqual(bench["score_works"](data("matching")).f1, 0.98)
 
     def test_scores_for_people(self):
-        for folder, f1, precision in ("dblp-json", 0.93, 0.94), ("dblp-json/theory", 0.965, 0.98):
+        for folder, f1, precision in ("dblp-json", 0.947, 0.955), ("dblp-json/theory", 0.965, 0.983):
             with self.subTest(folder):
                 score = bench["score_people"](data(folder).glob("*.json"))
                 self.assertGreaterEqual(score.f1, f1)
                 self.assertGreaterEqual(score.precision, precision)
+
+    def test_scores_on_the_labelled_sets(self):
+        for name, least, most in (
+            ("respiratory", {}, {"lost": 0, "missed": 18}),
+            ("cytology", {}, {"lost": 0, "missed": 8}),
+            ("diabetes", {}, {"lost": 0, "missed": 8}),
+            ("copper", {}, {"lost": 0}),
+            ("misq", {}, {"lost": 8, "missed": 300}),
+            ("scholar_valid", {"precision": 0.997, "suggested": 0.8}, {}),
+            ("aaai", {"precision": 0.965, "F1": 0.955}, {}),
+            ("aaai_initials", {"precision": 0.93, "F1": 0.852}, {}),
+            ("aminer", {"F1": 0.8}, {}),
+            ("journals", {}, {"splits": 25, "false joins": 5}),
+            ("references", {"precision": 0.983, "F1": 0.96}, {}),
+        ):
+            figures = labelled["score"](data("identity"), name)
+            for what in least | most:
+                with self.subTest(name=name, what=what):
+                    self.assertGreaterEqual(figures[what], least.get(what, 0))
+                    self.assertLessEqual(figures[what], most.get(what, 1))
 
     def test_one_work_for_each_dblp_key(self):
         text = corpus().decode()
