@@ -274,7 +274,24 @@ static void join_volumes(BwResolver *resolver, BwArena *arena, const Conferences
     bw_join_unrivalled(resolver, &contenders, volumes_fit);
 }
 
+// Reading a title is dear, and a record on its own, as in a stream, has nothing to join.
+static bool has_two_of_a_kind(const BwResolver *resolver, const BwIndexes *venues) {
+    size_t conferences = 0;
+    size_t books = 0;
+    BW_EACH (index, *venues) {
+        BwEntity mention;
+        bw_resolver_get(resolver, *index, &mention);
+        conferences += mention.kind == BW_CONFERENCE;
+        books += mention.kind == BW_BOOK;
+        if (conferences > 1 || books > 1)
+            return true;
+    }
+    return false;
+}
+
 void bw_resolve_conferences(BwResolver *resolver, const BwIndexes *venues) {
+    if (!has_two_of_a_kind(resolver, venues))
+        return;
     BwArena arena = {0};
     Conferences conferences = {0};
     BW_EACH (index, *venues) {
