@@ -331,9 +331,11 @@ static const char *pmid_at(BwArena *arena, const char *text, const char *ends) {
 }
 
 const char *bw_pmid_parse(BwArena *arena, const char *text) {
+    if (!text)
+        return NULL;
     if (bw_str_starts_nocase(bw_str(text), "pmid"))
         text += 4 + strspn(text + 4, ": ");
-    return text ? pmid_at(arena, text, "") : NULL;
+    return pmid_at(arena, text, "");
 }
 
 const char *bw_pmid_of_link(BwArena *arena, const char *url) {
