@@ -119,6 +119,13 @@ class ContestedNames(PeopleCase):
         self.assertPeople([[0, 1, 2]], text)
         self.assertPeople([[0, 1], [2]], text, CROWD)
 
+    def test_a_short_name_of_a_common_family_is_contested_among_its_bearers(self):
+        wangs = papers(*(f"{word(i)} Wang" for i in range(9)), first=1000)
+        text = papers("Yan Wang and Ivo Pell", "Yan Wang and Ivo Pell", "Yan Wang and Luz Ibarra")
+        self.assertPeople([[0, 1, 2]], text)
+        self.assertPeople([[0, 1], [2]], text, wangs)
+        self.assertPeople([[0, 1]], papers("Yanqiu Wang", "Yanqiu Wang"), wangs)
+
     def test_a_middle_name_is_less_contested(self):
         self.assertPeople([[0, 1]], papers("Ana Q. R. Tarn", "Ana Q. R. Tarn"), CROWD)
 

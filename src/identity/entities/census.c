@@ -5,10 +5,12 @@ enum {
     INITIALS = 16, // about one person in this many has a given initial
     CROWD = 6,     // so many given names with one initial make it point to none of them
     HIGHEST_LEVEL = 12,
+    SHORT_GIVEN = 4,  // letters
+    LARGE_FAMILY = 8, // other names
 };
 // Among a handful of names, two that share a part show nothing; and a small corpus cannot show how
 // common a family name is.
-enum { FEWEST_NAMES = 128, SMALL_CORPUS = 1024 };
+enum { FEWEST_NAMES = 128, SMALL_CORPUS = 1024, LARGE_CORPUS = 8192 };
 
 // The most frequent family names of China, Korea, Vietnam and India, sorted.
 static const char COMMON_NAMES[][8] = {
@@ -39,7 +41,11 @@ static uint64_t given_hash(BwStr words) {
         if (!bw_is_initial((BwStr){next.data, strcspn(next.data, " -")}))
             word = next;
     }
-    return hash_of_bits(bw_letters_hash(word), BW_TAG_GIVEN_BITS);
+    size_t letters = 0;
+    for (size_t i = 0; i < word.size; i++)
+        letters += word.data[i] != '-';
+    const bool is_short = letters <= SHORT_GIVEN;
+    return hash_of_bits(bw_letters_hash(word), BW_TAG_GIVEN_BITS - 1) << 1 | is_short;
 }
 
 BwNameTag bw_name_tag(BwNameWords name) {
@@ -55,6 +61,10 @@ BwNameTag bw_name_tag(BwNameWords name) {
 
 bool bw_tag_is_common(BwNameTag tag) {
     return bw_tag_family(tag) & 1;
+}
+
+static bool has_short_given(BwNameTag tag) {
+    return bw_tag_given(tag) & 1;
 }
 
 typedef enum {
@@ -155,7 +165,12 @@ static uint8_t level_of_full_name(BwCensus *census, BwNameTag tag, uint64_t fami
     if (!family)
         return BW_LEVEL_RARE;
     const uint64_t pairs = family * others(census, FAMILIES_OF_GIVEN, tag);
-    return level_of(pairs * (bw_tag_is_common(tag) ? 4 : 3), 2 * rounded_total(census));
+    const uint8_t level =
+        level_of(pairs * (bw_tag_is_common(tag) ? 4 : 3), 2 * rounded_total(census));
+    // Names from other countries thin out the counts, but leave a Yan Wang as many namesakes.
+    const bool is_plain = bw_tag_is_common(tag) && has_short_given(tag) && family >= LARGE_FAMILY &&
+                          rounded_total(census) < LARGE_CORPUS;
+    return is_plain ? BW_MAX(level, (uint8_t)BW_LEVEL_CONTESTED) : level;
 }
 
 BwStanding bw_standing(BwCensus *census, BwNameTag tag) {
