@@ -134,7 +134,7 @@ static void add_shifted(BwCensus *before, BwCensus *after, BwKeys tags, BwKeys *
         const BwStanding old = bw_standing(before, *tag);
         const BwStanding now = bw_standing(after, *tag);
         if (old.level != now.level || old.level_as_initial != now.level_as_initial ||
-            old.is_crowded != now.is_crowded)
+            old.is_crowded != now.is_crowded || old.is_plain != now.is_plain)
             BW_PUSH(*shifted, *tag);
     }
     free(tags.at);

@@ -124,6 +124,7 @@ class ContestedNames(PeopleCase):
         text = papers("Yan Wang and Ivo Pell", "Yan Wang and Ivo Pell", "Yan Wang and Luz Ibarra")
         self.assertPeople([[0, 1, 2]], text)
         self.assertPeople([[0, 1], [2]], text, wangs)
+        self.assertPeople([[0, 1]], papers("Yan Wang", "Yan Wang", journal="Knot Letters"), wangs)
         self.assertPeople([[0, 1]], papers("Yanqiu Wang", "Yanqiu Wang"), wangs)
 
     def test_a_middle_name_is_less_contested(self):

@@ -165,12 +165,12 @@ static uint8_t level_of_full_name(BwCensus *census, BwNameTag tag, uint64_t fami
     if (!family)
         return BW_LEVEL_RARE;
     const uint64_t pairs = family * others(census, FAMILIES_OF_GIVEN, tag);
-    const uint8_t level =
-        level_of(pairs * (bw_tag_is_common(tag) ? 4 : 3), 2 * rounded_total(census));
-    // Names from other countries thin out the counts, but leave a Yan Wang as many namesakes.
-    const bool is_plain = bw_tag_is_common(tag) && has_short_given(tag) && family >= LARGE_FAMILY &&
-                          rounded_total(census) < LARGE_CORPUS;
-    return is_plain ? BW_MAX(level, (uint8_t)BW_LEVEL_CONTESTED) : level;
+    return level_of(pairs * (bw_tag_is_common(tag) ? 4 : 3), 2 * rounded_total(census));
+}
+
+static bool is_plain(const BwCensus *census, BwNameTag tag, uint64_t family) {
+    return bw_tag_is_common(tag) && has_short_given(tag) && family >= LARGE_FAMILY &&
+           rounded_total(census) < LARGE_CORPUS;
 }
 
 BwStanding bw_standing(BwCensus *census, BwNameTag tag) {
@@ -180,7 +180,8 @@ BwStanding bw_standing(BwCensus *census, BwNameTag tag) {
     BwStanding standing = {.level = bw_tag_is_full(tag) ? level_of_full_name(census, tag, family)
                                                         : initial,
                            .level_as_initial = initial,
-                           .is_crowded = is_crowded(census, tag)};
+                           .is_crowded = is_crowded(census, tag),
+                           .is_plain = is_plain(census, tag, family)};
     const uint8_t least =
         rounded_total(census) < SMALL_CORPUS ? IN_SMALL_CORPUS : OF_COMMON_INITIAL;
     if (bw_tag_is_common(tag) && initial < least)

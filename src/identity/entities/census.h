@@ -60,6 +60,7 @@ typedef struct {
     uint8_t level;
     uint8_t level_as_initial; // of a coauthor under this name, with only the initial to go by
     bool is_crowded;          // so many given names have that initial that it points to none
+    bool is_plain;            // as Yan Wang, it has more namesakes than so thin a corpus can show
 } BwStanding;
 
 BwStanding bw_standing(BwCensus *census, BwNameTag tag);

@@ -103,7 +103,7 @@ static void join_by_venue(BwNamesakes *block, const BwForm *form) {
             bw_map_at(&latest, form->members[i].evidence.venue);
     }
     const size_t venues = latest.count;
-    for (size_t i = 0; i < form->count && venues >= FEWEST_VENUES; i++) {
+    for (size_t i = 0; i < form->count && (venues >= FEWEST_VENUES || form->is_plain); i++) {
         const BwMember *member = &form->members[i];
         if (!member->evidence.venue || !member->evidence.year)
             continue;

@@ -58,6 +58,11 @@ static BwForm form_of(BwCensus *census, BwMember *members, size_t count) {
             form.spelling = member->spelling;
         form.level = BW_MIN(form.level, level_of(census, member));
     }
+    form.is_plain = form.level < BW_LEVEL_CONTESTED && !form.has_several_tags &&
+                    !strchr(form.spelling.words, ' ') &&
+                    bw_standing(census, members->evidence.tag).is_plain;
+    if (form.is_plain)
+        form.level = BW_LEVEL_CONTESTED;
     return form;
 }
 

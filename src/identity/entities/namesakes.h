@@ -23,6 +23,7 @@ typedef struct {
     BwMember *members;
     size_t count;
     unsigned level;        // see BwStanding
+    bool is_plain;         // contested only for that: see BwStanding
     bool has_namesake;     // identifiers or rules show that several people have it
     bool has_several_tags; // as "Wei Nan" and "Weinan" have
     bool is_ambiguous;     // dblp says that it has not told them apart
