@@ -189,16 +189,17 @@ class Limits(TestCase):
             self.assertEqual(list(path.parent.iterdir()), [path])
             self.assertEqual(path.read_text(), "earlier")
 
-    def test_running_out_of_memory_inside_jansson(self):
-        if IS_SANITIZED:
-            self.skipTest("a sanitizer's cap on memory does not fail small allocations")
-        long_string = self.packed('{"id": "a", "title": "', megabytes(30), '"}')
-        many_values = self.write("many.json", '{"id": "a", "title": "b", "c": [' + '"d",' * 2_000_000 + "0]}")
-        for source in long_string, many_values:
-            for cap in 110, 130, 150:
-                result = run_capped("convert", source, "-t", "csl", megabytes=cap)
-                self.assertEqual(result.returncode, 1, result.stderr)
-                self.assertIn("out of memory", result.stderr)
+    # A sanitizer's cap on memory does not fail small allocations, so only the plain build has this test.
+    if not IS_SANITIZED:
+
+        def test_running_out_of_memory_inside_jansson(self):
+            long_string = self.packed('{"id": "a", "title": "', megabytes(30), '"}')
+            many_values = self.write("many.json", '{"id": "a", "title": "b", "c": [' + '"d",' * 2_000_000 + "0]}")
+            for source in long_string, many_values:
+                for cap in 110, 130, 150:
+                    result = run_capped("convert", source, "-t", "csl", megabytes=cap)
+                    self.assertEqual(result.returncode, 1, result.stderr)
+                    self.assertIn("out of memory", result.stderr)
 
 
 class LargePapers(TestCase):
