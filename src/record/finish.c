@@ -2,7 +2,7 @@
 
 #include "record/ids.h"
 
-static int compare_extras(const void *a, const void *b) {
+int bw_compare_extras(const void *a, const void *b) {
     return strcmp(((const BwExtra *)a)->name, ((const BwExtra *)b)->name);
 }
 
@@ -165,7 +165,7 @@ void bw_record_finish(BwArena *arena, BwRecord *record) {
     finish_names(arena, record);
     if (field[BW_DBLP_CLASS] && bw_same(field[BW_DBLP_CLASS], bw_record_dblp_class(record)))
         field[BW_DBLP_CLASS] = NULL;
-    MAKE_SET(arena, record->extras, compare_extras);
+    MAKE_SET(arena, record->extras, bw_compare_extras);
     MAKE_SET(arena, record->funding, compare_funding);
     MAKE_SET(arena, record->references, compare_references);
 }

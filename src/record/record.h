@@ -122,6 +122,7 @@ void bw_record_set_dblp_title(BwArena *arena, BwRecord *record,
 void bw_record_set_date(BwArena *arena, BwRecord *record, const char *text);
 
 const char *bw_record_extra(const BwRecord *record, const char *name);
+int bw_compare_extras(const void *a, const void *b);          // by name, for qsort
 BwNames bw_record_names(const BwRecord *record, BwRole role); // a view into a finished record
 const BwName *bw_record_first_creator(const BwRecord *record);
 const char *bw_record_dblp_class(const BwRecord *record); // the one that its other fields imply

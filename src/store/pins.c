@@ -4,22 +4,18 @@
 
 #include "corpus/pins.h"
 
-static BwStr record_of(const BwUpdate *update, uint64_t number) {
-    return bw_change_item(update->after, BW_STORED_RECORDS, (uint32_t)number);
-}
-
 // Among them are all that the rules name by their content. The caller frees them.
 static BwSourceRecords named_or_new_records(BwUpdate *update, const BwRules *rules) {
     BwSourceRecords records = {0};
     BwKeys found = {0};
     BW_EACH (number, update->records.added)
-        BW_PUSH(records, (BwSourceRecord){.packed = record_of(update, *number)});
+        BW_PUSH(records, (BwSourceRecord){.packed = bw_stored_record(update, *number)});
     for (size_t rule = 0; rule < rules->selectors.count; rule = bw_rule_end(rules, rule)) {
         bw_store_lookup(update->before, BW_RECORDS_BY_KEY, bw_short_key(bw_rule_key(rules, rule)),
                         &found);
         BW_EACH (number, found) {
             if (!bw_keys_contain(&update->records.removed, *number))
-                BW_PUSH(records, (BwSourceRecord){.packed = record_of(update, *number)});
+                BW_PUSH(records, (BwSourceRecord){.packed = bw_stored_record(update, *number)});
         }
     }
     free(found.at);
@@ -38,8 +34,8 @@ static BwSourceRecords placed_records(BwUpdate *update, const BwRules *rules, bo
             continue;
         bw_store_open_source(update->load->store->view, &update->load->set.arena, source, NULL);
         BW_EACH (entry, source->entries)
-            BW_PUSH(records, (BwSourceRecord){record_of(update, entry->resolved), entry->place,
-                                              entry->last_line});
+            BW_PUSH(records, (BwSourceRecord){bw_stored_record(update, entry->resolved),
+                                              entry->place, entry->last_line});
     }
     bw_map_free(&named);
     return records;

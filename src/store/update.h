@@ -50,6 +50,9 @@ bool bw_update_triples(BwUpdate *update); // false if the store lacks a triple t
 BwDelta bw_delta_of(BwUpdate *update, BwPairTable uses, BwKeys *touched);
 // Takes over both lists, and leaves out what they share.
 BwDelta bw_delta_between(BwKeys before, BwKeys after);
+static inline BwStr bw_stored_record(const BwUpdate *update, uint64_t number) {
+    return bw_change_item(update->after, BW_STORED_RECORDS, (uint32_t)number);
+}
 static inline void bw_update_file(BwUpdate *update, BwPairTable table, uint64_t pair,
                                   bool is_added) {
     (is_added ? bw_change_put : bw_change_drop)(update->after, (BwTable)table, pair);

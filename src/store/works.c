@@ -25,10 +25,6 @@ typedef struct {
     BwArena scratch;
 } Reach;
 
-static BwStr record_of(const BwUpdate *update, uint64_t number) {
-    return bw_change_item(update->after, BW_STORED_RECORDS, (uint32_t)number);
-}
-
 static BwMatchKeys keys_of(const BwUpdate *update, uint64_t record) {
     const BwStr bytes = bw_change_item(update->after, BW_STORED_KEYS, (uint32_t)record);
     BwMatchKeys keys = {0};
@@ -41,7 +37,7 @@ static void add_missing_keys(Reach *reach) {
     const uint32_t count = bw_change_item_count(after, BW_STORED_RECORDS);
     for (uint32_t number = bw_change_item_count(after, BW_STORED_KEYS) + 1; number <= count;
          number++) {
-        const BwStr packed = record_of(reach->update, number);
+        const BwStr packed = bw_stored_record(reach->update, number);
         BwMatchKeys keys = {.hash = bw_hash(packed, 0)};
         BwRecord record;
         bw_record_unpack(&reach->scratch, packed, &record);
@@ -60,7 +56,8 @@ static void find_hard_keys(Reach *reach, uint64_t record, BwEntries *found) {
     BwRules *rules = &reach->update->load->settings->rules;
     const BwMatchKeys keys = keys_of(reach->update, record);
     found->count = 0;
-    bw_rules_select_record(rules, &reach->scratch, record_of(reach->update, record), 0, found);
+    bw_rules_select_record(rules, &reach->scratch, bw_stored_record(reach->update, record), 0,
+                           found);
     BW_EACH (entry, *found)
         entry->key = bw_rule_key(rules, entry->key);
     for (size_t i = 0; i < BW_IDENTIFIER_COUNT; i++) {
@@ -115,7 +112,7 @@ static size_t profile_index(Reach *reach, uint32_t number) {
     uint64_t *place = bw_map_at(&reach->profiles, number);
     if (!*place) {
         BwRecord record;
-        bw_record_unpack(&reach->scratch, record_of(reach->update, number), &record);
+        bw_record_unpack(&reach->scratch, bw_stored_record(reach->update, number), &record);
         BW_APPEND(&reach->arena, reach->profile_list, bw_profile_of(&reach->arena, &record));
         *place = reach->profile_list.count;
         bw_arena_clear(&reach->scratch);
@@ -267,7 +264,7 @@ static void weave_reached(Reach *reach, BwWeave *weave, BwDiag *diag, bool with_
     BW_VEC(BwSourceRecord) records = {0};
     BW_EACH (record, reach->reached.items)
         BW_PUSH(records, (BwSourceRecord){
-                             record_of(reach->update, *record),
+                             bw_stored_record(reach->update, *record),
                              with_places ? place_of(reach, (uint32_t)*record) : bw_in_file(""), 0});
     bw_weave_works(weave, records.at, records.count,
                    &(BwWeaveOptions){.rules = &reach->update->load->settings->rules,

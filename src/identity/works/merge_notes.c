@@ -252,10 +252,6 @@ static void add_united(BwArena *arena, BwRecord *merged, const char *name, BwTex
     bw_record_add_extra(arena, merged, name, value);
 }
 
-static int compare_names(const void *a, const void *b) {
-    return strcmp(((const BwExtra *)a)->name, ((const BwExtra *)b)->name);
-}
-
 void bw_merge_notes(BwArena *arena, BwRecord *merged, const BwRecord *records, size_t count) {
     merge_note(arena, merged, records, count);
     BW_VEC(BwExtra) all = {0};
@@ -270,7 +266,7 @@ void bw_merge_notes(BwArena *arena, BwRecord *merged, const BwRecord *records, s
         if (is_users && record->field[BW_PDF])
             BW_APPEND(arena, all, (BwExtra){"ris:L1", record->field[BW_PDF]});
     }
-    BW_SORT(all, compare_names);
+    BW_SORT(all, bw_compare_extras);
     for (size_t start = 0, end = 0; start < all.count; start = end) {
         BwTexts values = {0};
         for (; end < all.count && bw_same(all.at[end].name, all.at[start].name); end++)
