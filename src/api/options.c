@@ -26,10 +26,15 @@ static bool set_option(bibweave_corpus *corpus, const char *name, const char *va
     }
     if (bw_same(name, "translate"))
         return set_flag(corpus, name, value, &options->translate);
+    if (bw_same(name, "jobs")) {
+        corpus->jobs = bw_jobs_of(value);
+        return corpus->jobs ||
+               BW_MISUSE(corpus, "the option jobs is a whole number above 0, not '%.60s'", value);
+    }
     if (!bw_same(name, "encoding"))
         return BW_MISUSE(corpus,
                          "unknown option '%.60s'; there are: base, vocab, rules, no-merge, "
-                         "provenance, translate, encoding, store",
+                         "provenance, translate, encoding, jobs, store",
                          name);
     options->encoding = value;
     return true;

@@ -24,6 +24,8 @@ BwPlace bw_place_after(BwPlace place, BwStr passed) {
 }
 
 void bw_diag_send(BwDiag *diag, const BwMessage *message) {
+    if (diag->catch_up.run)
+        diag->catch_up.run(diag->catch_up.context);
     diag->count[message->severity]++;
     if (diag->report)
         diag->report(diag->context, message);

@@ -27,10 +27,17 @@ typedef struct {
     const char *excerpt; // lines to show beneath it, or NULL
 } BwMessage;
 
+// For an owner who holds messages back: it sends those first, when a later one comes.
+typedef struct {
+    void (*run)(void *context); // may be NULL
+    void *context;
+} BwCatchUp;
+
 typedef struct {
     void (*report)(void *context, const BwMessage *message); // may be NULL
     void *context;
     size_t count[BW_SEVERITY_COUNT];
+    BwCatchUp catch_up;
 } BwDiag;
 
 static inline BwPlace bw_in_file(const char *file) {

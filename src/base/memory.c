@@ -116,6 +116,10 @@ void *bw_arena_alloc(BwArena *arena, size_t count, size_t size) {
     return memset(take(arena, bytes, ALIGNMENT), 0, bytes);
 }
 
+void *bw_arena_take(BwArena *arena, size_t size) {
+    return take(arena, size, ALIGNMENT);
+}
+
 char *bw_arena_copy(BwArena *arena, const void *data, size_t size) {
     char *copy = take(arena, size + 1, 1);
     if (size)
@@ -165,6 +169,21 @@ void bw_arena_clear(BwArena *arena) {
     kept->previous = NULL;
     ASAN_POISON_MEMORY_REGION(kept->data, kept->size);
     *arena = (BwArena){kept, kept->data, kept->size, kept->size, arena->backing};
+}
+
+void bw_arena_adopt(BwArena *arena, BwArena *other) {
+    if (!other->blocks)
+        return;
+    BwArenaBlock *oldest = other->blocks;
+    while (oldest->previous)
+        oldest = oldest->previous;
+    if (arena->blocks) {
+        oldest->previous = arena->blocks->previous;
+        arena->blocks->previous = other->blocks;
+        arena->total += other->total;
+    } else
+        *arena = (BwArena){other->blocks, other->next, other->left, other->total, arena->backing};
+    *other = (BwArena){.backing = other->backing};
 }
 
 void bw_arena_free(BwArena *arena) {

@@ -54,14 +54,16 @@ typedef struct {
 } BwArena;
 
 __attribute__((returns_nonnull)) void *bw_arena_alloc(BwArena *arena, size_t count,
-                                                      size_t size); // zeroed
+                                                      size_t size);                // zeroed
+__attribute__((returns_nonnull)) void *bw_arena_take(BwArena *arena, size_t size); // not zeroed
 __attribute__((returns_nonnull)) char *bw_arena_copy(BwArena *arena, const void *data,
                                                      size_t size); // adds a NUL
 char *bw_arena_text(BwArena *arena, const char *text);             // NULL stays NULL
 __attribute__((returns_nonnull)) char *bw_arena_format(BwArena *arena, const char *format, ...)
     BW_PRINTF(2, 3);
-void bw_arena_expect_much(BwArena *arena); // its next block will have large pages
-void bw_arena_clear(BwArena *arena);       // keeps one block for reuse
+void bw_arena_expect_much(BwArena *arena);           // its next block will have large pages
+void bw_arena_clear(BwArena *arena);                 // keeps one block for reuse
+void bw_arena_adopt(BwArena *arena, BwArena *other); // takes over all its memory
 void bw_arena_free(BwArena *arena);
 
 // A growable array; zeroed means empty. Grow one either with BW_PUSH (then free `at`) or with

@@ -1,6 +1,7 @@
 #include "base/output.h"
 
 #include "base/files.h"
+#include "base/gzip.h"
 #include "base/spool.h"
 
 #include <errno.h>
@@ -8,11 +9,10 @@
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
 typedef struct {
     int descriptor;
-    gzFile gzip;
+    BwGzip *gzip;
     const char *name;
     char *target;
     BwBuffer temporary;
@@ -28,13 +28,18 @@ bool bw_output_flush(BwOutput *output) {
     return !output->error;
 }
 
+void bw_output_put(BwOutput *output, BwStr bytes) {
+    enum { WORTH_A_CALL = 1 << 15 };
+    if (!output->write || bytes.size < WORTH_A_CALL) {
+        bw_put_str(&output->buffer, bytes);
+        bw_output_drain(output);
+    } else if (bw_output_flush(output))
+        output->error = output->write(output->context, bytes);
+}
+
 static int write_file(void *context, BwStr bytes) {
     const FileOutput *file = context;
-    if (file->gzip)
-        return gzfwrite(bytes.data, 1, bytes.size, file->gzip) == bytes.size ? 0
-               : errno                                                       ? errno
-                                                                             : EIO;
-    return bw_write_all(file->descriptor, bytes);
+    return file->gzip ? bw_gzip_write(file->gzip, bytes) : bw_write_all(file->descriptor, bytes);
 }
 
 static int open_beside(FileOutput *file, const char *path) {
@@ -76,7 +81,7 @@ bool bw_output_open(BwOutput *output, const char *path, BwDiag *diag) {
         return false;
     }
     if (bw_ends(path, ".gz"))
-        file->gzip = bw_must(gzdopen(file->descriptor, "wb3"));
+        file->gzip = bw_gzip_new(file->descriptor);
     *output = (BwOutput){.write = write_file, .context = file};
     return true;
 }
@@ -120,8 +125,10 @@ bool bw_output_close(BwOutput *output, bool keep, BwDiag *diag) {
     FileOutput *file = output->context;
     if (keep)
         bw_output_flush(output);
-    const bool closed = file->gzip ? gzclose(file->gzip) == Z_OK : close(file->descriptor) == 0;
-    int error = output->error ? output->error : closed ? 0 : errno;
+    const int gzip_error = file->gzip ? bw_gzip_finish(file->gzip) : 0;
+    int error = output->error ? output->error : gzip_error;
+    if (close(file->descriptor) != 0 && !error)
+        error = errno;
     if (file->target && keep && !error && file->keeps_replaced)
         error = set_replaced_aside(file, diag);
     if (file->target && keep && !error && rename(file->temporary.data, file->target) != 0)

@@ -18,6 +18,8 @@ static inline bool bw_output_drain(BwOutput *output) {
     return output->buffer.size < 1 << 16 ? !output->error : bw_output_flush(output);
 }
 
+void bw_output_put(BwOutput *output, BwStr bytes); // appends them, and drains
+
 // NULL or "-" is standard output, and a name that ends in .gz is compressed. A regular file
 // appears whole when it is closed with `keep`, or not at all. `path` must outlive the output.
 bool bw_output_open(BwOutput *output, const char *path, BwDiag *diag);

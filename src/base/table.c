@@ -102,9 +102,12 @@ void bw_interner_append(BwInterner *closed, BwStr bytes) {
 }
 
 uint32_t bw_intern(BwInterner *interner, BwStr bytes) {
+    return bw_intern_hashed(interner, bytes, bw_interner_hash(bytes));
+}
+
+uint32_t bw_intern_hashed(BwInterner *interner, BwStr bytes, uint32_t hash) {
     if (interner->strings.count == interner->strings.capacity)
         interner_grow(interner);
-    const uint32_t hash = bw_interner_hash(bytes);
     uint64_t *slot = interner_slot(interner, bytes, hash);
     if (!*slot) {
         add_string(interner, bytes);
@@ -144,9 +147,49 @@ static inline void insertion_sort(uint64_t *items, size_t count, size_t width) {
     }
 }
 
-static inline __attribute__((always_inline)) void radix_sort(uint64_t *items, size_t count,
-                                                             size_t width) {
-    enum { BITS = 11, BUCKETS = 1 << BITS, FEW = 128 };
+enum { DIGIT_BITS = 11, DIGIT_VALUES = 1 << DIGIT_BITS };
+
+// Sorts by the bits that are set in `varying`.
+BW_ALWAYS_INLINE void sort_by_digits(uint64_t *items, size_t count, size_t width,
+                                     uint64_t varying) {
+    uint64_t *spare = bw_resize(NULL, count, width * sizeof *spare);
+    uint64_t *from = items;
+    uint64_t *to = spare;
+    while (varying) {
+        const int shift = __builtin_ctzll(varying);
+        varying &= ~((uint64_t)(DIGIT_VALUES - 1) << shift);
+        size_t starts[DIGIT_VALUES + 1] = {0};
+        for (size_t i = 0; i < count; i++)
+            starts[(from[i * width] >> shift & (DIGIT_VALUES - 1)) + 1]++;
+        for (size_t i = 1; i < DIGIT_VALUES; i++)
+            starts[i] += starts[i - 1];
+        for (size_t i = 0; i < count; i++)
+            memcpy(to + starts[from[i * width] >> shift & (DIGIT_VALUES - 1)]++ * width,
+                   from + i * width, width * sizeof *to);
+        uint64_t *filled = to;
+        to = from;
+        from = filled;
+    }
+    if (from != items)
+        memcpy(items, from, count * width * sizeof *items);
+    free(spare);
+}
+
+// The highest bits of hashes tell nearly all of them apart. This gives how many lower bits are
+// better left for the few that remain, or 0 if the keys do not look like hashes.
+static int bits_for_later(uint64_t varying, size_t count) {
+    enum { BITS = 64, LEAST_GAIN = 2 * DIGIT_BITS };
+    int low = BITS - DIGIT_BITS;
+    while (low > 0 && count >> (BITS - low))
+        low -= DIGIT_BITS;
+    const bool are_hashes = low > 0 && !(~varying >> low);
+    return are_hashes && __builtin_popcountll(varying) - (BITS - low) >= LEAST_GAIN ? low : 0;
+}
+
+static void sort_items(uint64_t *items, size_t count, size_t width);
+
+BW_ALWAYS_INLINE void radix_sort(uint64_t *items, size_t count, size_t width) {
+    enum { FEW = 128 };
     uint64_t varying = 0;
     bool sorted = true;
     for (size_t i = 1; i < count; i++) {
@@ -159,35 +202,29 @@ static inline __attribute__((always_inline)) void radix_sort(uint64_t *items, si
         insertion_sort(items, count, width);
         return;
     }
-    uint64_t *spare = bw_resize(NULL, count, width * sizeof *spare);
-    uint64_t *from = items;
-    uint64_t *to = spare;
-    while (varying) {
-        const int shift = __builtin_ctzll(varying);
-        varying &= ~((uint64_t)(BUCKETS - 1) << shift);
-        size_t starts[BUCKETS + 1] = {0};
-        for (size_t i = 0; i < count; i++)
-            starts[(from[i * width] >> shift & (BUCKETS - 1)) + 1]++;
-        for (size_t i = 1; i < BUCKETS; i++)
-            starts[i] += starts[i - 1];
-        for (size_t i = 0; i < count; i++)
-            memcpy(to + starts[from[i * width] >> shift & (BUCKETS - 1)]++ * width,
-                   from + i * width, width * sizeof *to);
-        uint64_t *filled = to;
-        to = from;
-        from = filled;
+    const int low = bits_for_later(varying, count);
+    sort_by_digits(items, count, width, varying >> low << low);
+    for (size_t start = 0, end = 1; low && start < count; start = end++) {
+        while (end < count && (items[end * width] ^ items[start * width]) >> low == 0)
+            end++;
+        if (end > start + 1)
+            sort_items(items + start * width, end - start, width);
     }
-    if (from != items)
-        memcpy(items, from, count * width * sizeof *items);
-    free(spare);
+}
+
+static void sort_items(uint64_t *items, size_t count, size_t width) {
+    if (width == 1)
+        radix_sort(items, count, 1);
+    else
+        radix_sort(items, count, 2);
 }
 
 void bw_sort_keys(uint64_t *keys, size_t count) {
-    radix_sort(keys, count, 1);
+    sort_items(keys, count, 1);
 }
 
 void bw_sort_entries(BwEntries *entries) {
-    radix_sort((uint64_t *)entries->at, entries->count, 2);
+    sort_items((uint64_t *)entries->at, entries->count, 2);
 }
 
 void bw_keys_drop_repeats(BwKeys *sorted) {

@@ -68,6 +68,13 @@ static inline uint32_t bw_interner_hash(BwStr bytes) {
     return (uint32_t)bw_hash(bytes, 0);
 }
 uint32_t bw_intern(BwInterner *interner, BwStr bytes);
+// The same with its bw_interner_hash, which another thread may have worked out.
+uint32_t bw_intern_hashed(BwInterner *interner, BwStr bytes, uint32_t hash);
+// For a loop that will soon intern a string with this hash.
+static inline void bw_interner_expect(const BwInterner *interner, uint32_t hash) {
+    if (interner->capacity)
+        __builtin_prefetch(&interner->slots[hash & (interner->capacity - 1)]);
+}
 uint32_t bw_interner_find(const BwInterner *interner, BwStr bytes); // 0 if absent
 static inline size_t bw_interner_count(const BwInterner *interner) {
     return interner->strings.count;

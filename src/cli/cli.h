@@ -61,6 +61,7 @@ typedef enum {
     BW_OPT_STREAM,
     BW_OPT_ENCODING,
     BW_OPT_TRANSLATE,
+    BW_OPT_JOBS,
     BW_OPT_STRICT,
     BW_OPT_QUIET,
     BW_OPT_HELP,
@@ -132,6 +133,7 @@ BwExit bw_cli_misuse(BwCli *cli, const char *format, ...) BW_PRINTF(2, 3);
 // The same for a word that is none of `choices`, with the nearest one.
 BwExit bw_cli_unknown(BwCli *cli, const char *what, const char *word, const BwTexts *choices);
 
+BwExit bw_cli_job_limit(BwCli *cli, size_t *jobs);     // 0 without --jobs
 BwExit bw_cli_memory_limit(BwCli *cli, size_t *bytes); // 0 without --memory
 
 BwExit bw_cli_new_corpus(BwCli *cli);     // from the options; nothing is read yet

@@ -1,5 +1,7 @@
-// The limits that --timeout and --memory set.
+// The limits that --timeout, --memory and --jobs set.
 #include "cli/cli.h"
+
+#include "base/pool.h"
 
 // Takes digits with an optional fraction off `text`. Gives 0 if there are none.
 static double take_number(const char **text) {
@@ -20,6 +22,15 @@ static size_t bytes_of(const char *text) {
     text += bw_is_one_of(bw_upper(*text), UNITS);
     const bool ends = !*text || bw_str_is_nocase(bw_str(text), "B") || bw_same(text, "iB");
     return ends && bytes < (double)SIZE_MAX ? (size_t)bytes : 0;
+}
+
+BwExit bw_cli_job_limit(BwCli *cli, size_t *jobs) {
+    const char *text = bw_option(cli, BW_OPT_JOBS);
+    *jobs = bw_jobs_of(text);
+    if (text && !*jobs)
+        return bw_cli_misuse(cli, "--jobs takes a whole number above 0, such as 4, not '%.60s'",
+                             text);
+    return BW_EXIT_DONE;
 }
 
 BwExit bw_cli_memory_limit(BwCli *cli, size_t *bytes) {

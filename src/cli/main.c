@@ -1,5 +1,8 @@
 #include "cli/manuals.h"
 
+#include "base/json.h"
+#include "base/pool.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
@@ -42,6 +45,16 @@ static BwExit generate(BwCli *cli, const char *what) {
                           &(BwTexts){(const char *[]){"man", "bash", "zsh"}, 3, 0});
 }
 
+static BwExit run_command(BwCli *cli) {
+    size_t jobs = 0;
+    if (bw_cli_job_limit(cli, &jobs))
+        return BW_EXIT_USAGE;
+    BwPool *pool = bw_pool_begin(jobs);
+    const BwExit status = cli->command->run(cli);
+    bw_pool_end(pool);
+    return status;
+}
+
 static BwExit run(BwCli *cli, int argc, char **argv) {
     if (argc < 2)
         return bw_cli_misuse(cli, "a command is missing");
@@ -60,7 +73,7 @@ static BwExit run(BwCli *cli, int argc, char **argv) {
             &(BwTexts){(const char *[]){"--help", "--version", "--generate"}, 3, 0});
     if (bw_cli_parse(cli, argc, argv))
         return BW_EXIT_USAGE;
-    return bw_option(cli, BW_OPT_HELP) ? print(cli, bw_put_help) : cli->command->run(cli);
+    return bw_option(cli, BW_OPT_HELP) ? print(cli, bw_put_help) : run_command(cli);
 }
 
 int main(int argc, char **argv) {
@@ -68,6 +81,7 @@ int main(int argc, char **argv) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     bw_forbid_external_entities();
+    bw_json_use_arenas();
     BwCli cli = {.diag = {.report = print_message, .context = &cli}};
     BwExit status = run(&cli, argc, argv);
     if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE) {

@@ -99,6 +99,8 @@ const BwOption BW_OPTIONS[BW_OPT_COUNT] = {
     [BW_OPT_ENCODING] = {"encoding", 0, "NAME", .help = "the inputs' encoding, as iconv names it"},
     [BW_OPT_TRANSLATE] = {"translate", 0, NULL,
                           .help = "use only the output dialect's BibTeX types and fields"},
+    [BW_OPT_JOBS] = {"jobs", 'j', "N",
+                     .help = "the most threads to use (default one for each core)"},
     [BW_OPT_STRICT] = {"strict", 0, NULL, .help = "a warning is a failure"},
     [BW_OPT_QUIET] = {"quiet", 0, NULL, .help = "no summary and no notes"},
     [BW_OPT_HELP] = {"help", 'h', NULL, .help = "show this help"},

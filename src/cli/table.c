@@ -2,10 +2,11 @@
 #include "cli/cli.h"
 
 #define OPT(name) ((uint64_t)1 << BW_OPT_##name)
+#define COMMON (OPT(JOBS) | OPT(QUIET) | OPT(HELP))
 #define PROVENANCE_OR_NOT (OPT(PROVENANCE) | OPT(NO_PROVENANCE))
 #define READING                                                                                    \
     (OPT(STORE) | OPT(FROM) | OPT(ENCODING) | OPT(RULES) | OPT(BASE) | OPT(VOCAB) | OPT(LOOKUP) |  \
-     OPT(NO_MERGE) | PROVENANCE_OR_NOT | OPT(STRICT) | OPT(QUIET) | OPT(HELP))
+     OPT(NO_MERGE) | PROVENANCE_OR_NOT | OPT(STRICT) | COMMON)
 #define WRITING (OPT(TO) | OPT(OUTPUT) | OPT(TRANSLATE) | OPT(RAW) | OPT(NAMED) | OPT(OMIT))
 #define SHOWING (OPT(TITLE) | OPT(TEMPLATES) | OPT(FILES) | OPT(OMIT) | OPT(KEEP) | OPT(ONLY_BY))
 
@@ -31,7 +32,7 @@ const BwCommand BW_COMMANDS[] = {
      "report missing fields, invalid identifiers, repeated keys and undefined macros",
      "refs.bib --strict",
      OPT(FROM) | OPT(ENCODING) | OPT(RULES) | OPT(LOOKUP) | OPT(REPORT) | OPT(BASE) |
-         PROVENANCE_OR_NOT | OPT(STRICT) | OPT(STORE) | OPT(QUIET) | OPT(HELP),
+         PROVENANCE_OR_NOT | OPT(STRICT) | OPT(STORE) | COMMON,
      bw_run_check},
     {"explain", "INPUT... --about KEY|DOI|IRI|FILE:LINE",
      "show which records were merged and why, and where each value came from",
@@ -40,19 +41,19 @@ const BwCommand BW_COMMANDS[] = {
      "save records from Crossref, DataCite, dblp, ORCID and PubMed in a folder",
      "--for refs.bib -o fetched",
      OPT(OUTPUT) | OPT(FOR) | OPT(CITED) | OPT(SERVICE) | OPT(MAILTO) | OPT(TIMEOUT) | OPT(FROM) |
-         OPT(ENCODING) | OPT(RULES) | OPT(QUIET) | OPT(HELP),
+         OPT(ENCODING) | OPT(RULES) | COMMON,
      bw_run_fetch},
     {"load", "INPUT... --store DIR",
      "put files into a store, each in the place of its earlier self", "papers/ --store corpus",
      OPT(STORE) | OPT(FROM) | OPT(ENCODING) | OPT(RULES) | OPT(VOCAB) | PROVENANCE_OR_NOT |
-         OPT(RAW) | OPT(REBUILD) | OPT(MEMORY) | OPT(STRICT) | OPT(QUIET) | OPT(HELP),
+         OPT(RAW) | OPT(REBUILD) | OPT(MEMORY) | OPT(STRICT) | COMMON,
      bw_run_load},
     {"unload", "SOURCE... --store DIR",
      "take files out of a store, and undo the merges that they caused",
-     "papers/old.bib --store corpus",
-     OPT(STORE) | OPT(MEMORY) | OPT(STRICT) | OPT(QUIET) | OPT(HELP), bw_run_unload},
+     "papers/old.bib --store corpus", OPT(STORE) | OPT(MEMORY) | OPT(STRICT) | COMMON,
+     bw_run_unload},
     {"info", "--store DIR", "list a store's sources, and count its works, people and triples",
-     "--store corpus", OPT(STORE) | OPT(VERIFY) | OPT(QUIET) | OPT(HELP), bw_run_info},
+     "--store corpus", OPT(STORE) | OPT(VERIFY) | COMMON, bw_run_info},
     {"publish", "INPUT... --base URL -o DIR [--title TEXT] [--files DIR] [--only-by NAME]...",
      "write a static site with a page for each work, person and venue",
      "refs.bib --base https://example.org/lab/ -o site",
@@ -67,6 +68,7 @@ const BwCommand BW_COMMANDS[] = {
      READING | OPT(RAW) | OPT(OMIT) | OPT(ENDPOINT) | OPT(GRAPH) | OPT(REPLACE) | OPT(BATCH) |
          OPT(RESUME) | OPT(TIMEOUT) | OPT(BASIC_AUTH),
      bw_run_push},
-    {"formats", "", "list the formats that are read and written", "", OPT(HELP), bw_run_formats},
+    {"formats", "", "list the formats that are read and written", "", OPT(JOBS) | OPT(HELP),
+     bw_run_formats},
     {0},
 };

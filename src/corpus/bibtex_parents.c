@@ -127,17 +127,18 @@ static void index_missing_parents(Resolver *resolver, const BwIndexes *children)
     bw_map_free(&missing);
 }
 
+static bool wants_parent(const BwRecord *record) {
+    return record->kind == BW_WORK && record->field[BW_CROSSREF] && !record->field[BW_INHERITED];
+}
+
 void bw_resolve_bibtex_parents(BwRecordSet *set, BwDiag *diag) {
     Resolver resolver = {.set = set, .diag = diag};
     bw_resolve_xdata(set, diag);
 
-    BwIndexes children = {0};
+    const BwIndexes children = bw_find_records(set, wants_parent);
     BwRecord record;
-    for (uint32_t i = 0; i < set->records.count; i++) {
-        bw_record_unpack_fields(set->records.at[i].packed, &record);
-        if (!record.field[BW_CROSSREF] || record.field[BW_INHERITED] || record.kind != BW_WORK)
-            continue;
-        BW_PUSH(children, i);
+    BW_EACH (child, children) {
+        bw_record_unpack_fields(set->records.at[*child].packed, &record);
         ++*bw_map_at(&resolver.heirs, key_hash(&resolver.scratch, record.field[BW_CROSSREF], NULL));
         bw_arena_clear(&resolver.scratch);
     }

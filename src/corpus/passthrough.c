@@ -47,7 +47,7 @@ static void keep(void *context, const raptor_statement *statement, BwNesting nes
 }
 
 BwSink bw_passthrough_sink(BwInterner *packed) {
-    return (BwSink){keep, packed};
+    return (BwSink){keep, packed, NULL};
 }
 
 static BwTerm rebased(BwArena *arena, BwTerm term, const char *base) {
@@ -145,7 +145,7 @@ BwPassthrough *bw_passthrough_begin(const BwWeave *weave, const BwInterner *stat
     BW_SORT(passthrough->sorted, compare_statements);
     for (size_t i = passthrough->sorted.count; i > 0; i--)
         *bw_map_at(&passthrough->first_about, subject_hash(passthrough->sorted.at[i - 1])) = i;
-    mapper->sink = (BwSink){pass_mapped, passthrough};
+    mapper->sink = (BwSink){pass_mapped, passthrough, NULL};
     mapper->more = write_about;
     mapper->context = passthrough;
     return passthrough;
@@ -187,5 +187,5 @@ static void pass_raw(void *context, const raptor_statement *statement, BwNesting
 }
 
 BwSink bw_raw_filter_sink(BwRawFilter *filter) {
-    return (BwSink){pass_raw, filter};
+    return (BwSink){pass_raw, filter, NULL};
 }

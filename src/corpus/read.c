@@ -36,27 +36,41 @@ static bool check_key(File *file, const BwRecord *record) {
     return true;
 }
 
+static void count_record(const BwReader *reader, const BwRecord *record) {
+    if (record->kind == BW_WORK)
+        bw_report_progress(reader->settings, "records read", ++reader->set->works_read);
+}
+
+static void keep_packed(void *context, BwStr packed, BwPlace place, uint32_t last_line) {
+    File *file = context;
+    BwRecordSet *set = file->reader->set;
+    BwRecord record;
+    bw_record_unpack_fields(packed, &record);
+    record.place = place;
+    count_record(file->reader, &record);
+    if (check_key(file, &record)) {
+        BwArena scratch = {0};
+        bw_record_unpack(&scratch, packed, &record);
+        bw_record_add(&scratch, &record, BW_SPELLINGS, BW_LATER_UNDER_KEY);
+        bw_texts_sort_unique(&record.list[BW_SPELLINGS]);
+        packed = bw_record_pack_into(&set->arena, &record);
+        bw_arena_free(&scratch);
+    } else
+        packed.data = bw_arena_str(&set->arena, packed);
+    BW_PUSH(set->records, (BwSourceRecord){packed, place, last_line, false});
+}
+
 static void add_record(void *context, BwRecord *record) {
     File *file = context;
     const BwReader *reader = file->reader;
-    BwRecordSet *set = reader->set;
-    if (record->kind == BW_WORK)
-        bw_report_progress(reader->settings, "records read", ++set->works_read);
     if (reader->records.add) {
+        count_record(reader, record);
         reader->records.add(reader->records.context, record);
         return;
     }
-    if (check_key(file, record)) {
-        bw_record_add(&set->arena, record, BW_SPELLINGS, BW_LATER_UNDER_KEY);
-        bw_texts_sort_unique(&record->list[BW_SPELLINGS]);
-    }
     file->packed.size = 0;
     bw_record_pack(&file->packed, record);
-    BW_PUSH(set->records, (BwSourceRecord){{bw_arena_str(&set->arena, bw_buffer_str(&file->packed)),
-                                            file->packed.size},
-                                           record->place,
-                                           record->last_line,
-                                           false});
+    keep_packed(file, bw_buffer_str(&file->packed), record->place, record->last_line);
 }
 
 static BwFileOutcome read_input(const BwReader *reader, BwInput *input, const char *iri,
@@ -69,6 +83,7 @@ static BwFileOutcome read_input(const BwReader *reader, BwInput *input, const ch
     BwReading reading = {.input = input,
                          .diag = settings->diag,
                          .records = {add_record, &file},
+                         .add_packed = reader->records.add ? NULL : keep_packed,
                          .rdf = {.world = settings->world,
                                  .base = iri,
                                  .diag = settings->diag,

@@ -28,7 +28,11 @@ void bw_resolve_bibtex_parents(BwRecordSet *set, BwDiag *diag);
 // known.
 uint32_t bw_parent_record(const BwWeave *weave, const BwRecordSet *set, const BwWork *work);
 
-// The first step of that: BibLaTeX's @xdata.
+// The indexes of the records whose fields pass a test, which runs on any thread. The caller frees
+// them.
+BwIndexes bw_find_records(const BwRecordSet *set, bool (*test)(const BwRecord *fields));
+
+// The first step of bw_resolve_bibtex_parents: BibLaTeX's @xdata.
 void bw_resolve_xdata(BwRecordSet *set, BwDiag *diag);
 
 // Notes that the records whose places have this name come from a file, unlike those of a pipe.

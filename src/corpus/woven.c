@@ -1,5 +1,6 @@
 #include "corpus/woven.h"
 
+#include "base/named.h"
 #include "corpus/chosen_people.h"
 #include "corpus/passthrough.h"
 #include "corpus/pins.h"
@@ -125,31 +126,6 @@ const BwWeave *bw_woven_entities(BwWoven *woven) {
     return &woven->weave;
 }
 
-typedef struct {
-    const char *name;
-    const void *item;
-} Named;
-
-typedef BW_VEC(Named) NamedItems;
-
-static int compare_named(const void *a, const void *b) {
-    return bw_compare(((const Named *)a)->name, ((const Named *)b)->name);
-}
-
-// In the order of their names, the entities lie scattered over memory.
-static void expect_entities(const Named *next, const Named *end) {
-    enum { FAR = 8, NEAR = 4, CACHE_LINE = 64 };
-    if (end - next <= FAR)
-        return;
-    for (size_t offset = 0; offset < sizeof(BwEntity); offset += CACHE_LINE)
-        __builtin_prefetch((const char *)next[FAR].item + offset);
-    const BwEntity *entity = next[NEAR].item;
-    for (BwEntityPart part = 0; part < BW_ENTITY_COMPANY; part++) {
-        if (entity->part[part])
-            __builtin_prefetch(entity->part[part]);
-    }
-}
-
 static BwTexts files_of(const BwWoven *woven, const BwWork *work, BwArena *arena) {
     BwTexts iris = {0};
     for (size_t i = 0; i < work->member_count; i++) {
@@ -162,39 +138,69 @@ static BwTexts files_of(const BwWoven *woven, const BwWork *work, BwArena *arena
     return iris;
 }
 
-static void map_all(void *context, BwMapper *mapper) {
+static void map_work(const void *context, BwMapper *mapper, const void *work) {
     const BwWoven *woven = context;
-    const BwWeave *weave = &woven->weave;
-    BwThreadedSink *threaded = bw_thread_mapper(mapper);
-    NamedItems items = {0};
-    BW_EACH (work, weave->works) {
-        BwRecord record;
-        bw_record_unpack_fields(work->packed, &record);
-        if (work->kind == BW_WORK || work->kind == BW_PREAMBLE)
-            BW_PUSH(items, (Named){bw_either(work->iri, record.field[BW_NOTE_TEXT]), work});
+    BwRecord record;
+    bw_weave_record(&woven->weave, work, &mapper->nodes.arena, &record);
+    if (woven->settings->options.provenance)
+        record.derived_from = files_of(woven, work, &mapper->nodes.arena);
+    bw_map_record(mapper, &record);
+}
+
+static void map_works(const BwWoven *woven, BwMapper *mapper) {
+    BwNamedItems works = {0};
+    BW_EACH (work, woven->weave.works) {
+        if (work->kind == BW_WORK)
+            BW_PUSH(works, (BwNamed){work->iri, work});
+        else if (work->kind == BW_PREAMBLE) {
+            BwRecord record;
+            bw_record_unpack_fields(work->packed, &record);
+            BW_PUSH(works, (BwNamed){bw_either(record.field[BW_NOTE_TEXT], ""), work});
+        }
     }
-    BW_SORT(items, compare_named);
-    BW_EACH (named, items) {
-        BwRecord record;
-        bw_weave_record(weave, named->item, &mapper->nodes.arena, &record);
-        if (woven->settings->options.provenance)
-            record.derived_from = files_of(woven, named->item, &mapper->nodes.arena);
-        bw_map_record(mapper, &record);
-        bw_threaded_sink_mark(threaded);
+    bw_sort_named(&works);
+    BwMapRun *run = bw_map_run_begin(mapper, map_work, woven);
+    BW_EACH (named, works)
+        bw_map_run_add(run, named->item, ((const BwWork *)named->item)->packed.size);
+    bw_map_run_end(run);
+    free(works.at);
+}
+
+// In the order of their names, the entities lie scattered over memory.
+static void map_entity(const void *context, BwMapper *mapper, const void *item) {
+    enum { FAR = 8, NEAR = 4, CACHE_LINE = 64 };
+    const BwNamedItems *entities = context;
+    const BwNamed *named = item;
+    if (entities->at + entities->count - named > FAR) {
+        for (size_t offset = 0; offset < sizeof(BwEntity); offset += CACHE_LINE)
+            __builtin_prefetch((const char *)named[FAR].item + offset);
+        const BwEntity *soon = named[NEAR].item;
+        for (BwEntityPart part = 0; part < BW_ENTITY_COMPANY; part++) {
+            if (soon->part[part])
+                __builtin_prefetch(soon->part[part]);
+        }
     }
-    items.count = 0;
+    bw_map_entity(mapper, named->item);
+}
+
+static void map_entities(const BwWeave *weave, BwMapper *mapper) {
+    BwNamedItems entities = {0};
     BW_EACH (entity, weave->entities) {
         if (!bw_entity_is_own(entity))
-            BW_PUSH(items, (Named){entity->part[BW_ENTITY_PATH], entity});
+            BW_PUSH(entities, (BwNamed){entity->part[BW_ENTITY_PATH], entity});
     }
-    BW_SORT(items, compare_named);
-    BW_EACH (named, items) {
-        expect_entities(named, items.at + items.count);
-        bw_map_entity(mapper, named->item);
-        bw_threaded_sink_mark(threaded);
-    }
-    bw_threaded_sink_end(threaded);
-    free(items.at);
+    bw_sort_named(&entities);
+    BwMapRun *run = bw_map_run_begin(mapper, map_entity, &entities);
+    BW_EACH (named, entities)
+        bw_map_run_add(run, named, BW_ENTITY_WEIGHT);
+    bw_map_run_end(run);
+    free(entities.at);
+}
+
+static void map_all(void *context, BwMapper *mapper) {
+    const BwWoven *woven = context;
+    map_works(woven, mapper);
+    map_entities(&woven->weave, mapper);
 }
 
 void bw_woven_emit(BwWoven *woven, BwSink sink) {

@@ -5,8 +5,7 @@
 #include "corpus/cited.h"
 #include "formats/common/writing.h"
 #include "graph/storage.h"
-#include "mapping/to_rdf/map.h"
-#include "rdf/threaded_sink.h"
+#include "mapping/to_rdf/run.h"
 
 // Starts zeroed but for the two that it borrows.
 typedef struct {
@@ -39,10 +38,6 @@ void bw_woven_emit(BwWoven *woven, BwSink sink);
 // alias, and one with a signature's node if there is any.
 void bw_woven_emit_around(BwWoven *woven, BwSink sink, void (*map)(void *context, BwMapper *mapper),
                           void *context);
-// Passthrough statements steer the mapper as it goes, so they keep all on one thread.
-static inline BwThreadedSink *bw_thread_mapper(BwMapper *mapper) {
-    return mapper->more ? NULL : bw_threaded_sink_begin(&mapper->sink, &mapper->nodes);
-}
 BwGraph *bw_woven_graph(BwWoven *woven);
 // Writes the works at these indexes of the weave, or with NULL all.
 void bw_write_records(BwWoven *woven, const BwIndexes *selection, const BwFormat *format,

@@ -15,7 +15,10 @@ typedef struct {
     unsigned height; // how many generations of children it has
     BwKeyClaim claim;
     bool is_cited; // by that key, which is no running number
-    bool is_copy;  // of the entry before it, under another key that a document cites
+    bool has_crossref;
+    bool has_blank_name;
+    bool has_merged_keys;
+    bool is_copy; // of the entry before it, under another key that a document cites
 } Entry;
 
 typedef struct {
@@ -23,10 +26,11 @@ typedef struct {
     const BwFormat *format;
     BwArena arena;
     BwArena scratch;
+    BwIndexes works; // those to write
     BW_VEC(Entry) entries;
     bool is_selection;
-    BwMap by_work;    // a work's index to that of its first entry + 1
-    BwEntries by_key; // the hash of a key that an entry had before any renaming, and its index
+    uint32_t *by_work; // a work's index to that of its first entry + 1
+    BwEntries by_key;  // the hash of a key that an entry had before any renaming, and its index
     bool has_crossrefs;
     bool has_blank_names;
 } Plan;
@@ -91,34 +95,65 @@ static void warn_of_lost_keys(Plan *plan, const BwWork *work, const BwRecord *re
     free(text.data);
 }
 
-static void add_entry(Plan *plan, const BwWork *work) {
+typedef BW_VEC(Entry) Drafts;
+
+static void draft_entries(void *context, BwPiece *piece) {
+    const Plan *plan = context;
     const BwWoven *woven = plan->woven;
+    Drafts *drafts = piece->state;
+    drafts->count = 0;
+    for (size_t i = piece->start; i < piece->end; i++) {
+        const BwWork *work = &woven->weave.works.at[plan->works.at[i]];
+        BwRecord record;
+        bw_record_unpack(&piece->scratch, work->packed, &record);
+        Entry entry = {
+            work,
+            .claim = bw_key_claim(&piece->scratch, plan->format, &record, &woven->weave, work,
+                                  plan->is_selection ? NULL : woven->set->records.at),
+            .is_cited = record.field[BW_KEY] && !bw_has_running_number(&record),
+            .has_crossref = record.field[BW_INHERITED],
+            .has_merged_keys = work->member_count > 1 && record.list[BW_OTHER_KEYS].count};
+        entry.claim.key = bw_arena_text(piece->arena, entry.claim.key);
+        BW_EACH (name, record.names)
+            entry.has_blank_name = entry.has_blank_name || bw_name_is_blank(name);
+        BW_PUSH(*drafts, entry);
+        bw_arena_clear(&piece->scratch);
+    }
+}
+
+static void add_entry(Plan *plan, Entry entry) {
     const BwFormat *format = plan->format;
+    const BwWork *work = entry.work;
     const BwTexts cited = cited_keys(plan, work);
-    BwRecord record;
-    bw_record_unpack(&plan->scratch, work->packed, &record);
-    Entry entry = {work,
-                   .claim = bw_key_claim(&plan->scratch, format, &record, &woven->weave, work,
-                                         plan->is_selection ? NULL : woven->set->records.at),
-                   .is_cited = record.field[BW_KEY] && !bw_has_running_number(&record)};
     if (cited.count)
         entry.claim = (BwKeyClaim){.iri = work->iri, .is_own = true, .is_cited = true};
-    *bw_map_at(&plan->by_work, (uint64_t)(work - woven->weave.works.at)) = plan->entries.count + 1;
+    plan->by_work[work - plan->woven->weave.works.at] = (uint32_t)plan->entries.count + 1;
     for (size_t i = 0; i < BW_MAX(cited.count, (size_t)1); i++) {
         if (cited.count)
             entry.claim.key =
-                format->safe_key ? format->safe_key(&plan->scratch, cited.at[i]) : cited.at[i];
-        entry.key = entry.claim.key = bw_arena_text(&plan->arena, entry.claim.key);
+                format->safe_key ? format->safe_key(&plan->arena, cited.at[i]) : cited.at[i];
+        entry.key = entry.claim.key;
         entry.place = plan->entries.count;
         entry.is_copy = i > 0;
         BW_PUSH(plan->entries, entry);
     }
-    if (work->member_count > 1 && record.list[BW_OTHER_KEYS].count && !woven->cited.keys)
+    if (entry.has_merged_keys && !plan->woven->cited.keys) {
+        BwRecord record;
+        bw_record_unpack(&plan->scratch, work->packed, &record);
         warn_of_lost_keys(plan, work, &record);
-    plan->has_crossrefs = plan->has_crossrefs || record.field[BW_INHERITED];
-    BW_EACH (name, record.names)
-        plan->has_blank_names = plan->has_blank_names || bw_name_is_blank(name);
-    bw_arena_clear(&plan->scratch);
+        bw_arena_clear(&plan->scratch);
+    }
+    plan->has_crossrefs = plan->has_crossrefs || entry.has_crossref;
+    plan->has_blank_names = plan->has_blank_names || entry.has_blank_name;
+}
+
+static void add_entries(void *plan, BwPiece *piece) {
+    BW_EACH (draft, *(const Drafts *)piece->state)
+        add_entry(plan, *draft);
+}
+
+static void free_drafts(void *drafts) {
+    free(((Drafts *)drafts)->at);
 }
 
 // Each entry has the key that it wants, and gets the one that it may have.
@@ -192,7 +227,7 @@ static size_t parent_of(Plan *plan, const BwWork *work, const uint32_t *work_of)
         return 0;
     const uint32_t parent =
         plan->is_selection ? 0 : bw_parent_record(&plan->woven->weave, plan->woven->set, work);
-    return parent ? bw_map_get(&plan->by_work, work_of[parent - 1]) : parent_by_key(plan, &record);
+    return parent ? plan->by_work[work_of[parent - 1]] : parent_by_key(plan, &record);
 }
 
 static void find_parents(Plan *plan) {
@@ -231,16 +266,52 @@ static void survey_entries(Plan *plan, BwRecordWriter *writer) {
 }
 
 // Each key that a document cites has an entry. The others are of use only if it cites all.
-static void choose_other_keys(Plan *plan, const Entry *entry, BwRecord *record) {
+static void choose_other_keys(const Plan *plan, const Entry *entry, BwArena *arena,
+                              BwRecord *record) {
     const BwTexts cited = cited_keys(plan, entry->work);
-    const BwTexts held = bw_record_held_keys(&plan->scratch, record);
+    const BwTexts held = bw_record_held_keys(arena, record);
     record->list[BW_OTHER_KEYS] = (BwTexts){0};
     for (size_t i = 0; plan->woven->cited.has_all && !entry->is_copy && i < held.count; i++) {
         if (cited.count ? !bw_texts_contain(&cited, held.at[i]) : i > 0)
-            BW_APPEND(&plan->scratch, record->list[BW_OTHER_KEYS], held.at[i]);
+            BW_APPEND(arena, record->list[BW_OTHER_KEYS], held.at[i]);
     }
     bw_texts_sort_unique(&record->list[BW_OTHER_KEYS]);
     record->field[BW_KEY] = cited.count ? entry->key : record->field[BW_KEY];
+}
+
+static void write_entry(const Plan *plan, size_t index, BwArena *scratch, BwRecordWriter *writer) {
+    const Entry *entry = &plan->entries.at[index];
+    BwRecord record;
+    bw_weave_record(&plan->woven->weave, entry->work, scratch, &record);
+    if (plan->woven->cited.keys)
+        choose_other_keys(plan, entry, scratch, &record);
+    bw_record_writer_add(writer, &record, entry->key,
+                         entry->parent ? plan->entries.at[entry->parent - 1].key : NULL);
+    bw_arena_clear(scratch);
+}
+
+typedef struct {
+    const Plan *plan;
+    const BwEntry *order;
+    BwRecordWriter *writer;
+    BwRecordWriter model;
+} Rest;
+
+static void write_part(void *context, BwPiece *piece) {
+    const Rest *rest = context;
+    BwRecordPart *part = piece->state;
+    if (!part->writer.format)
+        bw_record_part_begin(part, &rest->model);
+    for (size_t i = piece->start; i < piece->end; i++)
+        write_entry(rest->plan, rest->order[i].value, &piece->scratch, &part->writer);
+}
+
+static void join_part(void *rest, BwPiece *piece) {
+    bw_record_writer_join(((const Rest *)rest)->writer, piece->state);
+}
+
+static void free_part(void *part) {
+    bw_record_part_free(part);
 }
 
 static void write_entries(Plan *plan, BwRecordWriter *writer) {
@@ -248,17 +319,13 @@ static void write_entries(Plan *plan, BwRecordWriter *writer) {
     BW_EACH (entry, plan->entries)
         BW_PUSH(order, (BwEntry){entry->place << 8 | BW_MIN(entry->height, 255U),
                                  (uint64_t)(entry - plan->entries.at)});
+    if (!order.count)
+        return;
     bw_sort_entries(&order);
-    BW_EACH (next, order) {
-        const Entry *entry = &plan->entries.at[next->value];
-        BwRecord record;
-        bw_weave_record(&plan->woven->weave, entry->work, &plan->scratch, &record);
-        if (plan->woven->cited.keys)
-            choose_other_keys(plan, entry, &record);
-        bw_record_writer_add(writer, &record, entry->key,
-                             entry->parent ? plan->entries.at[entry->parent - 1].key : NULL);
-        bw_arena_clear(&plan->scratch);
-    }
+    write_entry(plan, order.at[0].value, &plan->scratch, writer);
+    bw_loop((BwLoop){order.count - 1, BW_RECORD_GRAIN / 2, write_part,
+                     &(Rest){plan, order.at + 1, writer, *writer}, join_part,
+                     .state_size = sizeof(BwRecordPart), .end = free_part});
     free(order.at);
 }
 
@@ -284,12 +351,15 @@ static void write_whole_entries(const BwWeave *weave, BwRecordWriter *writer, Bw
 void bw_write_records(BwWoven *woven, const BwIndexes *selection, const BwFormat *format,
                       BwOutput *output) {
     const BwWeave *weave = bw_woven_works(woven);
-    Plan plan = {.woven = woven, .format = format, .is_selection = selection != NULL};
+    Plan plan = {.woven = woven,
+                 .format = format,
+                 .is_selection = selection != NULL,
+                 .by_work = bw_alloc(weave->works.count, sizeof(uint32_t))};
     BwRecordWriter writer;
     bw_record_writer_begin(&writer, format, output, woven->settings->options.translate);
     BW_EACH (work, weave->works) {
         if (work->kind == BW_WORK && !selection)
-            add_entry(&plan, work);
+            BW_PUSH(plan.works, (uint32_t)(work - weave->works.at));
         if (work->kind != BW_PREAMBLE)
             continue;
         BwRecord record;
@@ -298,7 +368,9 @@ void bw_write_records(BwWoven *woven, const BwIndexes *selection, const BwFormat
             bw_record_writer_add(&writer, &record, NULL, NULL);
     }
     for (size_t i = 0; selection && i < selection->count; i++)
-        add_entry(&plan, &weave->works.at[selection->at[i]]);
+        BW_PUSH(plan.works, selection->at[i]);
+    bw_loop((BwLoop){plan.works.count, BW_RECORD_GRAIN, draft_entries, &plan, add_entries, NULL,
+                     &plan.arena, sizeof(Drafts), free_drafts});
     if (plan.has_blank_names || woven->settings->rules.selectors.count)
         bw_woven_entities(woven);
     make_keys_unique(&plan);
@@ -312,7 +384,8 @@ void bw_write_records(BwWoven *woven, const BwIndexes *selection, const BwFormat
     bw_record_writer_end(&writer, woven->settings->diag);
     bw_arena_free(&plan.arena);
     bw_arena_free(&plan.scratch);
-    bw_map_free(&plan.by_work);
+    free(plan.by_work);
+    free(plan.works.at);
     free(plan.by_key.at);
     free(plan.entries.at);
 }

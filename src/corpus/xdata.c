@@ -54,20 +54,27 @@ static bool take_all(Resolver *resolver, BwRecord *record, const BwRecord *namin
     return true;
 }
 
+static bool takes_or_shares(const BwRecord *record) {
+    return record->kind == BW_SHARED_FIELDS || (record->kind == BW_WORK && record->field[BW_XDATA]);
+}
+
 void bw_resolve_xdata(BwRecordSet *set, BwDiag *diag) {
     enum { MOST_SHARED_BYTES = 1 << 16 };
     Resolver resolver = {.set = set};
     BwIndexes takers = {0};
     BwRecord record;
-    for (uint32_t i = 0; i < set->records.count; i++) {
-        bw_record_unpack_fields(set->records.at[i].packed, &record);
-        if (record.kind == BW_WORK && record.field[BW_XDATA])
-            BW_PUSH(takers, i);
-        if (record.kind != BW_SHARED_FIELDS)
+    const BwIndexes found = bw_find_records(set, takes_or_shares);
+    BW_EACH (index, found) {
+        const BwSourceRecord *source = &set->records.at[*index];
+        bw_record_unpack_fields(source->packed, &record);
+        if (record.kind == BW_WORK) {
+            BW_PUSH(takers, *index);
             continue;
-        index_key(&resolver, key_hash(record.field[BW_KEY], NULL), i);
-        index_key(&resolver, key_hash(record.field[BW_KEY], set->records.at[i].place.file), i);
+        }
+        index_key(&resolver, key_hash(record.field[BW_KEY], NULL), *index);
+        index_key(&resolver, key_hash(record.field[BW_KEY], source->place.file), *index);
     }
+    free(found.at);
     BW_EACH (index, takers) {
         BwSourceRecord *source = &set->records.at[*index];
         bw_record_unpack(&resolver.scratch, source->packed, &record);

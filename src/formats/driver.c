@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "formats/bibtex/syntax.h"
+#include "formats/common/deferred.h"
 #include "formats/json_records.h"
 
 enum { LOOKAHEAD = BW_WINDOW_BYTES(1 << 15, 400) };
@@ -76,6 +77,7 @@ bool bw_read_formats(BwReading *reading, const BwFormat *only) {
     size_t stray_lines = 0;
     reading->read_embedded = read_embedded;
     reading->macro_allowance = BW_MAX_ADDED_BYTES;
+    bw_deferral_begin(reading);
     if (reading->colour_scope == BW_OUTSIDE_LITERALS)
         bw_strip_colours(input, BW_OUTSIDE_LITERALS, reading->diag);
     for (bw_input_skip_space(input); input->window.size; bw_input_skip_space(input)) {
@@ -99,12 +101,15 @@ bool bw_read_formats(BwReading *reading, const BwFormat *only) {
         else if (!format)
             skip_stray_line(reading, only);
         else {
+            if (!format->defers)
+                bw_catch_up(reading);
             format->read(reading);
             reading->recognised++;
             if (format->whole_file)
                 break;
         }
     }
+    bw_deferral_end(reading);
     if (reading->preamble.size)
         bw_reading_add(reading,
                        &(BwRecord){.kind = BW_PREAMBLE,

@@ -1,11 +1,11 @@
 #include "formats/json_records.h"
 
 #include "base/limits.h"
+#include "formats/common/deferred.h"
 #include "formats/common/json_values.h"
-#include "formats/common/unread.h"
-#include "formats/formats.h"
 #include "formats/json_resume.h"
 #include "formats/json_scan.h"
+#include "formats/json_value.h"
 #include "rdf/jsonld/read.h"
 
 enum { MOST_ENVELOPES = 8, NEAR_BYTES = 1 << 15 };
@@ -14,12 +14,9 @@ typedef struct {
     BwReading *reading;
     BwInput *input;
     const BwFormat *only;
-    BwBuffer unknown; // the keys of the first object that no format claimed
-    size_t unknown_count;
-    BwPlace unknown_place;
-    const char *unread; // its format, if that is known
-    BwLdGraph *graph;   // the JSON-LD @graph that is being read
-    bool lost;          // the structure broke, so the envelopes that are open cannot be closed
+    BwJsonValues *values;
+    BwLdGraph *graph; // the JSON-LD @graph that is being read
+    bool lost;        // the structure broke, so the envelopes that are open cannot be closed
     char closers[MOST_ENVELOPES]; // of the lists and envelopes that are open
     size_t depth;
     uint64_t first_key; // of the last broken record that had one
@@ -69,93 +66,22 @@ bool bw_json_sniff(BwStr text) {
     return starts_soundly(text) || (bw_is_one_of(*text.data, "[{\"") && starts_brokenly(text));
 }
 
-static const BwFormat *format_of(const Reader *reader, const json_t *object) {
-    for (const BwFormat *const *row = BW_FORMATS; *row && json_is_object(object); row++) {
-        if ((*row)->claims && (reader->only ? *row == reader->only : (*row)->claims(object)))
-            return *row;
-    }
-    return NULL;
-}
-
 static bool is_record(const void *context, const json_t *object) {
     const Reader *reader = context;
-    return reader->graph || format_of(reader, object);
+    return reader->graph || bw_json_format_of(reader->only, object);
 }
 
 static void read_record(Reader *reader, json_t *object, BwPlace place) {
-    if (reader->graph && (!reader->only || reader->only->writes_graph)) {
+    if (reader->graph && (!reader->only || reader->only->writes_graph))
         bw_ld_graph_read(reader->graph, object, place);
-        return;
-    }
-    const BwFormat *format = format_of(reader, object);
-    if (format) {
-        BwRecord record = {.place = place};
-        reader->reading->recognised++;
-        format->read_json(reader->reading, object, &record);
-        return;
-    }
-    reader->unknown_count++;
-    if (reader->unknown_count > 1)
-        return;
-    reader->unknown_place = place;
-    for (void *member = json_object_iter(object); member && !reader->unread;
-         member = json_object_iter_next(object, member))
-        reader->unread = bw_unread_json_key(json_object_iter_key(member));
-    for (void *member = json_object_iter(object); member && reader->unknown.size < 60;
-         member = json_object_iter_next(object, member))
-        bw_put_format(&reader->unknown, "%s%.30s", reader->unknown.size ? ", " : "",
-                      json_object_iter_key(member));
-}
-
-// The code of the \uXXXX at `at`, or 0.
-static unsigned escaped_code(const char *at, const char *end) {
-    if (end - at < 6 || at[0] != '\\' || at[1] != 'u')
-        return 0;
-    unsigned code = 0;
-    for (const char *digit = at + 2; digit < at + 6; digit++) {
-        if (bw_hex_value(*digit) < 0)
-            return 0;
-        code = code * 16 + (unsigned)bw_hex_value(*digit);
-    }
-    return code;
-}
-
-static bool is_high_surrogate(unsigned code) {
-    return code >= 0xD800 && code <= 0xDBFF;
-}
-
-static bool is_low_surrogate(unsigned code) {
-    return code >= 0xDC00 && code <= 0xDFFF;
-}
-
-// jansson refuses half a surrogate pair, which services leave where they cut a text.
-static void mend_surrogates(char *at, const char *end) {
-    while (end - at >= 6) {
-        const unsigned code = escaped_code(at, end);
-        if (is_high_surrogate(code) && is_low_surrogate(escaped_code(at + 6, end)))
-            at += 12;
-        else if (is_high_surrogate(code) || is_low_surrogate(code))
-            memcpy(at + 2, (const char[]){'F', 'F', 'F', 'D'}, 4);
-        else
-            at += *at == '\\' ? 2 : 1;
-    }
-}
-
-static json_t *parse(BwStr text, json_error_t *error) {
-    const size_t flags = JSON_DECODE_ANY | JSON_ALLOW_NUL;
-    json_t *value = bw_json_parse(text, flags, error);
-    if (value)
-        return value;
-    mend_surrogates((char *)text.data, text.data + text.size);
-    return bw_json_parse(text, flags, error);
+    else
+        bw_json_read_value(reader->values, object, place);
 }
 
 static void report_skipped(const Reader *reader, const char *cause, size_t offset) {
     const BwInput *input = reader->input;
-    const BwPlace at = bw_input_place(input, input->window.data + offset);
-    bw_report(reader->reading->diag, BW_SKIPPED, input->place, "json-syntax",
-              "skipped this JSON record: %s (line %u, column %u)", cause, at.line, at.column);
-    reader->reading->recognised++;
+    bw_json_report_skipped(reader->reading, input->place, (BwStr){input->window.data, offset},
+                           cause);
 }
 
 static char closer(const Reader *reader) {
@@ -176,7 +102,8 @@ static void resume(Reader *reader, size_t sound) {
 }
 
 static void report_parse_error(const Reader *reader, const json_error_t *error, size_t size) {
-    report_skipped(reader, error->text, BW_MIN((size_t)BW_MAX(error->position - 1, 0), size));
+    const BwInput *input = reader->input;
+    bw_json_report_error(reader->reading, input->place, (BwStr){input->window.data, size}, error);
 }
 
 // Whether what follows shows that the value is only a piece: a brace too many has closed it early,
@@ -196,12 +123,23 @@ static bool is_fragment(const Reader *reader, const json_t *value, size_t size) 
     return key && !json_object_getn(value, input->window.data + next + 1, key - 2);
 }
 
+// The same question, as far as it can be answered without the value.
+static bool may_be_fragment(const Reader *reader, size_t size) {
+    BwInput *input = reader->input;
+    return closer(reader) != '}' && (char_at(reader, bw_json_next(input, size, ' ')) == '}' ||
+                                     bw_json_key_size(input, bw_json_next(input, size, ',')));
+}
+
 static void read_whole(Reader *reader, size_t size) {
     BwInput *input = reader->input;
+    if (!reader->graph && char_at(reader, 0) == '{' && !may_be_fragment(reader, size) &&
+        bw_json_defer_value(reader->values, size))
+        return;
+    bw_catch_up(reader->reading);
     const BwStr text = {input->window.data, size};
     const char *excess = bw_json_excess(text);
     json_error_t error = {0};
-    json_t *value = excess ? NULL : parse(text, &error);
+    json_t *value = excess ? NULL : bw_json_parse_mended(text, &error);
     reader->reading->last_line = bw_place_after(input->place, text).line;
     if (value && is_fragment(reader, value, size)) {
         const bool is_object = json_is_object(value);
@@ -372,11 +310,14 @@ static bool find_payload(Reader *reader, size_t *offset, bool may_be_record) {
     }
     if ((context_size && members > 1) || is_part_of_node(input, *offset, context_size))
         return false;
-    json_t *context = context_size
-                          ? parse((BwStr){input->window.data + context_offset, context_size}, NULL)
-                          : NULL;
-    if (context)
+    json_t *context =
+        context_size
+            ? bw_json_parse_mended((BwStr){input->window.data + context_offset, context_size}, NULL)
+            : NULL;
+    if (context) {
+        bw_catch_up(reader->reading);
         reader->graph = bw_ld_graph_open(&reader->reading->rdf, context);
+    }
     return !context_size || context;
 }
 
@@ -427,20 +368,13 @@ static bool line_goes_on(const Reader *reader) {
 }
 
 void bw_json_read(BwReading *reading, const BwFormat *only) {
-    Reader reader = {.reading = reading, .input = reading->input, .only = only};
+    Reader reader = {.reading = reading,
+                     .input = reading->input,
+                     .only = only,
+                     .values = bw_json_values_begin(reading, only)};
     do {
         reader.lost = false;
         read_value(&reader);
     } while (line_goes_on(&reader));
-    if (reader.unread)
-        bw_report(reading->diag, BW_SKIPPED, reader.unknown_place, "unread-format",
-                  "bibweave does not read this format: it is %s", reader.unread);
-    else if (reader.unknown_count)
-        bw_report(reading->diag, BW_SKIPPED, reader.unknown_place, "unknown-json",
-                  "skipped %zu JSON value%s of no known format; the keys here are: %s",
-                  reader.unknown_count, reader.unknown_count > 1 ? "s" : "",
-                  reader.unknown.size ? bw_buffer_text(&reader.unknown) : "none");
-    else
-        reading->recognised++;
-    free(reader.unknown.data);
+    bw_json_values_end(reader.values);
 }

@@ -63,6 +63,10 @@ static BwId intern_resource(BwMemoryGraph *graph, BwTerm resource) {
     return 0;
 }
 
+BwId bw_memory_graph_intern_hashed(BwMemoryGraph *graph, BwStr term, uint32_t hash) {
+    return spilled_count(graph) + bw_intern_hashed(&graph->terms, term, hash);
+}
+
 BwId bw_memory_graph_intern(BwMemoryGraph *graph, const raptor_term *node) {
     if (!node)
         return 0;
@@ -130,6 +134,10 @@ void bw_memory_graph_add_statement(BwMemoryGraph *graph, const raptor_statement 
     quad.predicate = bw_memory_graph_intern(graph, statement->predicate);
     quad.object = bw_memory_graph_intern(graph, statement->object);
     quad.graph = bw_memory_graph_intern(graph, statement->graph);
+    bw_memory_graph_add_spilling(graph, quad);
+}
+
+void bw_memory_graph_add_spilling(BwMemoryGraph *graph, BwQuad quad) {
     bw_memory_graph_add(graph, quad);
     if (!graph->spill)
         return;

@@ -40,7 +40,11 @@ static inline size_t bw_memory_graph_last_id(const BwMemoryGraph *graph) {
     return bw_interner_count(&graph->spilled_terms.strings) + bw_interner_count(&graph->terms);
 }
 BwId bw_memory_graph_intern(BwMemoryGraph *graph, const raptor_term *node); // 0 for NULL
+// Of an encoded term, with its bw_interner_hash.
+BwId bw_memory_graph_intern_hashed(BwMemoryGraph *graph, BwStr term, uint32_t hash);
 void bw_memory_graph_add(BwMemoryGraph *graph, BwQuad quad);
+// The same for a graph that may have a spill. The quad's terms are the last that were interned.
+void bw_memory_graph_add_spilling(BwMemoryGraph *graph, BwQuad quad);
 void bw_memory_graph_add_statement(BwMemoryGraph *graph, const raptor_statement *statement);
 // Indexes what was added. Reading the result changes nothing, so threads may share it.
 BwGraph *bw_memory_graph_view(BwMemoryGraph *graph);

@@ -1,5 +1,7 @@
 #include "graph/storage.h"
 
+#include "graph/parts.h"
+
 #include <rdf_storage_module.h>
 
 #define STORAGE_NAME "bibweave"
@@ -263,6 +265,19 @@ static void add_to_model(void *context, const raptor_statement *statement, BwNes
         librdf_model_add_statement(context, (librdf_statement *)statement);
 }
 
+static BwMemoryGraph *writable_of(librdf_model *model) {
+    return storage_of(librdf_model_get_storage(model))->writable;
+}
+
+static BwSink open_part(void *model, BwOutput *bytes) {
+    return bw_graph_part_open(writable_of(model)->world, bytes);
+}
+
+static void join_part(void *model, BwStr bytes) {
+    bw_memory_graph_join(writable_of(model), bytes);
+}
+
 BwSink bw_model_sink(librdf_model *model) {
-    return (BwSink){add_to_model, model};
+    static const BwSinkParts PARTS = {open_part, bw_graph_part_cut, bw_graph_part_close, join_part};
+    return (BwSink){add_to_model, model, &PARTS};
 }

@@ -8,7 +8,7 @@
 librdf_model *bw_model_in_memory(BwWorld *world, BwMemoryGraph *graph);
 librdf_model *bw_model_read_only(BwWorld *world, BwGraph *graph);
 
-// Adds statements to a model through librdf.
+// Adds statements to a model in memory: through librdf, or in parts straight to its graph.
 BwSink bw_model_sink(librdf_model *model);
 
 #endif

@@ -54,17 +54,27 @@ static void link_versions(BwWeave *weave) {
     free(work_of);
 }
 
-static void merge_members(BwWeave *weave, const BwSourceRecord *records, const bool *gives_way) {
-    BW_EACH (work, weave->works) {
-        uint32_t *members = weave->members.at + work->first_member;
+typedef struct {
+    const BwWeave *weave;
+    const BwSourceRecord *records;
+    const bool *gives_way;
+} Merging;
+
+static void merge_members(void *context, BwPiece *piece) {
+    const Merging *merging = context;
+    const BwSourceRecord *records = merging->records;
+    const bool *gives_way = merging->gives_way;
+    for (size_t index = piece->start; index < piece->end; index++) {
+        BwWork *work = &merging->weave->works.at[index];
+        uint32_t *members = merging->weave->members.at + work->first_member;
         bool are_equals = true;
         for (size_t i = 0; i < work->member_count; i++)
             are_equals = are_equals && !records[members[i]].is_lookup &&
                          !(gives_way && gives_way[members[i]]);
         work->packed =
             are_equals
-                ? bw_merge_records(&weave->arena, records, members, work->member_count)
-                : bw_merge_unequals(&weave->arena, records, gives_way, members, work->member_count);
+                ? bw_merge_records(piece->arena, records, members, work->member_count)
+                : bw_merge_unequals(piece->arena, records, gives_way, members, work->member_count);
     }
 }
 
@@ -75,7 +85,8 @@ void bw_weave_works(BwWeave *weave, const BwSourceRecord *records, size_t count,
     bool *gives_way =
         options->prefers_published ? bw_join_published(weave, all, sets, options->diag) : NULL;
     group_members(weave, sets, count);
-    merge_members(weave, records, gives_way);
+    bw_loop((BwLoop){weave->works.count, BW_RECORD_GRAIN, merge_members,
+                     &(Merging){weave, records, gives_way}, .arena = &weave->arena});
     free(sets);
     free(gives_way);
     bw_mint_works(weave, options);
@@ -86,36 +97,77 @@ void bw_weave_works(BwWeave *weave, const BwSourceRecord *records, size_t count,
     bw_find_ruled_bylines(weave, all, options->rules);
 }
 
-static uint32_t intern_mention(BwWeave *weave, const BwEntity *mention, BwBuffer *scratch) {
-    if (!mention)
-        return 0;
-    scratch->size = 0;
-    bw_entity_pack(scratch, mention);
-    return bw_intern(&weave->mentions, bw_buffer_str(scratch));
+// The mentions of some works. For each slot, and then for the work itself, the piece has found a
+// mention's hash and its size here; an empty slot has the size 0.
+typedef struct {
+    BwBuffer packed;
+    BwMap titles;
+} Mentioned;
+
+static void add_mention(BwPiece *piece, const BwEntity *mention) {
+    BwBuffer *packed = &((Mentioned *)piece->state)->packed;
+    const size_t start = packed->size;
+    if (mention)
+        bw_entity_pack(packed, mention);
+    const BwStr bytes = bw_str_from(bw_buffer_str(packed), start);
+    BW_PUSH(piece->found, (BwEntry){bw_interner_hash(bytes), bytes.size});
+}
+
+static void find_mentions(void *context, BwPiece *piece) {
+    const BwWeave *weave = context;
+    Mentioned *mentioned = piece->state;
+    BwArena *arena = &piece->scratch;
+    mentioned->packed.size = 0;
+    for (size_t i = piece->start; i < piece->end; i++) {
+        BwWork *work = &weave->works.at[i];
+        BwRecord record;
+        bw_record_unpack(arena, work->packed, &record);
+        record.iri = work->iri;
+        const BwMentions mentions = bw_mentions_of(arena, &mentioned->titles, &record);
+        work->link_count = (uint32_t)mentions.count;
+        BW_EACH (mention, mentions)
+            add_mention(piece, bw_ruled_mention(weave, work, arena, *mention));
+        add_mention(piece,
+                    work->kind == BW_WORK ? bw_mention_of_own(arena, &record, work->path) : NULL);
+        bw_arena_clear(arena);
+    }
+}
+
+static void intern_mentions(void *context, BwPiece *piece) {
+    enum { AHEAD = 8 };
+    BwWeave *weave = context;
+    const char *packed = ((const Mentioned *)piece->state)->packed.data;
+    size_t next = 0;
+    for (size_t i = piece->start; i < piece->end; i++) {
+        BwWork *work = &weave->works.at[i];
+        work->first_link = (uint32_t)weave->links.count;
+        for (size_t slot = 0; slot <= work->link_count; slot++, next++) {
+            const BwEntry found = piece->found.at[next];
+            if (next + AHEAD < piece->found.count)
+                bw_interner_expect(&weave->mentions, (uint32_t)piece->found.at[next + AHEAD].key);
+            const uint32_t number =
+                found.value ? bw_intern_hashed(&weave->mentions, (BwStr){packed, found.value},
+                                               (uint32_t)found.key)
+                            : 0;
+            packed += found.value;
+            if (slot < work->link_count)
+                BW_PUSH(weave->links, number);
+            else
+                work->own_mention = number;
+        }
+    }
+}
+
+static void free_mentioned(void *state) {
+    Mentioned *mentioned = state;
+    free(mentioned->packed.data);
+    bw_map_free(&mentioned->titles);
 }
 
 void bw_weave_mentions(BwWeave *weave) {
-    BwArena arena = {0};
-    BwBuffer scratch = {0};
-    BwMap titles = {0};
-    BwRecord record;
-    BW_EACH (work, weave->works) {
-        bw_weave_record(weave, work, &arena, &record);
-        const BwMentions mentions = bw_mentions_of(&arena, &titles, &record);
-        work->first_link = (uint32_t)weave->links.count;
-        work->link_count = (uint32_t)mentions.count;
-        BW_EACH (mention, mentions)
-            BW_PUSH(
-                weave->links,
-                intern_mention(weave, bw_ruled_mention(weave, work, &arena, *mention), &scratch));
-        if (work->kind == BW_WORK)
-            work->own_mention =
-                intern_mention(weave, bw_mention_of_own(&arena, &record, work->path), &scratch);
-        bw_arena_clear(&arena);
-    }
-    bw_arena_free(&arena);
-    bw_map_free(&titles);
-    free(scratch.data);
+    enum { GRAIN = BW_RECORD_GRAIN / 4 };
+    bw_loop((BwLoop){weave->works.count, GRAIN, find_mentions, weave, intern_mentions,
+                     .state_size = sizeof(Mentioned), .end = free_mentioned});
 }
 
 static void count_uses(BwWeave *weave) {

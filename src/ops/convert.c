@@ -77,7 +77,7 @@ static bool read_streaming(BwCorpusView *corpus, const BwTexts *inputs, const Bw
                      {0}};
     BwReader reader = bw_corpus_reader(corpus);
     reader.records = (BwRecordSink){stream_record, &stream};
-    reader.statements = stream.omitter ? (BwSink){pass_statement, &stream} : sink;
+    reader.statements = stream.omitter ? (BwSink){pass_statement, &stream, NULL} : sink;
     const bool ok = bw_read_inputs(&reader, inputs, named);
     bw_omitter_finish(stream.omitter, stream.diag);
     bw_mapper_free(&stream.mapper);
@@ -91,7 +91,7 @@ static bool convert_to_records(BwCorpusView *corpus, const BwTexts *inputs, cons
         BwRecordWriter writer;
         bw_record_writer_begin(&writer, to, output, corpus->settings.options.translate);
         const bool ok =
-            read_streaming(corpus, inputs, named, (BwSink){drop_statement, NULL}, &writer);
+            read_streaming(corpus, inputs, named, (BwSink){drop_statement, NULL, NULL}, &writer);
         bw_record_writer_end(&writer, corpus->settings.diag);
         return ok;
     }

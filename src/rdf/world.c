@@ -152,9 +152,28 @@ const raptor_term *bw_node_literal(BwNodes *nodes, BwStr text, const raptor_term
     return node;
 }
 
+const raptor_term *bw_node_copy(BwNodes *nodes, const raptor_term *node) {
+    if (bw_term_id(nodes->world, node))
+        return node;
+    raptor_term *copy = new_node(nodes, node->type);
+    copy->value = node->value;
+    if (node->type == RAPTOR_TERM_TYPE_URI) {
+        BW_PUSH(nodes->uris, raptor_uri_copy(node->value.uri));
+        return copy;
+    }
+    unsigned char *text = (unsigned char *)bw_arena_str(&nodes->arena, bw_node_text(node));
+    raptor_term_literal_value *literal = &copy->value.literal;
+    if (node->type == RAPTOR_TERM_TYPE_BLANK)
+        copy->value.blank.string = text;
+    else {
+        literal->string = text;
+        literal->language =
+            (unsigned char *)bw_arena_text(&nodes->arena, (const char *)literal->language);
+    }
+    return copy;
+}
+
 void bw_nodes_clear(BwNodes *nodes) {
-    if (nodes->is_held)
-        return;
     BW_EACH (uri, nodes->uris)
         raptor_free_uri(*uri);
     nodes->uris.count = 0;

@@ -2,7 +2,7 @@
 #ifndef BW_RDF_WORLD_H
 #define BW_RDF_WORLD_H
 
-#include "base/diag.h"
+#include "base/output.h"
 #include "rdf/vocab.h"
 
 #include <redland.h>
@@ -39,13 +39,14 @@ typedef struct {
     BwWorld *world;
     BwArena arena;
     BwUris uris;
-    bool is_held; // clearing does nothing
 } BwNodes;
 
 const raptor_term *bw_node_iri(BwNodes *nodes, BwStr iri);
 const raptor_term *bw_node_blank(BwNodes *nodes, BwStr label);
 const raptor_term *bw_node_literal(BwNodes *nodes, BwStr text, const raptor_term *datatype,
                                    const char *language);
+// One that lasts as long as `nodes`. A literal's datatype must be a bw_term.
+const raptor_term *bw_node_copy(BwNodes *nodes, const raptor_term *node);
 void bw_nodes_clear(BwNodes *nodes);
 void bw_nodes_free(BwNodes *nodes);
 
@@ -58,10 +59,23 @@ typedef enum {
     BW_NESTED,
 } BwNesting;
 
+typedef struct BwSinkParts BwSinkParts;
+
 typedef struct {
     void (*add)(void *context, const raptor_statement *statement, BwNesting nesting); // borrows it
     void *context;
+    const BwSinkParts *parts; // NULL unless other threads can do some of its work
 } BwSink;
+
+// A part is a sink that any one thread may use at a time. It turns statements of the default graph
+// into bytes, which the whole sink takes faster than the statements themselves.
+struct BwSinkParts {
+    BwSink (*open)(void *whole, BwOutput *bytes); // a zeroed output
+    // After this, the bytes since the last cut can be joined. It comes between two subjects.
+    void (*cut)(void *part);
+    void (*close)(void *part);
+    void (*join)(void *whole, BwStr bytes);
+};
 
 static inline void bw_sink_add(BwSink sink, const raptor_term *subject,
                                const raptor_term *predicate, const raptor_term *object,

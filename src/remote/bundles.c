@@ -27,7 +27,7 @@ static void add_statement(void *context, const raptor_statement *statement, BwNe
 }
 
 BwSink bw_bundles_sink(BwBundles *bundles) {
-    return (BwSink){add_statement, bundles};
+    return (BwSink){add_statement, bundles, NULL};
 }
 
 // Joins the sets of a statement's blank nodes. Gives their leader, or 0 if it has none.

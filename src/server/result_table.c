@@ -143,7 +143,7 @@ static void on_triple(void *context, const raptor_statement *statement, BwNestin
 
 bool bw_fill_table(BwResultTable *table) {
     BwExchange *exchange = table->exchange;
-    const BwAnswer answer = {on_head, on_row, on_boolean, table, {on_triple, table}};
+    const BwAnswer answer = {on_head, on_row, on_boolean, table, {on_triple, table, NULL}};
     if (bw_gives_graph(exchange->query))
         on_head(table, (BwStr[]){BW_STR("subject"), BW_STR("predicate"), BW_STR("object")}, 3);
     table->is_cut = !bw_query_run(exchange->query, exchange->lease.graph, &answer, &exchange->diag);

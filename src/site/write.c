@@ -1,6 +1,6 @@
 #include "site/write.h"
 
-#include "base/worker.h"
+#include "base/pool.h"
 
 #include "base/files.h"
 
@@ -191,7 +191,7 @@ static void *work(void *context) {
 
 static size_t count_threads(size_t files) {
     const size_t useful = BW_MIN(files / FILES_PER_THREAD + 1, (size_t)MOST_THREADS);
-    return BW_MIN(bw_core_count(), useful);
+    return BW_MIN(bw_job_count(), useful);
 }
 
 bool bw_site_write(BwPublication *publication) {

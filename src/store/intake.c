@@ -73,7 +73,7 @@ static bool starts_with_rdf(BwSettings settings, const BwSpool *spool, const cha
     const BwReader reader = {.settings = &settings,
                              .set = &set,
                              .records = {note_record, &start},
-                             .statements = {note_statement, &start}};
+                             .statements = {note_statement, &start, NULL}};
     bw_read_source(&reader, (BwSource){read_start, close_start, &start}, name, iri, BW_ERROR);
     bw_records_free(&set);
     return start.has_statement;
@@ -100,7 +100,7 @@ BwFileOutcome bw_intake_read(BwLoad *load, BwStoredSource *source, const BwSpool
     source->raw_triples = source->is_unheard ? 1 : 0;
     BwReader reader = {.settings = &settings, .set = &load->set};
     if (source->is_raw)
-        reader.statements = (BwSink){count_statement, &source->raw_triples};
+        reader.statements = (BwSink){count_statement, &source->raw_triples, NULL};
     const BwFileOutcome outcome =
         source->is_unheard ? BW_FILE_READ
                            : bw_read_source(&reader, bw_spool_source(spool, shown, settings.diag),

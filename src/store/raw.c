@@ -60,7 +60,7 @@ static void add_source(BwUpdate *update, BwStoredSource *source, BwSink sink) {
     BwDiag unheard = {0};
     BwDiag *heard = source->is_unheard ? settings->diag : &unheard;
     const size_t records =
-        bw_raw_text_parse(&text, settings, heard, (BwSink){tally_statement, &tally});
+        bw_raw_text_parse(&text, settings, heard, (BwSink){tally_statement, &tally, NULL});
     if (records && source->is_unheard)
         bw_report(heard, BW_SKIPPED, bw_in_file(text.name), "raw",
                   "skipped %zu record%s that follow%s its RDF; load the file without --raw",

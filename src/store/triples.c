@@ -3,7 +3,7 @@
 
 #include "corpus/passthrough.h"
 #include "graph/storage.h"
-#include "rdf/threaded_sink.h"
+#include "mapping/to_rdf/run.h"
 #include "store/finding.h"
 #include "store/linked.h"
 #include "store/outline.h"
@@ -18,7 +18,6 @@ typedef struct {
     BwMemoryGraph *graph;
     librdf_model *model;
     BwMapper mapper;
-    BwThreadedSink *threaded;
     BwOutliner *outliner;
     BwMap *editors; // a key to UNUSED plus the number of works that name that editor
     BwKeys *nodes;  // those that the mapped works give an alias
@@ -98,43 +97,55 @@ static void relink_refiled(BwUpdate *update) {
     free(after.at);
 }
 
-static void map_works(Side *side, const BwKeys *works) {
+// Links a work, and files what a store keeps about it beside its triples.
+static BwRecord *take_work(Side *side, uint32_t number, BwArena *arena) {
     BwKeys *nodes = side->nodes;
-    BW_EACH (number, *works) {
-        if (bw_update_has_stopped(side->update))
-            return;
-        BwRecord record;
-        const size_t start = nodes->count;
-        const char *path =
-            bw_linked_record(side->view, (uint32_t)*number, &side->mapper.nodes.arena, &record);
-        bw_outline_work(side->outliner, (uint32_t)*number, path, &record, side->is_after);
-        bw_record_aliased_nodes(&side->mapper.nodes.arena, &record, nodes);
-        for (size_t i = start; i < nodes->count; i++)
-            bw_update_file(side->update, BW_WORKS_BY_ALIAS,
-                           bw_pair(bw_short_key(nodes->at[i]), (uint32_t)*number), side->is_after);
-        if (side->update->is_rebuild)
-            nodes->count = 0;
-        if (side->update->head.provenance)
-            record.derived_from = files_of(side, *number, &side->mapper.nodes.arena);
-        bw_map_record(&side->mapper, &record);
-        bw_threaded_sink_mark(side->threaded);
-        if (side->is_after)
-            bw_report_progress(side->update->load->settings, "works mapped",
-                               (size_t)(number - works->at) + 1);
+    BwRecord *record = bw_arena_take(arena, sizeof *record);
+    const size_t start = nodes->count;
+    const char *path = bw_linked_record(side->view, number, arena, record);
+    bw_outline_work(side->outliner, number, path, record, side->is_after);
+    bw_record_aliased_nodes(arena, record, nodes);
+    for (size_t i = start; i < nodes->count; i++)
+        bw_update_file(side->update, BW_WORKS_BY_ALIAS, bw_pair(bw_short_key(nodes->at[i]), number),
+                       side->is_after);
+    if (side->update->is_rebuild)
+        nodes->count = 0;
+    if (side->update->head.provenance)
+        record->derived_from = files_of(side, number, arena);
+    return record;
+}
+
+// An editor goes with the last work that names it, which no run can foresee.
+static void map_removed_works(Side *side, const BwKeys *works) {
+    for (size_t i = 0; i < works->count && !bw_update_has_stopped(side->update); i++)
+        bw_map_record(&side->mapper,
+                      take_work(side, (uint32_t)works->at[i], &side->mapper.nodes.arena));
+}
+
+static void map_added_works(Side *side, const BwKeys *works) {
+    BwMapRun *run = bw_map_run_begin(&side->mapper, bw_map_record_item, NULL);
+    for (size_t i = 0; i < works->count && !bw_update_has_stopped(side->update); i++) {
+        const uint32_t number = (uint32_t)works->at[i];
+        bw_map_run_add(run, take_work(side, number, bw_map_run_arena(run)),
+                       bw_change_item(side->view, BW_STORED_WORKS, number).size);
+        bw_report_progress(side->update->load->settings, "works mapped", i + 1);
     }
+    bw_map_run_end(run);
 }
 
 static void map_entities(Side *side, const BwKeys *entities) {
+    BwMapRun *run = bw_map_run_begin(&side->mapper, bw_map_entity_item, NULL);
     BW_EACH (number, *entities) {
-        BwEntity entity;
-        const uint64_t wanted_path = bw_store_entity(side->view, (uint32_t)*number, &entity);
-        bw_outline_entity(side->outliner, &entity, side->is_after);
+        BwEntity *entity = bw_arena_take(bw_map_run_arena(run), sizeof *entity);
+        const uint64_t wanted_path = bw_store_entity(side->view, (uint32_t)*number, entity);
+        bw_outline_entity(side->outliner, entity, side->is_after);
         if (side->is_after)
-            bw_file_entity_words(side->view, (uint32_t)*number, &entity, wanted_path,
-                                 &side->mapper.nodes.arena);
-        bw_map_entity(&side->mapper, &entity);
-        bw_threaded_sink_mark(side->threaded);
+            bw_file_entity_words(side->view, (uint32_t)*number, entity, wanted_path,
+                                 &side->scratch);
+        bw_arena_clear(&side->scratch);
+        bw_map_run_add(run, entity, BW_ENTITY_WEIGHT);
     }
+    bw_map_run_end(run);
 }
 
 static const char *alias_of(Side *side, uint64_t node) {
@@ -247,10 +258,11 @@ bool bw_update_triples(BwUpdate *update) {
                           .nodes = &nodes,
                           .source_numbers = &source_numbers};
         begin_side(&sides[i]);
-        sides[i].threaded = bw_threaded_sink_begin(&sides[i].mapper.sink, &sides[i].mapper.nodes);
-        map_works(&sides[i], i ? &update->works.added : &update->works.removed);
+        if (sides[i].is_after)
+            map_added_works(&sides[i], &update->works.added);
+        else
+            map_removed_works(&sides[i], &update->works.removed);
         map_entities(&sides[i], i ? &update->entities.added : &update->entities.removed);
-        bw_threaded_sink_end(sides[i].threaded);
     }
     bw_outliner_finish(outliner);
     BwKeys moved = moved_statements(sides, &nodes);

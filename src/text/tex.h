@@ -23,6 +23,7 @@ typedef struct {
 bool bw_tex_macros_spend(const BwTexMacros *macros, size_t size);
 
 void bw_tex_define(BwTexMacros *macros, BwStr preamble);
+bool bw_tex_may_use_macros(const BwTexMacros *macros, BwStr tex);
 void bw_tex_macros_free(BwTexMacros *macros);
 
 // NULL if nothing is left. `macros` may be NULL. `*limited`, if given, is set when nesting or

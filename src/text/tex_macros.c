@@ -62,6 +62,14 @@ void bw_tex_define(BwTexMacros *macros, BwStr preamble) {
     }
 }
 
+bool bw_tex_may_use_macros(const BwTexMacros *macros, BwStr tex) {
+    for (BwStr before; macros->macros.count && bw_str_split(&tex, "\\", &before);) {
+        if (bw_interner_find(&macros->names, take_word(&tex)))
+            return true;
+    }
+    return false;
+}
+
 bool bw_tex_macros_spend(const BwTexMacros *macros, size_t size) {
     if (!macros || !macros->allowance)
         return true;

@@ -75,7 +75,7 @@ static const char *ask(void **state, BwResultFormat format, const char *text,
     if (query) {
         BwResultWriter *writer = bw_result_writer_new(format, &fixture->output);
         BwAnswer answer = bw_result_writer_answer(writer);
-        answer.triples = (BwSink){on_triple, out};
+        answer.triples = (BwSink){on_triple, out, NULL};
         bw_result_writer_finish(
             writer, bw_query_run(query, bw_memory_graph_view(fixture->graph), &answer, &diag));
     }

@@ -2,6 +2,7 @@
 #include "formats/bibtex/fields.h"
 
 #include "base/limits.h"
+#include "formats/common/deferred.h"
 #include "record/date.h"
 
 static bool sniff(BwStr text) {
@@ -65,11 +66,77 @@ static void keep_whole(BwReading *reading, BwStr text) {
     bw_reading_add(reading, &record);
 }
 
+static BwRecord begin_record(const BwBibEntry *entry, BwPlace place) {
+    const bool is_dblp = bw_str_starts_nocase(bw_str(entry->key), "DBLP:");
+    return (BwRecord){.kind = bw_same(entry->type, "xdata") ? BW_SHARED_FIELDS : BW_WORK,
+                      .place = place,
+                      .origin = is_dblp ? BW_FROM_DBLP : BW_FROM_BIBTEX};
+}
+
+typedef struct {
+    BwBibEntry entry;
+    const char *source;
+    BwPlace place;
+} Parsed;
+
+static bool read_parsed(BwReading *reading, void *item) {
+    const Parsed *parsed = item;
+    BwRecord record = begin_record(&parsed->entry, parsed->place);
+    bw_bib_to_record(reading, &parsed->entry, parsed->source, &record);
+    bw_reading_add(reading, &record);
+    return true;
+}
+
+// Whether making its record changes nothing that later entries see: neither what TeX's macros may
+// still add, nor which undefined ones have had their warning.
+static bool stands_alone(const BwBibMacros *macros, BwArena *arena, const BwBibEntry *entry) {
+    if (entry->missing_comma || bw_is_listed(entry->type, "string preamble comment set"))
+        return false;
+    BW_EACH (field, entry->fields) {
+        if ((field->undefined && !bw_bib_macro_is_reported(macros, arena, field->undefined)) ||
+            bw_tex_may_use_macros(&macros->commands, field->value))
+            return false;
+    }
+    return true;
+}
+
+static void move_fields(BwBibEntry *entry, BwStr source, const char *copy) {
+    BW_EACH (field, entry->fields) {
+        const uintptr_t offset = (uintptr_t)field->value.data - (uintptr_t)source.data;
+        if (offset < source.size)
+            field->value.data = copy + offset;
+        field->at = copy + (field->at - source.data);
+    }
+}
+
+// False, with nothing consumed, unless the window starts with a sound entry of a usual kind.
+static bool defer_entry(BwReading *reading) {
+    BwInput *input = reading->input;
+    BwArena *arena = bw_deferred_arena(reading);
+    Parsed *parsed = bw_arena_alloc(arena, 1, sizeof *parsed);
+    const size_t allowance = reading->macro_allowance;
+    const BwBibParse result = bw_bib_parse(arena, input->window, reading->macros, &parsed->entry);
+    const BwStr source = bw_span(input->window.data, parsed->entry.end);
+    const size_t size = source.size + (allowance - reading->macro_allowance);
+    if (result != BW_BIB_WHOLE || size > BW_MOST_DEFERRED_BYTES ||
+        !stands_alone(reading->macros, arena, &parsed->entry) || bw_blank_no_break_spaces(source)) {
+        reading->macro_allowance = allowance;
+        return false;
+    }
+    parsed->source = bw_arena_str(arena, source);
+    parsed->place = input->place;
+    move_fields(&parsed->entry, source, parsed->source);
+    bw_input_consume(input, source.size);
+    reading->last_line = input->place.line;
+    bw_defer(reading, (BwDeferred){read_parsed, NULL, parsed, size, reading->last_line});
+    return true;
+}
+
 static void take_entry(BwReading *reading) {
     BwInput *input = reading->input;
     BwBibEntry entry;
     BwBibParse result = BW_BIB_SHORT;
-    reading->macros->was_consulted = true;
+    bw_catch_up(reading);
     for (;;) {
         result = bw_bib_parse(&reading->arena, input->window, reading->macros, &entry);
         if (result != BW_BIB_SHORT || input->ended)
@@ -96,11 +163,7 @@ static void take_entry(BwReading *reading) {
         keep_whole(reading, (BwStr){input->window.data, size});
         bw_input_consume(input, size);
     } else if (is_work) {
-        BwRecord record = {.kind = bw_same(entry.type, "xdata") ? BW_SHARED_FIELDS : BW_WORK,
-                           .place = input->place,
-                           .origin = bw_str_starts_nocase(bw_str(entry.key), "DBLP:")
-                                         ? BW_FROM_DBLP
-                                         : BW_FROM_BIBTEX};
+        BwRecord record = begin_record(&entry, input->place);
         bw_bib_to_record(reading, &entry, input->window.data, &record);
         bw_input_consume(input, size);
         reading->last_line = input->place.line;
@@ -114,7 +177,9 @@ static void take_entry(BwReading *reading) {
 static void read_entry(BwReading *reading) {
     reading->macro_allowance += BW_ADDED_PER_ENTRY;
     reading->macros->commands.allowance = &reading->macro_allowance;
-    take_entry(reading);
+    reading->macros->was_consulted = true;
+    if (!defer_entry(reading))
+        take_entry(reading);
     reading->macros->commands.allowance = NULL;
 }
 
@@ -160,6 +225,7 @@ const BwFormat BW_BIBTEX = {.name = "bibtex",
                             .media_type = "application/x-bibtex",
                             .sniff = sniff,
                             .read = read_entry,
+                            .defers = true,
                             .write = write_bibtex,
                             .write_preamble = write_preamble,
                             .safe_key = bw_bib_safe_key,
@@ -170,6 +236,7 @@ const BwFormat BW_BIBLATEX = {.name = "biblatex",
                               .extensions = "biblatex",
                               .media_type = "application/x-bibtex",
                               .read = read_entry,
+                              .defers = true,
                               .write = write_biblatex,
                               .write_preamble = write_preamble,
                               .safe_key = bw_bib_safe_key,

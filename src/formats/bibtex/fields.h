@@ -52,6 +52,7 @@ BwBibFaults bw_bib_faults(const BwRecord *record, const char *type);
 #define BW_BIB_URL_IN_TEXT "url-in-text"
 // Warns of an undefined macro, unless it has had its warning.
 void bw_bib_report_macro(BwReading *reading, BwPlace place, const char *name);
+bool bw_bib_macro_is_reported(const BwBibMacros *macros, BwArena *arena, const char *name);
 
 // The name that a field gets when the source gave it none.
 const char *bw_bib_usual_name(const BwRecord *record, const BwBibRow *first_row, bool biblatex);

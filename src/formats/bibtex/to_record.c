@@ -319,13 +319,22 @@ static const char *clean_prose(BwArena *arena, BwStr tex) {
     return text;
 }
 
+static uint64_t macro_hash(BwArena *arena, const char *name) {
+    return bw_hash_text(bw_arena_lower(arena, bw_str(name)), 0);
+}
+
+bool bw_bib_macro_is_reported(const BwBibMacros *macros, BwArena *arena, const char *name) {
+    return bw_map_get(&macros->reported, macro_hash(arena, name));
+}
+
 void bw_bib_report_macro(BwReading *reading, BwPlace place, const char *name) {
-    if (bw_map_first_visit(&reading->macros->reported,
-                           bw_hash_text(bw_arena_lower(&reading->arena, bw_str(name)), 0)))
-        bw_report(reading->diag, BW_WARNING, place, "undefined-macro",
-                  "the macro '%.60s' is not defined; its name stands in for its text, here and "
-                  "wherever else it is used",
-                  name);
+    if (bw_bib_macro_is_reported(reading->macros, &reading->arena, name))
+        return;
+    *bw_map_at(&reading->macros->reported, macro_hash(&reading->arena, name)) = 1;
+    bw_report(reading->diag, BW_WARNING, place, "undefined-macro",
+              "the macro '%.60s' is not defined; its name stands in for its text, here and "
+              "wherever else it is used",
+              name);
 }
 
 static void read_extras(const Converter *converter) {

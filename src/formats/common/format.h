@@ -13,17 +13,23 @@
 #include <jansson.h>
 
 typedef struct BwReading BwReading;
+typedef struct BwDeferral BwDeferral;
 
 struct BwReading {
     BwInput *input;
     BwDiag *diag;
     BwRecordSink records;
+    // If set, it takes the records that come packed, with the context of `records`.
+    void (*add_packed)(void *context, BwStr packed, BwPlace place, uint32_t last_line);
     BwRdfReader rdf;
     BwBibMacros *macros; // they last from one file to the next
     bool is_one_of_many; // so a file that holds nothing is skipped, and fails nothing
     // The rest belongs to the driver and the readers, and starts zeroed.
     BwArena arena;      // of the current record
     uint32_t last_line; // of the current record, where its reader knows; else 0
+    BwDeferral *deferral;
+    BwArena syntax_arena; // for the tree of a deferred record
+    bool defers_json;     // the last JSON value that was read at once could have been deferred
     BwBuffer preamble;
     BwPlace preamble_place;
     size_t macro_allowance;     // the bytes that macros may still add to this file
@@ -119,6 +125,9 @@ typedef struct {
     // A format of JSON records.
     bool (*claims)(const json_t *object);
     void (*read_json)(BwReading *reading, const json_t *object, BwRecord *record);
+    // See deferred.h. Its `read` defers records and catches up by itself; its `read_json` may run
+    // on any thread.
+    bool defers;
     // A writer of graphs...
     bool writes_graph;
     BwSyntax syntax;

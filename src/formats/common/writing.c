@@ -115,6 +115,34 @@ void bw_record_writer_add(BwRecordWriter *writer, const BwRecord *record, const 
     bw_output_drain(writer->output);
 }
 
+void bw_record_part_begin(BwRecordPart *part, const BwRecordWriter *model) {
+    BwWriting *writing = &part->writer.writing;
+    part->writer = *model;
+    part->writer.output = &part->bytes;
+    writing->out = writing->json.out = &part->bytes.buffer;
+    writing->arena = (BwArena){0};
+    writing->lost_names = (BwInterner){0};
+}
+
+void bw_record_writer_join(BwRecordWriter *writer, BwRecordPart *part) {
+    BwWriting *writing = &part->writer.writing;
+    bw_output_put(writer->output, bw_buffer_str(&part->bytes.buffer));
+    part->bytes.buffer.size = 0;
+    for (size_t i = 0; i < BW_FIELD_COUNT; i++)
+        writer->lost.field[i] |= part->writer.lost.field[i];
+    for (size_t i = 0; i < BW_LOSS_COUNT; i++)
+        writer->lost.other[i] |= part->writer.lost.other[i];
+    BW_EACH (name, writing->lost_names.strings)
+        bw_loses(&writer->writing, *name);
+    writer->writing.used_foreign_names |= writing->used_foreign_names;
+}
+
+void bw_record_part_free(BwRecordPart *part) {
+    bw_interner_free(&part->writer.writing.lost_names);
+    bw_arena_free(&part->writer.writing.arena);
+    free(part->bytes.buffer.data);
+}
+
 static const char *loss_name(unsigned loss) {
     static const char *const LOSSES[] = {"affiliations", "ORCIDs", "references", "funding"};
     if (loss >= BW_LOSS_ROLES)

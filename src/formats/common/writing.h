@@ -21,6 +21,17 @@ void bw_record_writer_add(BwRecordWriter *writer, const BwRecord *record, const 
                           const char *parent_key);
 void bw_record_writer_end(BwRecordWriter *writer, BwDiag *diag);
 
+// A writer for another thread, which collects its bytes. `part` starts zeroed.
+typedef struct {
+    BwRecordWriter writer;
+    BwOutput bytes;
+} BwRecordPart;
+
+// `model` is a copy of the whole writer, made after its first work.
+void bw_record_part_begin(BwRecordPart *part, const BwRecordWriter *model);
+void bw_record_writer_join(BwRecordWriter *writer, BwRecordPart *part); // leaves the part empty
+void bw_record_part_free(BwRecordPart *part);
+
 // The key that a record would like: its own in a form that `format` can hold, or one made of its
 // first author, year and title.
 const char *bw_wanted_key(BwArena *arena, const BwFormat *format, const BwRecord *record);

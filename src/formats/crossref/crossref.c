@@ -293,6 +293,7 @@ const BwFormat BW_CROSSREF_JSON = {
     .media_type = "application/json",
     .claims = claims,
     .read_json = read_json,
+    .defers = true,
     .write = bw_crossref_write,
     .opening = "{\"status\": \"ok\", \"message-type\": \"work-list\", \"message\": {\"items\": [",
     .closing = "\n]}}\n",

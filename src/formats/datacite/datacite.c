@@ -290,4 +290,5 @@ static void read_json(BwReading *reading, const json_t *object, BwRecord *record
 const BwFormat BW_DATACITE = {.name = "datacite",
                               .media_type = "application/vnd.datacite.datacite+json",
                               .claims = claims,
-                              .read_json = read_json};
+                              .read_json = read_json,
+                              .defers = true};

@@ -101,4 +101,5 @@ static void read_json(BwReading *reading, const json_t *object, BwRecord *record
 const BwFormat BW_DBLP_JSON = {.name = "dblp-json",
                                .media_type = "application/json",
                                .claims = claims,
-                               .read_json = read_json};
+                               .read_json = read_json,
+                               .defers = true};

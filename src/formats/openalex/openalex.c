@@ -294,5 +294,8 @@ static void read_json(BwReading *reading, const json_t *object, BwRecord *record
     bw_reading_add(reading, record);
 }
 
-const BwFormat BW_OPENALEX = {
-    .name = "openalex", .media_type = "application/json", .claims = claims, .read_json = read_json};
+const BwFormat BW_OPENALEX = {.name = "openalex",
+                              .media_type = "application/json",
+                              .claims = claims,
+                              .read_json = read_json,
+                              .defers = true};

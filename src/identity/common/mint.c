@@ -139,22 +139,25 @@ BwStr bw_wanted_path(const char *work_path) {
     return last && strlen(last + 1) < HASH_DIGITS ? bw_span(work_path, last) : bw_str(work_path);
 }
 
-void bw_mint_works(BwWeave *weave, const BwWeaveOptions *options) {
-    BwArena scratch = {0};
-    BW_EACH (work, weave->works) {
+static void name_works(void *context, BwPiece *piece) {
+    BwWork *works = context;
+    for (BwWork *work = works + piece->start; work < works + piece->end; work++) {
         BwRecord record;
-        bw_record_unpack(&scratch, work->packed, &record);
+        bw_record_unpack(&piece->scratch, work->packed, &record);
         work->kind = record.kind;
         if (record.kind == BW_WORK) {
-            work->path = bw_work_path(&weave->arena, &scratch, &record);
-            work->iri = record.field[BW_DBLP_KEY] ? bw_iri_under(&weave->arena, BW_DBLP_RECORDS,
-                                                                 record.field[BW_DBLP_KEY])
-                                                  : bw_doi_iri(&weave->arena, record.field[BW_DOI]);
+            work->path = bw_work_path(piece->arena, &piece->scratch, &record);
+            work->iri = record.field[BW_DBLP_KEY]
+                            ? bw_iri_under(piece->arena, BW_DBLP_RECORDS, record.field[BW_DBLP_KEY])
+                            : bw_doi_iri(piece->arena, record.field[BW_DOI]);
         }
-        bw_arena_clear(&scratch);
+        bw_arena_clear(&piece->scratch);
     }
-    bw_arena_free(&scratch);
+}
 
+void bw_mint_works(BwWeave *weave, const BwWeaveOptions *options) {
+    bw_loop((BwLoop){weave->works.count, BW_RECORD_GRAIN, name_works, weave->works.at,
+                     .arena = &weave->arena});
     settle_clashes(weave, false, options->no_merge ? drop_later_iri : drop_iri);
     settle_clashes(weave, true, number_path);
     if (options->paths.pin)

@@ -2,6 +2,7 @@
 #ifndef BW_IDENTITY_COMMON_MODEL_H
 #define BW_IDENTITY_COMMON_MODEL_H
 
+#include "base/loop.h"
 #include "identity/common/rules.h"
 #include "record/entity.h"
 #include "record/record.h"
@@ -14,6 +15,9 @@ typedef struct {
 } BwSourceRecord;
 
 typedef BW_VEC(BwSourceRecord) BwSourceRecords;
+
+// The grains of loops over records or works, and over mentions or entities.
+enum { BW_RECORD_GRAIN = 256, BW_MENTION_GRAIN = 1024 };
 
 typedef struct BwWeave BwWeave;
 

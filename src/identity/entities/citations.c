@@ -2,12 +2,9 @@
 // inside one unstructured text. Titles are indexed by their first words and their year.
 #include "identity/entities/resolver.h"
 
-#include "base/worker.h"
 #include "text/unicode.h"
 
 enum { KEY_WORDS = 3, MOST_CANDIDATES = 48, MOST_YEARS = 4, LONGEST_TEXT = 2000 };
-// How many mentions are read before any is joined, and how many are worth a second thread.
-enum { ROUND = 16384, FEWEST_TO_SHARE = 2048 };
 
 typedef struct {
     uint32_t mention;
@@ -23,6 +20,8 @@ typedef struct {
     BwResolver *resolver;
     BwArena arena;
     BW_VEC(Target) targets;
+    const BwIndexes *mentions; // those that the loop in hand reads
+    BwMap seen;                // titles, with their sets
     BwEntries index;
     BwMap first_with;
     uint8_t *heads; // a bit for each title's first one, two and three words; spares most probes
@@ -45,19 +44,13 @@ typedef struct {
     bool has_subtitle; // both have one, and the same
 } Match;
 
-// Reading references changes nothing that they share, so each of two threads reads half.
-typedef struct Half Half;
-struct Half {
+// What one thread has read of some mentions. That changes nothing which the threads share.
+typedef struct {
     const Titles *titles;
-    void (*read)(Half *half, uint32_t index, const BwEntity *mention);
-    const uint32_t *mentions;
-    size_t count;
-    BwArena arena;
-    BwArena scratch;
     BW_VEC(Target) targets;
     BW_VEC(Match) matches;
     Text text;
-};
+} Reader;
 
 // The size of the first `words` words.
 static size_t words_size(const char *text, size_t words) {
@@ -214,17 +207,10 @@ static bool may_be_head(const Titles *titles, BwStr head) {
     return titles->heads[bit / 8] >> bit % 8 & 1;
 }
 
-static void read_target(Half *half, uint32_t index, const BwEntity *mention) {
-    Target target;
-    if (!describe_target(&half->arena, &half->scratch, mention, &half->text, &target))
-        return;
-    target.mention = index;
-    BW_PUSH(half->targets, target);
-}
-
-static void add_target(Titles *titles, const Target *target, BwMap *seen) {
-    if (!bw_map_first_visit(seen, bw_hash_text(target->title, bw_sets_find(titles->resolver->sets,
-                                                                           target->mention))))
+static void add_target(Titles *titles, const Target *target) {
+    if (!bw_map_first_visit(
+            &titles->seen,
+            bw_hash_text(target->title, bw_sets_find(titles->resolver->sets, target->mention))))
         return;
     BW_PUSH(titles->index,
             (BwEntry){bw_hash(head_of(target->title, KEY_WORDS), (uint64_t)target->year),
@@ -258,8 +244,8 @@ static size_t fit(const Target *target, Text *text, size_t start, bool exact_yea
     return size << 3 | (size_t)target->is_own << 2 | (size_t)is_cited_version << 1 | exact_year;
 }
 
-static void probe(Half *half, uint32_t mention, size_t start, uint64_t key, bool exact_year) {
-    const Titles *titles = half->titles;
+static void probe(Reader *reader, uint32_t mention, size_t start, uint64_t key, bool exact_year) {
+    const Titles *titles = reader->titles;
     const size_t first = bw_map_get(&titles->first_with, key);
     for (size_t i = first; first && i <= titles->index.count && i < first + MOST_CANDIDATES &&
                            titles->index.at[i - 1].key == key;
@@ -267,9 +253,9 @@ static void probe(Half *half, uint32_t mention, size_t start, uint64_t key, bool
         const Target *target = &titles->targets.at[titles->index.at[i - 1].value];
         Match match = {mention, target->mention, 0, false};
         if (target->mention != mention)
-            match.fit = fit(target, &half->text, start, exact_year, &match.has_subtitle);
+            match.fit = fit(target, &reader->text, start, exact_year, &match.has_subtitle);
         if (match.fit)
-            BW_PUSH(half->matches, match);
+            BW_PUSH(reader->matches, match);
     }
 }
 
@@ -310,21 +296,22 @@ void bw_add_citation_keys(BwMentionKeys *keys, const BwEntity *mention) {
     keys->words = text.words;
 }
 
-static void find_matches(Half *half, uint32_t index, const BwEntity *mention) {
-    Text *text = &half->text;
+static void find_matches(Reader *reader, BwArena *scratch, uint32_t index,
+                         const BwEntity *mention) {
+    Text *text = &reader->text;
     if (!seeks_a_title(mention))
         return;
-    read_text(&half->scratch, mention, text);
+    read_text(scratch, mention, text);
     const char *words = bw_buffer_text(&text->words);
     for (size_t start = 1, size = text->year_count ? text->words.size : 0; start < size; start++) {
         if (!may_start_title(text, start))
             continue;
         for (size_t count = 1; count <= KEY_WORDS; count++) {
             const BwStr head = head_of(words + start, count);
-            if (!may_be_head(half->titles, head))
+            if (!may_be_head(reader->titles, head))
                 break;
             for (size_t year = 0; year < text->year_count * 3; year++)
-                probe(half, index, start,
+                probe(reader, index, start,
                       bw_hash(head, (uint64_t)text->years[year / 3] + year % 3 - 1), year % 3 == 1);
         }
     }
@@ -364,56 +351,74 @@ static void join_best(BwResolver *resolver, const Match *matches, const Match *e
         bw_resolver_join(resolver, reference, best.target);
 }
 
-static void join_matches(BwResolver *resolver, Half *half) {
-    const Match *matches = half->matches.at;
-    for (size_t start = 0, end = 0; start < half->matches.count; start = end) {
-        while (end < half->matches.count && matches[end].reference == matches[start].reference)
-            end++;
-        join_best(resolver, matches + start, matches + end);
-    }
-    half->matches.count = 0;
+static BwEntity mention_at(const Titles *titles, const BwPiece *piece, size_t index) {
+    const uint32_t *mentions = titles->mentions->at;
+    if (index + BW_READ_AHEAD < piece->end)
+        bw_resolver_expect(titles->resolver, mentions[index + BW_READ_AHEAD]);
+    BwEntity mention;
+    bw_resolver_get(titles->resolver, mentions[index], &mention);
+    return mention;
 }
 
-// Only a worker's first batch stands for the half.
-static void read_half(void *context, size_t batch) {
-    Half *half = context;
-    const BwResolver *resolver = half->titles->resolver;
-    for (size_t i = 0; !batch && i < half->count; i++) {
-        if (i + BW_READ_AHEAD < half->count)
-            bw_resolver_expect(resolver, half->mentions[i + BW_READ_AHEAD]);
-        BwEntity mention;
-        bw_resolver_get(resolver, half->mentions[i], &mention);
-        half->read(half, half->mentions[i], &mention);
-        bw_arena_clear(&half->scratch);
-    }
-}
-
-static void read_in_halves(Half halves[2], const uint32_t *mentions, size_t count,
-                           void (*read)(Half *, uint32_t, const BwEntity *)) {
-    halves[0].read = halves[1].read = read;
-    halves[0].mentions = mentions;
-    halves[0].count = count / 2;
-    halves[1].mentions = mentions + count / 2;
-    halves[1].count = count - count / 2;
-    BwWorker *worker = bw_worker_new(read_half, &halves[1]);
-    if (count >= FEWEST_TO_SHARE)
-        bw_worker_pass(worker);
-    read_half(&halves[0], 0);
-    bw_worker_finish(worker);
-}
-
-static void index_titles(Titles *titles, Half halves[2], const BwIndexes *mentions) {
-    BwMap seen = {0};
-    for (size_t start = 0; start < mentions->count; start += ROUND) {
-        read_in_halves(halves, mentions->at + start, BW_MIN(mentions->count - start, (size_t)ROUND),
-                       read_target);
-        for (Half *half = halves; half < halves + 2; half++) {
-            BW_EACH (target, half->targets)
-                add_target(titles, target, &seen);
-            half->targets.count = 0;
+static void read_targets(void *context, BwPiece *piece) {
+    const Titles *titles = context;
+    Reader *reader = piece->state;
+    reader->targets.count = 0;
+    for (size_t i = piece->start; i < piece->end; i++) {
+        const BwEntity mention = mention_at(titles, piece, i);
+        Target target;
+        if (describe_target(piece->arena, &piece->scratch, &mention, &reader->text, &target)) {
+            target.mention = titles->mentions->at[i];
+            BW_PUSH(reader->targets, target);
         }
+        bw_arena_clear(&piece->scratch);
     }
-    bw_map_free(&seen);
+}
+
+static void add_targets(void *titles, BwPiece *piece) {
+    BW_EACH (target, ((const Reader *)piece->state)->targets)
+        add_target(titles, target);
+}
+
+static void read_references(void *context, BwPiece *piece) {
+    const Titles *titles = context;
+    Reader *reader = piece->state;
+    reader->titles = titles;
+    reader->matches.count = 0;
+    for (size_t i = piece->start; i < piece->end; i++) {
+        const BwEntity mention = mention_at(titles, piece, i);
+        find_matches(reader, &piece->scratch, titles->mentions->at[i], &mention);
+        bw_arena_clear(&piece->scratch);
+    }
+}
+
+static void join_matches(void *context, BwPiece *piece) {
+    const Titles *titles = context;
+    const Reader *reader = piece->state;
+    const Match *matches = reader->matches.at;
+    for (size_t start = 0, end = 0; start < reader->matches.count; start = end) {
+        while (end < reader->matches.count && matches[end].reference == matches[start].reference)
+            end++;
+        join_best(titles->resolver, matches + start, matches + end);
+    }
+}
+
+static void free_reader(void *state) {
+    Reader *reader = state;
+    free(reader->targets.at);
+    free(reader->matches.at);
+    free(reader->text.words.data);
+}
+
+static void read_all(Titles *titles, const BwIndexes *mentions, BwLoop loop) {
+    titles->mentions = mentions;
+    bw_loop((BwLoop){mentions->count, BW_MENTION_GRAIN / 2, loop.work, titles, loop.take, NULL,
+                     &titles->arena, sizeof(Reader), free_reader});
+}
+
+static void index_titles(Titles *titles, const BwIndexes *mentions) {
+    read_all(titles, mentions, (BwLoop){.work = read_targets, .take = add_targets});
+    bw_map_free(&titles->seen);
     index_heads(titles);
     bw_sort_entries(&titles->index);
     for (size_t i = titles->index.count; i > 0; i--)
@@ -422,30 +427,15 @@ static void index_titles(Titles *titles, Half halves[2], const BwIndexes *mentio
 
 void bw_resolve_citations(BwResolver *resolver, const BwIndexes *mentions) {
     Titles titles = {.resolver = resolver};
-    Half *halves = bw_alloc(2, sizeof *halves);
-    halves[0].titles = halves[1].titles = &titles;
-    index_titles(&titles, halves, mentions);
+    index_titles(&titles, mentions);
     BwIndexes open = {0};
     for (size_t i = 0; titles.targets.count && i < mentions->count; i++) {
         if (!is_own_work(resolver, mentions->at[i]))
             BW_PUSH(open, mentions->at[i]);
-        if (!open.count || (open.count < ROUND && i + 1 < mentions->count))
-            continue;
-        read_in_halves(halves, open.at, open.count, find_matches);
-        join_matches(resolver, &halves[0]);
-        join_matches(resolver, &halves[1]);
-        open.count = 0;
     }
-    for (Half *half = halves; half < halves + 2; half++) {
-        bw_arena_free(&half->arena);
-        bw_arena_free(&half->scratch);
-        free(half->targets.at);
-        free(half->matches.at);
-        free(half->text.words.data);
-    }
+    read_all(&titles, &open, (BwLoop){.work = read_references, .take = join_matches});
     bw_map_free(&titles.first_with);
     bw_arena_free(&titles.arena);
     free(titles.index.at);
     free(open.at);
-    free(halves);
 }

@@ -54,8 +54,8 @@ static BwEntity summarize(BwResolver *resolver, const BwEntry *members, size_t c
     }
     if (best.kind == BW_PERSON && !resolver->claims[members->key].dblp)
         best.part[BW_ENTITY_DBLP] = NULL; // it is that of a disambiguation page
-    best.part[BW_ENTITY_IDS] = join_words(&resolver->weave->arena, &ids);
-    best.part[BW_ENTITY_NODES] = join_words(&resolver->weave->arena, &nodes);
+    best.part[BW_ENTITY_IDS] = join_words(resolver->arena, &ids);
+    best.part[BW_ENTITY_NODES] = join_words(resolver->arena, &nodes);
     if (kinds & 1U << BW_GROUP)
         best.kind = BW_GROUP;
     else if (!bw_entity_is_own(&best))
@@ -83,53 +83,83 @@ static void apply_preferred_names(BwResolver *resolver) {
     }
 }
 
-void bw_describe_entities(BwResolver *resolver) {
-    BwWeave *weave = resolver->weave;
-    BwEntries members = {0};
-    BwEntries paths = {0};
-    BW_VEC(BwEntries) members_of = {0}; // by entity
-    BwIndexes to_rename = {0};
-    for (uint32_t i = 0; i < resolver->count; i++)
-        BW_PUSH(members, (BwEntry){bw_sets_find(resolver->sets, i), i});
-    bw_sort_entries(&members);
-    weave->entity_of =
-        (BwIndexes){bw_alloc(resolver->count, sizeof(uint32_t)), resolver->count, resolver->count};
-    for (size_t start = 0, end = 0; start < members.count; start = end) {
-        end = bw_entries_run_end(&members, start);
-        for (size_t i = start + BW_READ_AHEAD; i < BW_MIN(end + BW_READ_AHEAD, members.count); i++)
-            bw_resolver_expect(resolver, members.at[i].value);
+typedef struct {
+    BwEntries members;            // a set's leader and a mention, sorted
+    BW_VEC(BwEntries) members_of; // by entity
+} Description;
+
+// It finds the entities that get their usual name only once the paths are settled.
+static void describe(void *context, BwPiece *piece) {
+    const Description *all = context;
+    BwResolver *resolver = piece->state;
+    const BwWeave *weave = resolver->weave;
+    const BwEntry *last = all->members.at + all->members.count;
+    for (size_t index = piece->start; index < piece->end; index++) {
+        const BwEntries members = all->members_of.at[index];
+        BW_EACH (member, members) {
+            if (last - member > BW_READ_AHEAD)
+                bw_resolver_expect(resolver, member[BW_READ_AHEAD].value);
+            weave->entity_of.at[resolver->number[member->value] - 1] = (uint32_t)index;
+        }
         bool has_other_names = false;
-        BwEntity entity = summarize(resolver, members.at + start, end - start, &has_other_names);
+        BwEntity entity = summarize(resolver, members.at, members.count, &has_other_names);
         if (entity.kind == BW_JOURNAL && bw_meeting_tail(entity.part[BW_ENTITY_NAME]))
             has_other_names = true;
         // A minted IRI comes from the fullest name, so that it does not move with the majority.
         if (has_other_names && !bw_entity_is_citable(&entity)) {
             if (bw_public_iri(&resolver->scratch, &entity))
-                bw_take_usual_name(resolver, members.at + start, end - start, &entity);
+                bw_take_usual_name(resolver, members.at, members.count, &entity);
             else
-                BW_PUSH(to_rename, (uint32_t)weave->entities.count);
+                BW_PUSH(piece->found, (BwEntry){0, index});
         }
-        if (!bw_entity_is_own(&entity)) {
+        if (!bw_entity_is_own(&entity))
             bw_name_entity(resolver, &entity, 0);
-            BW_PUSH(paths,
-                    (BwEntry){bw_hash_text(entity.part[BW_ENTITY_PATH], 0), weave->entities.count});
-        }
-        for (size_t i = start; i < end; i++)
-            weave->entity_of.at[resolver->number[members.at[i].value] - 1] =
-                (uint32_t)weave->entities.count;
-        BW_PUSH(weave->entities, entity);
-        BW_PUSH(members_of, (BwEntries){members.at + start, end - start, 0});
-        BW_PUSH(weave->wanted_paths, bw_entity_is_own(&entity) ? 0 : BW_LAST(paths).key);
+        weave->wanted_paths.at[index] =
+            bw_entity_is_own(&entity) ? 0 : bw_hash_text(entity.part[BW_ENTITY_PATH], 0);
+        weave->entities.at[index] = entity;
     }
-    bw_settle_paths(resolver, members_of.at, &paths);
-    BW_EACH (index, to_rename) {
-        bw_take_usual_name(resolver, members_of.at[*index].at, members_of.at[*index].count,
-                           &weave->entities.at[*index]);
+}
+
+static void list_members(BwResolver *resolver, Description *all) {
+    BwEntries *members = &all->members;
+    *members = (BwEntries){bw_resize(NULL, resolver->count, sizeof(BwEntry)), resolver->count, 0};
+    for (uint32_t i = 0; i < resolver->count; i++)
+        members->at[i] = (BwEntry){bw_sets_find(resolver->sets, i), i};
+    bw_sort_entries(members);
+    for (size_t start = 0, end = 0; start < members->count; start = end) {
+        end = bw_entries_run_end(members, start);
+        BW_PUSH(all->members_of, (BwEntries){members->at + start, end - start, 0});
+    }
+}
+
+void bw_describe_entities(BwResolver *resolver) {
+    BwWeave *weave = resolver->weave;
+    Description all = {0};
+    list_members(resolver, &all);
+    const size_t count = all.members_of.count;
+    weave->entity_of =
+        (BwIndexes){bw_alloc(resolver->count, sizeof(uint32_t)), resolver->count, resolver->count};
+    weave->entities.at = bw_resize(weave->entities.at, count, sizeof(BwEntity));
+    weave->entities.count = weave->entities.capacity = count;
+    weave->wanted_paths =
+        (BwKeys){bw_resize(weave->wanted_paths.at, count, sizeof(uint64_t)), count, count};
+    BwEntries to_rename = {0};
+    bw_resolver_loop(resolver,
+                     (BwLoop){count, BW_MENTION_GRAIN / 2, describe, &all, .found = &to_rename});
+    BwEntries paths = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (weave->wanted_paths.at[i])
+            BW_PUSH(paths, (BwEntry){weave->wanted_paths.at[i], i});
+    }
+    bw_settle_paths(resolver, all.members_of.at, &paths);
+    BW_EACH (entry, to_rename) {
+        const BwEntries members = all.members_of.at[entry->value];
+        bw_take_usual_name(resolver, members.at, members.count, &weave->entities.at[entry->value]);
         bw_arena_clear(&resolver->scratch);
     }
-    free(to_rename.at);
-    free(members_of.at);
     apply_preferred_names(resolver);
-    free(members.at);
+    free(to_rename.at);
+    free(all.members_of.at);
+    free(all.members.at);
     free(paths.at);
 }

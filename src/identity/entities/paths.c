@@ -55,7 +55,7 @@ const char *bw_entity_path(BwArena *arena, BwArena *scratch, const BwEntity *ent
 }
 
 void bw_name_entity(BwResolver *resolver, BwEntity *entity, uint64_t salt) {
-    BwArena *arena = &resolver->weave->arena;
+    BwArena *arena = resolver->arena;
     const char *iri = bw_public_iri(arena, entity);
     entity->part[BW_ENTITY_PATH] = bw_entity_path(arena, &resolver->scratch, entity, salt);
     entity->part[BW_ENTITY_IRI] = iri ? iri : bw_mint_iri(arena, entity->part[BW_ENTITY_PATH]);

@@ -142,7 +142,7 @@ static void join_initials(BwNamesakes *block, const BwForm *form) {
         bw_join_main_bearer(block, form);
 }
 
-void bw_resolve_people(BwResolver *resolver, const BwEntry *run, size_t count) {
+static void resolve_block(BwResolver *resolver, const BwEntry *run, size_t count) {
     BwNamesakes block;
     bw_namesakes_begin(&block, resolver, run, count);
     bw_join_full_names(&block);
@@ -153,4 +153,68 @@ void bw_resolve_people(BwResolver *resolver, const BwEntry *run, size_t count) {
             join_sole_candidate(&block, form);
     }
     bw_namesakes_end(&block);
+}
+
+typedef struct {
+    const BwEntries *members;
+    BwIndexes starts; // of each block, and then the end of the last
+    // By block: an identifier ties it to another, or a rule names it. The others change nothing
+    // that another block reads.
+    bool *is_tied;
+} Blocks;
+
+static void find_ties(BwResolver *resolver, Blocks *blocks) {
+    uint32_t *block_of_set = bw_alloc(resolver->count, sizeof *block_of_set); // index + 1
+    for (uint32_t block = 0; block + 1 < blocks->starts.count; block++) {
+        for (size_t i = blocks->starts.at[block]; i < blocks->starts.at[block + 1]; i++) {
+            const uint32_t set =
+                bw_sets_find(resolver->sets, (uint32_t)blocks->members->at[i].value);
+            if (block_of_set[set] && block_of_set[set] != block + 1)
+                blocks->is_tied[block] = blocks->is_tied[block_of_set[set] - 1] = true;
+            if (bw_barriers_hold(&resolver->barriers, set))
+                blocks->is_tied[block] = true;
+            block_of_set[set] = block + 1;
+        }
+    }
+    free(block_of_set);
+}
+
+static void resolve_blocks(BwResolver *resolver, const Blocks *blocks, size_t first, size_t last,
+                           bool are_tied) {
+    const BwEntries *members = blocks->members;
+    for (size_t block = first; block < last; block++) {
+        const size_t start = blocks->starts.at[block];
+        const size_t end = blocks->starts.at[block + 1];
+        if (blocks->is_tied[block] != are_tied)
+            continue;
+        for (size_t i = start + BW_READ_AHEAD; i < BW_MIN(end + BW_READ_AHEAD, members->count); i++)
+            bw_resolver_expect(resolver, members->at[i].value);
+        if (end > start + 1)
+            resolve_block(resolver, members->at + start, end - start);
+    }
+}
+
+static void resolve_free_blocks(void *blocks, BwPiece *piece) {
+    resolve_blocks(piece->state, blocks, piece->start, piece->end, false);
+}
+
+void bw_resolve_people(BwResolver *resolver, BwEntries *members) {
+    bw_sort_entries(members);
+    Blocks blocks = {.members = members};
+    for (size_t start = 0; start < members->count; start = bw_entries_run_end(members, start))
+        BW_PUSH(blocks.starts, (uint32_t)start);
+    const size_t count = blocks.starts.count;
+    BW_PUSH(blocks.starts, (uint32_t)members->count);
+    blocks.is_tied = bw_alloc(count, sizeof *blocks.is_tied);
+    // The reasons are listed in order, and a census that is kept elsewhere changes as it is read.
+    if (resolver->options->finds_near_pairs || resolver->census->fetch_family)
+        resolve_blocks(resolver, &blocks, 0, count, false);
+    else {
+        find_ties(resolver, &blocks);
+        bw_resolver_loop(resolver,
+                         (BwLoop){count, BW_RECORD_GRAIN, resolve_free_blocks, .context = &blocks});
+        resolve_blocks(resolver, &blocks, 0, count, true);
+    }
+    free(blocks.starts.at);
+    free(blocks.is_tied);
 }

@@ -159,17 +159,26 @@ static bool is_one_set(BwResolver *resolver, const BwEntry *run, size_t count) {
     return true;
 }
 
+static void find_locators(void *context, BwPiece *piece) {
+    const BwIndexes *works = context;
+    const BwResolver *resolver = piece->state;
+    for (size_t i = piece->start; i < piece->end; i++) {
+        if (i + BW_READ_AHEAD < piece->end)
+            bw_resolver_expect(resolver, works->at[i + BW_READ_AHEAD]);
+        BwEntity mention;
+        bw_resolver_get(resolver, works->at[i], &mention);
+        const uint64_t key = bw_locator_key(&piece->scratch, &mention);
+        if (key)
+            BW_PUSH(piece->found, (BwEntry){key, works->at[i]});
+        bw_arena_clear(&piece->scratch);
+    }
+}
+
 void bw_resolve_locators(BwResolver *resolver, const BwIndexes *works) {
     BwEntries keys = {0};
     BwArena arena = {0};
-    BW_EACH (index, *works) {
-        BwEntity mention;
-        bw_resolver_get(resolver, *index, &mention);
-        const uint64_t key = bw_locator_key(&arena, &mention);
-        if (key)
-            BW_PUSH(keys, (BwEntry){key, *index});
-        bw_arena_clear(&arena);
-    }
+    bw_resolver_loop(resolver, (BwLoop){works->count, BW_MENTION_GRAIN, find_locators,
+                                        (void *)works, .found = &keys});
     bw_sort_entries(&keys);
     for (size_t start = 0, end = 0; start < keys.count; start = end) {
         end = bw_entries_run_end(&keys, start);

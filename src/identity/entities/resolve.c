@@ -46,11 +46,16 @@ static void join_by_dblp(BwResolver *resolver) {
     bw_map_free(&first);
 }
 
+static void hash_mentions(void *context, BwPiece *piece) {
+    const BwInterner *mentions = context;
+    for (uint32_t number = (uint32_t)piece->start + 1; number <= piece->end; number++)
+        BW_PUSH(piece->found, (BwEntry){bw_hash(bw_interner_get(mentions, number), 0), number});
+}
+
 static void order_mentions(BwResolver *resolver) {
-    BwEntries order = {0};
-    for (uint32_t number = 1; number <= resolver->count; number++)
-        BW_PUSH(order,
-                (BwEntry){bw_hash(bw_interner_get(&resolver->weave->mentions, number), 0), number});
+    BwEntries order = {bw_resize(NULL, resolver->count, sizeof(BwEntry)), 0, resolver->count};
+    bw_loop((BwLoop){resolver->count, 4 * (size_t)BW_MENTION_GRAIN, hash_mentions,
+                     &resolver->weave->mentions, .found = &order});
     bw_sort_entries(&order);
     for (size_t i = 0; i < order.count; i++) {
         resolver->number[i] = (uint32_t)order.at[i].value;
@@ -106,7 +111,11 @@ static void join_by_rule(void *context, uint32_t a, uint32_t b, const BwSelector
     }
 }
 
+// Where an entry that a piece has found belongs. Its value is the pair of this and a mention.
+typedef enum { IDS, NAMES, PEOPLE, TAGS, PAGES, REFERENCES, WORKS, LISTED, UNSETTLED } List;
+
 typedef struct {
+    BwResolver *resolver;
     BwEntries ids;
     BwEntries names;
     BwEntries people;
@@ -202,30 +211,81 @@ static bool is_venue_or_organization(const BwEntity *mention) {
     return bw_entity_class(mention) != BW_CLASS_PERSON && !bw_entity_is_citable(mention);
 }
 
-static void add_keys_to_join_by(BwResolver *resolver, Keys *keys, const BwEntity *mention,
-                                uint32_t index) {
-    add_id_keys(&keys->ids, mention, index);
-    if (mention->kind == BW_AMBIGUOUS_NAME)
-        BW_PUSH(keys->ambiguous_pages, resolver->claims[index].dblp);
-    const bool is_person = bw_entity_class(mention) == BW_CLASS_PERSON;
-    add_name_keys(is_person ? &keys->people : &keys->names, &resolver->scratch, mention, index);
+static void note(BwPiece *piece, List list, uint64_t key, uint32_t index) {
+    BW_PUSH(piece->found, (BwEntry){key, bw_pair(list, index)});
 }
 
-// Their keys wait until it is known which identifiers and names hold.
-static void collect_settled_keys(BwResolver *resolver, Keys *keys) {
-    bw_settle_doubtful_ids(resolver, &keys->venues_and_organizations);
-    BW_EACH (index, keys->venues_and_organizations) {
+static void put_in_list(BwPiece *piece, size_t first, List list) {
+    for (size_t i = first; i < piece->found.count; i++)
+        piece->found.at[i].value |= bw_pair(list, 0);
+}
+
+static void add_keys_to_join_by(BwPiece *piece, const BwEntity *mention, uint32_t index) {
+    BwResolver *resolver = piece->state;
+    size_t first = piece->found.count;
+    add_id_keys(&piece->found, mention, index);
+    put_in_list(piece, first, IDS);
+    if (mention->kind == BW_AMBIGUOUS_NAME)
+        note(piece, PAGES, resolver->claims[index].dblp, index);
+    first = piece->found.count;
+    add_name_keys(&piece->found, &resolver->scratch, mention, index);
+    put_in_list(piece, first, bw_entity_class(mention) == BW_CLASS_PERSON ? PEOPLE : NAMES);
+}
+
+static void take_keys(void *context, BwPiece *piece) {
+    Keys *keys = context;
+    BW_EACH (found, piece->found) {
+        const uint32_t index = bw_second(found->value);
+        switch ((List)bw_first(found->value)) {
+        case IDS:
+            BW_PUSH(keys->ids, (BwEntry){found->key, index});
+            break;
+        case NAMES:
+            BW_PUSH(keys->names, (BwEntry){found->key, index});
+            break;
+        case PEOPLE:
+            BW_PUSH(keys->people, (BwEntry){found->key, index});
+            break;
+        case TAGS:
+            bw_census_add(keys->resolver->census, found->key);
+            break;
+        case PAGES:
+            BW_PUSH(keys->ambiguous_pages, found->key);
+            break;
+        case REFERENCES:
+            keys->has_references = true;
+            keys->has_citations = keys->has_citations || found->key;
+            break;
+        case WORKS:
+            BW_PUSH(keys->works, index);
+            break;
+        case LISTED:
+            BW_PUSH(keys->listed, index);
+            break;
+        case UNSETTLED:
+            BW_PUSH(keys->venues_and_organizations, index);
+        }
+    }
+}
+
+static void find_settled_keys(void *context, BwPiece *piece) {
+    const BwIndexes *settled = &((const Keys *)context)->venues_and_organizations;
+    BwResolver *resolver = piece->state;
+    for (size_t i = piece->start; i < piece->end; i++) {
         BwEntity mention;
-        bw_resolver_get(resolver, *index, &mention);
-        add_keys_to_join_by(resolver, keys, &mention, *index);
+        bw_resolver_get(resolver, settled->at[i], &mention);
+        add_keys_to_join_by(piece, &mention, settled->at[i]);
         bw_arena_clear(&resolver->scratch);
     }
 }
 
-static void collect_keys(BwResolver *resolver, Keys *keys) {
-    for (uint32_t i = 0; i < resolver->count; i++) {
+static void find_keys(void *context, BwPiece *piece) {
+    (void)context;
+    BwResolver *resolver = piece->state;
+    for (uint32_t i = (uint32_t)piece->start; i < piece->end; i++) {
         BwEntity mention;
-        if (i + BW_READ_AHEAD < resolver->count)
+        const char *const *part = mention.part;
+        if (i + BW_READ_AHEAD < piece->end)
             bw_resolver_expect(resolver, i + BW_READ_AHEAD);
         bw_resolver_get(resolver, i, &mention);
         resolver->claims[i] = bw_claims_of(&mention);
@@ -234,24 +294,40 @@ static void collect_keys(BwResolver *resolver, Keys *keys) {
             bw_resolver_amend(resolver, i, &mention);
         }
         if (is_venue_or_organization(&mention))
-            BW_PUSH(keys->venues_and_organizations, i);
+            note(piece, UNSETTLED, 0, i);
         else
-            add_keys_to_join_by(resolver, keys, &mention, i);
+            add_keys_to_join_by(piece, &mention, i);
         const BwNameTag tag = bw_evidence_of(&mention).tag;
         if (tag && !resolver->options->census)
-            bw_census_add(resolver->census, tag);
-        select_by_rules(resolver->options->rules, &resolver->scratch, &mention, i,
-                        &resolver->selected);
+            note(piece, TAGS, tag, i);
         if (bw_entity_is_citable(&mention))
-            BW_PUSH(keys->works, i);
-        if (mention.part[BW_ENTITY_LIST])
-            BW_PUSH(keys->listed, i);
-        keys->has_references = keys->has_references || mention.kind == BW_CITED;
-        keys->has_citations =
-            keys->has_citations || (mention.kind == BW_CITED &&
-                                    (mention.part[BW_ENTITY_NAME] || mention.part[BW_ENTITY_TEXT]));
+            note(piece, WORKS, 0, i);
+        if (part[BW_ENTITY_LIST])
+            note(piece, LISTED, 0, i);
+        if (mention.kind == BW_CITED)
+            note(piece, REFERENCES, part[BW_ENTITY_NAME] || part[BW_ENTITY_TEXT], i);
         bw_arena_clear(&resolver->scratch);
     }
+}
+
+static void select_all_by_rules(BwResolver *resolver) {
+    BwRules *rules = resolver->options->rules;
+    for (uint32_t i = 0; rules && rules->selectors.count && i < resolver->count; i++) {
+        BwEntity mention;
+        bw_resolver_get(resolver, i, &mention);
+        select_by_rules(rules, &resolver->scratch, &mention, i, &resolver->selected);
+        bw_arena_clear(&resolver->scratch);
+    }
+}
+
+// The keys of venues and organizations wait until it is known which identifiers and names hold.
+static void collect_keys(BwResolver *resolver, Keys *keys) {
+    bw_resolver_loop(
+        resolver, (BwLoop){resolver->count, BW_MENTION_GRAIN, find_keys, keys, .take = take_keys});
+    select_all_by_rules(resolver);
+    bw_settle_doubtful_ids(resolver, &keys->venues_and_organizations);
+    bw_resolver_loop(resolver, (BwLoop){keys->venues_and_organizations.count, BW_MENTION_GRAIN,
+                                        find_settled_keys, keys, .take = take_keys});
 }
 
 void bw_resolve_mentions(BwWeave *weave, const BwWeaveOptions *options) {
@@ -261,14 +337,14 @@ void bw_resolve_mentions(BwWeave *weave, const BwWeaveOptions *options) {
                            .census = options->census ? options->census : &census,
                            .options = options,
                            .count = count,
+                           .arena = &weave->arena,
                            .number = bw_alloc(count, sizeof(uint32_t)),
                            .packed = bw_alloc(count, sizeof(const char *)),
                            .sets = bw_sets_new(count),
                            .claims = bw_alloc(count, sizeof(BwClaims))};
     order_mentions(&resolver);
-    Keys keys = {0};
+    Keys keys = {.resolver = &resolver};
     collect_keys(&resolver, &keys);
-    collect_settled_keys(&resolver, &keys);
     bw_resolver_part_lists(&resolver, &keys.listed);
     bw_barriers_init(&resolver.barriers, options->rules, &resolver.selected);
     drop_ambiguous_ids(&resolver, &keys.ambiguous_pages);
@@ -278,15 +354,7 @@ void bw_resolve_mentions(BwWeave *weave, const BwWeaveOptions *options) {
     bw_resolve_by_names(&resolver, &keys.names);
     bw_resolve_journals(&resolver, &keys.venues_and_organizations);
     bw_resolve_conferences(&resolver, &keys.venues_and_organizations);
-    bw_sort_entries(&keys.people);
-    for (size_t start = 0, end = 0; start < keys.people.count; start = end) {
-        end = bw_entries_run_end(&keys.people, start);
-        for (size_t i = start + BW_READ_AHEAD; i < BW_MIN(end + BW_READ_AHEAD, keys.people.count);
-             i++)
-            bw_resolver_expect(&resolver, keys.people.at[i].value);
-        if (end > start + 1)
-            bw_resolve_people(&resolver, keys.people.at + start, end - start);
-    }
+    bw_resolve_people(&resolver, &keys.people);
     if (keys.has_references)
         bw_resolve_locators(&resolver, &keys.works);
     if (keys.has_citations)

@@ -4,6 +4,40 @@
 #include "record/ids.h"
 #include "text/unicode.h"
 
+typedef struct {
+    BwResolver resolver; // as it was before the loop
+    BwLoop loop;
+} Lending;
+
+static void work_with_copy(void *context, BwPiece *piece) {
+    const Lending *lending = context;
+    BwResolver *copy = piece->state;
+    if (!copy->weave)
+        *copy = lending->resolver;
+    copy->arena = piece->arena;
+    lending->loop.work(lending->loop.context, piece);
+}
+
+static void take_piece(void *context, BwPiece *piece) {
+    const Lending *lending = context;
+    if (lending->loop.take)
+        lending->loop.take(lending->loop.context, piece);
+}
+
+static void free_copy(void *state) {
+    BwResolver *copy = state;
+    bw_arena_free(&copy->scratch);
+    free(copy->words.data);
+}
+
+void bw_resolver_loop(const BwResolver *resolver, BwLoop loop) {
+    Lending lending = {*resolver, loop};
+    lending.resolver.scratch = (BwArena){0};
+    lending.resolver.words = (BwBuffer){0};
+    bw_loop((BwLoop){loop.count, loop.grain, work_with_copy, &lending, take_piece, loop.found,
+                     resolver->arena, sizeof(BwResolver), free_copy});
+}
+
 void bw_resolver_get(const BwResolver *resolver, uint32_t mention, BwEntity *entity) {
     bw_entity_unpack(bw_interned(resolver->packed[mention]), entity);
 }
@@ -13,7 +47,7 @@ void bw_resolver_amend(BwResolver *resolver, uint32_t mention, const BwEntity *e
     bw_entity_pack(&packed, entity);
     // Laid out as an interner's string.
     const uint32_t size = (uint32_t)packed.size;
-    char *copy = bw_arena_alloc(&resolver->weave->arena, sizeof size + size + 1, 1);
+    char *copy = bw_arena_alloc(resolver->arena, sizeof size + size + 1, 1);
     memcpy(copy, &size, sizeof size);
     memcpy(copy + sizeof size, packed.data, size);
     free(packed.data);

@@ -42,11 +42,16 @@ typedef struct {
     BwClaims *claims; // of a set, at its leader
     BwRings *rings;   // NULL unless a reference has rivals
     BwCensus *census;
+    BwArena *arena; // for what lasts as long as the weave
     BwArena scratch;
     BwBuffer words;
     BwBarriers barriers;
     BwEntries selected; // by the rules: a selector's index, and a mention
 } BwResolver;
+
+// bw_loop for work that needs a resolver. Each piece's `state` is then a copy of it, with an arena,
+// a scratch and words of its own. Pieces must not touch the same sets.
+void bw_resolver_loop(const BwResolver *resolver, BwLoop loop);
 
 void bw_resolver_get(const BwResolver *resolver, uint32_t mention, BwEntity *entity);
 // Puts another in the place of a mention that has not been joined yet.
@@ -93,7 +98,7 @@ void bw_join_unrivalled(BwResolver *resolver, BwContenders *contenders,
 // Amends those of these venues and organizations whose identifier and name do not go together.
 void bw_settle_doubtful_ids(BwResolver *resolver, const BwIndexes *mentions);
 
-void bw_resolve_people(BwResolver *resolver, const BwEntry *run, size_t count); // of one block
+void bw_resolve_people(BwResolver *resolver, BwEntries *members); // a block's key, and a mention
 void bw_resolve_citations(BwResolver *resolver, const BwIndexes *mentions); // cited and own works
 void bw_add_person_keys(BwMentionKeys *keys, const BwEntity *mention, BwCensus *census);
 void bw_add_citation_keys(BwMentionKeys *keys, const BwEntity *mention);

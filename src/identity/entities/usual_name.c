@@ -100,7 +100,7 @@ void bw_take_usual_name(BwResolver *resolver, const BwEntry *members, size_t cou
             mention.kind == BW_JOURNAL ? bw_meeting_tail(part[BW_ENTITY_NAME]) : NULL;
         if (tail)
             mention.part[BW_ENTITY_NAME] =
-                bw_arena_str(&resolver->weave->arena, bw_span(part[BW_ENTITY_NAME], tail));
+                bw_arena_str(resolver->arena, bw_span(part[BW_ENTITY_NAME], tail));
         uint64_t *number =
             bw_map_at(&number_of, bw_hash_text(part[BW_ENTITY_NAME], standing_of(arena, &mention)));
         if (!*number) {

@@ -5,35 +5,63 @@
 // More works than this under one identifier are told apart by their exact titles alone.
 enum { MOST_RIVALS = 16 };
 
+typedef struct {
+    BwMatcher *matcher;
+    BwEntries order; // each record's hash and index
+    bool *is_work;   // by the place in that order, as the matcher's keys are at first
+} Collection;
+
+static void hash_records(void *context, BwPiece *piece) {
+    const Collection *collection = context;
+    for (size_t i = piece->start; i < piece->end; i++)
+        collection->order.at[i] = (BwEntry){bw_hash(collection->matcher->records[i].packed, 0), i};
+}
+
+static void find_identifiers(void *context, BwPiece *piece) {
+    const Collection *collection = context;
+    const BwMatcher *matcher = collection->matcher;
+    for (size_t i = piece->start; i < piece->end; i++) {
+        const BwEntry entry = collection->order.at[i];
+        BwRecord record;
+        bw_record_unpack_fields(matcher->records[entry.value].packed, &record);
+        collection->is_work[i] = record.kind == BW_WORK;
+        matcher->keys.at[i].hash = entry.key;
+        if (record.kind == BW_WORK && !matcher->options->no_merge)
+            bw_keys_set_identifiers(&matcher->keys.at[i], &piece->scratch, &record);
+    }
+}
+
+static void add_item(BwMatcher *matcher, uint32_t record, BwMatchKeys keys) {
+    BwMatchItem item = {
+        .record = record, .next = (uint32_t)matcher->items.count, .is_preprint = keys.is_preprint};
+    memcpy(item.identifiers, keys.identifiers, sizeof item.identifiers);
+    matcher->keys.at[matcher->keys.count++] = keys;
+    matcher->items.at[matcher->items.count++] = item;
+}
+
 // Records with the same bytes are joined in `sets` at once, and only one of them becomes an item.
 static void collect_items(BwMatcher *matcher, uint32_t *sets, size_t count) {
-    BwEntries order = {0};
-    for (size_t i = 0; i < count; i++)
-        BW_PUSH(order, (BwEntry){bw_hash(matcher->records[i].packed, 0), i});
-    bw_sort_entries(&order);
-    BW_EACH (entry, order) {
+    Collection all = {
+        matcher, {bw_alloc(count, sizeof(BwEntry)), count, count}, bw_alloc(count, sizeof(bool))};
+    matcher->keys.at = bw_alloc(count, sizeof *matcher->keys.at);
+    matcher->items.at = bw_alloc(count, sizeof *matcher->items.at);
+    bw_loop((BwLoop){count, BW_MENTION_GRAIN, hash_records, .context = &all});
+    bw_sort_entries(&all.order);
+    bw_loop((BwLoop){count, BW_RECORD_GRAIN, find_identifiers, .context = &all});
+    for (size_t i = 0; i < count; i++) {
+        const BwEntry *entry = &all.order.at[i];
         const uint32_t index = (uint32_t)entry->value;
-        BwRecord record;
-        bw_record_unpack_fields(matcher->records[index].packed, &record);
-        if (matcher->options->no_merge && record.kind == BW_WORK)
+        if (matcher->options->no_merge && all.is_work[i])
             continue;
-        if (entry > order.at && entry->key == entry[-1].key) {
+        if (i && entry->key == entry[-1].key) {
             bw_sets_join(sets, index, (uint32_t)entry[-1].value);
             BW_PUSH(matcher->weave->reasons,
                     (BwRecordPair){(uint32_t)entry[-1].value, index, "they are the same record"});
-        } else if (record.kind == BW_WORK) {
-            BwMatchKeys keys = {.hash = entry->key};
-            bw_keys_set_identifiers(&keys, &matcher->scratch, &record);
-            BW_PUSH(matcher->keys, keys);
-            BwMatchItem item = {.record = index,
-                                .next = (uint32_t)matcher->items.count,
-                                .is_preprint = keys.is_preprint};
-            memcpy(item.identifiers, keys.identifiers, sizeof item.identifiers);
-            BW_PUSH(matcher->items, item);
-            bw_arena_clear(&matcher->scratch);
-        }
+        } else if (all.is_work[i])
+            add_item(matcher, index, matcher->keys.at[i]);
     }
-    free(order.at);
+    free(all.order.at);
+    free(all.is_work);
 }
 
 // Whether two items are two works although they have an identifier of this kind in common.

@@ -5,29 +5,65 @@ enum { MEMBERS_CHECKED = 6, WEAK = BW_MOST_SCORE };
 
 typedef struct {
     BwMatcher *matcher;
+    BwKeys open;     // the pairs of items whose likeness matters
     BwEntries edges; // the surest first; each value is a pair of items
 } Pairing;
 
 typedef enum { NOT_COMPARED, IN_ACCORD, VENUES_DIFFER, CONTRADICTING } Discord;
 
-static void compare(Pairing *pairing, uint64_t pair) {
-    BwMatcher *matcher = pairing->matcher;
-    const uint32_t a = (uint32_t)(pair >> 32);
-    const uint32_t b = (uint32_t)pair;
+static bool is_open(BwMatcher *matcher, uint32_t a, uint32_t b) {
     const bool may_be_versions =
         matcher->items.at[a].is_preprint != matcher->items.at[b].is_preprint;
-    const char *conflict = bw_matcher_conflict(matcher, a, b);
-    if (bw_sets_find(matcher->sets, a) == bw_sets_find(matcher->sets, b) ||
-        (conflict && !may_be_versions))
-        return;
-    const BwLikeness likeness = bw_matcher_likeness(matcher, a, b);
-    const unsigned tier = (likeness.is_weak ? WEAK : 0U) + (BW_MOST_SCORE - 1U - likeness.score);
-    if (likeness.score && !conflict) {
-        BW_PUSH(pairing->edges, (BwEntry){tier, pair});
-        *bw_map_at(&matcher->discords, pair) = IN_ACCORD;
-    } else if (likeness.is_version) {
-        bw_matcher_link_versions(matcher, a, b);
+    return bw_sets_find(matcher->sets, a) != bw_sets_find(matcher->sets, b) &&
+           (may_be_versions || !bw_matcher_conflict(matcher, a, b));
+}
+
+// What is found has a pair as its value, and these in its key.
+enum { TIER_BITS = 0xFFFF, HAS_SCORE = 1 << 16, IS_VERSION = 1 << 17 };
+
+static void compare(void *context, BwPiece *piece) {
+    const Pairing *pairing = context;
+    const BwMatchItem *items = pairing->matcher->items.at;
+    for (size_t i = piece->start; i < piece->end; i++) {
+        const uint64_t pair = pairing->open.at[i];
+        const BwLikeness likeness =
+            bw_likeness(items[bw_first(pair)].profile, items[bw_second(pair)].profile);
+        const unsigned tier =
+            (likeness.is_weak ? WEAK : 0U) + (BW_MOST_SCORE - 1U - likeness.score);
+        if (likeness.score || likeness.is_version)
+            BW_PUSH(piece->found, (BwEntry){(likeness.score ? HAS_SCORE | tier : 0U) |
+                                                (likeness.is_version ? IS_VERSION : 0U),
+                                            pair});
     }
+}
+
+static void take_alike(void *context, BwPiece *piece) {
+    Pairing *pairing = context;
+    BwMatcher *matcher = pairing->matcher;
+    BW_EACH (alike, piece->found) {
+        const uint32_t a = bw_first(alike->value);
+        const uint32_t b = bw_second(alike->value);
+        if (alike->key & HAS_SCORE && !bw_matcher_conflict(matcher, a, b)) {
+            BW_PUSH(pairing->edges, (BwEntry){alike->key & TIER_BITS, alike->value});
+            *bw_map_at(&matcher->discords, alike->value) = IN_ACCORD;
+        } else if (alike->key & IS_VERSION)
+            bw_matcher_link_versions(matcher, a, b);
+    }
+}
+
+static void compare_all(Pairing *pairing, const BwKeys *pairs) {
+    BwMatcher *matcher = pairing->matcher;
+    bool *is_compared = bw_alloc(matcher->items.count, sizeof *is_compared);
+    BW_EACH (pair, *pairs) {
+        if (!is_open(matcher, bw_first(*pair), bw_second(*pair)))
+            continue;
+        is_compared[bw_first(*pair)] = is_compared[bw_second(*pair)] = true;
+        BW_PUSH(pairing->open, *pair);
+    }
+    bw_matcher_make_profiles(matcher, is_compared);
+    bw_loop((BwLoop){pairing->open.count, BW_MENTION_GRAIN, compare, pairing, .take = take_alike});
+    free(pairing->open.at);
+    free(is_compared);
 }
 
 static Discord find_discord(const BwProfile *a, const BwProfile *b) {
@@ -131,14 +167,20 @@ static void join_tier(BwMatcher *matcher, const BwEntry *edges, size_t count) {
     }
 }
 
+static void find_blocks(void *context, BwPiece *piece) {
+    const BwMatcher *matcher = context;
+    for (size_t i = piece->start; i < piece->end; i++)
+        bw_keys_set_blocks(&matcher->keys.at[i], matcher->items.at[i].profile);
+}
+
 static void find_pairs(BwMatcher *matcher, BwKeys *pairs) {
     bool is_needed = matcher->options->finds_near_pairs;
     BW_EACH (item, matcher->items)
         is_needed = is_needed || !item->identifiers[BW_BY_DBLP] || item->is_preprint;
     if (!is_needed)
         return;
-    for (uint32_t i = 0; i < matcher->items.count; i++)
-        bw_keys_set_blocks(&matcher->keys.at[i], bw_matcher_profile(matcher, i));
+    bw_matcher_make_profiles(matcher, NULL);
+    bw_loop((BwLoop){matcher->items.count, BW_MENTION_GRAIN, find_blocks, .context = matcher});
     bw_candidate_pairs(matcher->keys.at, matcher->keys.count, matcher->options->finds_near_pairs,
                        pairs);
 }
@@ -151,8 +193,7 @@ void bw_match_alike(BwMatcher *matcher) {
     else
         find_pairs(matcher, &pairs);
     bw_keys_sort_unique(&pairs);
-    BW_EACH (pair, pairs)
-        compare(&pairing, *pair);
+    compare_all(&pairing, &pairs);
     bw_sort_entries(&pairing.edges);
     for (size_t start = 0, end = 0; start < pairing.edges.count; start = end) {
         end = bw_entries_run_end(&pairing.edges, start);

@@ -1,16 +1,39 @@
 #include "identity/works/matcher.h"
 
-const BwProfile *bw_matcher_profile(BwMatcher *matcher, uint32_t item) {
+static const BwProfile *profile_in(const BwMatcher *matcher, size_t item, BwArena *arena,
+                                   BwArena *scratch) {
     BwMatchItem *held = &matcher->items.at[item];
     if (!held->profile) {
         BwRecord record;
-        bw_record_unpack(&matcher->scratch, matcher->records[held->record].packed, &record);
-        BwProfile *profile = bw_arena_alloc(&matcher->arena, 1, sizeof *profile);
-        *profile = bw_profile_of(&matcher->arena, &record);
+        bw_record_unpack(scratch, matcher->records[held->record].packed, &record);
+        BwProfile *profile = bw_arena_alloc(arena, 1, sizeof *profile);
+        *profile = bw_profile_of(arena, &record);
         held->profile = profile;
-        bw_arena_clear(&matcher->scratch);
+        bw_arena_clear(scratch);
     }
     return held->profile;
+}
+
+const BwProfile *bw_matcher_profile(BwMatcher *matcher, uint32_t item) {
+    return profile_in(matcher, item, &matcher->arena, &matcher->scratch);
+}
+
+typedef struct {
+    const BwMatcher *matcher;
+    const bool *marks;
+} Profiling;
+
+static void make_profiles(void *context, BwPiece *piece) {
+    const Profiling *profiling = context;
+    for (size_t i = piece->start; i < piece->end; i++) {
+        if (!profiling->marks || profiling->marks[i])
+            profile_in(profiling->matcher, i, piece->arena, &piece->scratch);
+    }
+}
+
+void bw_matcher_make_profiles(BwMatcher *matcher, const bool *marks) {
+    bw_loop((BwLoop){matcher->items.count, BW_RECORD_GRAIN, make_profiles,
+                     &(Profiling){matcher, marks}, .arena = &matcher->arena});
 }
 
 BwMatchItem *bw_matcher_leader(BwMatcher *matcher, uint32_t item) {

@@ -30,6 +30,8 @@ typedef struct {
 } BwMatcher;
 
 const BwProfile *bw_matcher_profile(BwMatcher *matcher, uint32_t item);
+// Makes the profiles of the marked items, or with NULL of all, on the pool.
+void bw_matcher_make_profiles(BwMatcher *matcher, const bool *marks);
 BwMatchItem *bw_matcher_leader(BwMatcher *matcher, uint32_t item);
 bool bw_matcher_parted(BwMatcher *matcher, uint32_t a, uint32_t b); // by a rule
 bool bw_matcher_differ_in(BwMatcher *matcher, BwIdentifier by, uint32_t a,

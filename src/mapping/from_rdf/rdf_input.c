@@ -93,7 +93,7 @@ void bw_rdf_input_init(BwRdfInput *input, const uint32_t *line, BwSpill *spill) 
 }
 
 BwSink bw_rdf_input_sink(BwRdfInput *input) {
-    return input->spill ? (BwSink){add, input} : bw_triples_sink(&input->triples);
+    return input->spill ? (BwSink){add, input, NULL} : bw_triples_sink(&input->triples);
 }
 
 static BwKeys only_repeats(BwKeys sorted) {

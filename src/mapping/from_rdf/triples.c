@@ -65,7 +65,7 @@ static void add(void *context, const raptor_statement *statement, BwNesting nest
 }
 
 BwSink bw_triples_sink(BwTriples *triples) {
-    return (BwSink){add, triples};
+    return (BwSink){add, triples, NULL};
 }
 
 static BwNode copy_node(BwTriples *to, const BwTriples *from, BwNode node) {

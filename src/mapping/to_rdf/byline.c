@@ -151,10 +151,9 @@ void bw_map_shared_byline(BwMapper *mapper, const BwRecord *record) {
         if (!edits_volume(record, name) || bw_name_is_others(name))
             continue;
         const uint64_t hash = signature_hash(record, name, ++ordinal);
-        const uint64_t key = hash + record->volume_is_own;
-        if (!(mapper->wants_editor ? mapper->wants_editor(mapper->context, key)
-                                   : bw_mapper_first_to_share(mapper, key)))
+        if (!bw_mapper_wants_editor(mapper, hash + record->volume_is_own))
             continue;
+        mapper->is_at_editor = true;
         // A volume that is a work of the corpus has a byline of its own.
         const raptor_term *volume = record->volume_is_own
                                         ? NULL
@@ -165,5 +164,6 @@ void bw_map_shared_byline(BwMapper *mapper, const BwRecord *record) {
         bw_mapper_add(mapper, volume, BW_schema_editor, agent);
         bw_mapper_add(mapper, volume, BW_dblp_hasSignature, node);
         describe_signature(mapper, node, name, ordinal, agent, volume);
+        mapper->is_at_editor = false;
     }
 }

@@ -25,6 +25,7 @@ typedef struct {
     BwNodes nodes; // set its world
     BwMap seen;
     bool is_sharing;
+    bool is_at_editor; // of a volume, whose statements all hang on `wants_editor`
 } BwMapper;
 
 void bw_map_record(BwMapper *mapper, const BwRecord *record); // its IRI and links must be set
@@ -50,7 +51,9 @@ void bw_mapper_add_type(BwMapper *mapper, const raptor_term *subject, BwTermId t
 bool bw_mapper_nest(BwMapper *mapper, const raptor_term *subject, BwTermId predicate,
                     const raptor_term *blank);
 void bw_mapper_finish_subject(BwMapper *mapper, const raptor_term *subject);
-bool bw_mapper_first_to_share(BwMapper *mapper, uint64_t key);
+bool bw_mapper_wants_editor(BwMapper *mapper, uint64_t key);
+uint64_t bw_statement_hash(const raptor_term *subject, BwTermId predicate,
+                           const raptor_term *object);
 
 void bw_map_byline(BwMapper *mapper, const BwRecord *record, const raptor_term *work);
 void bw_map_shared_byline(BwMapper *mapper, const BwRecord *record);

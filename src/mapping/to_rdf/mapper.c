@@ -60,12 +60,18 @@ static bool is_wanted(const BwMapper *mapper, BwTermId term) {
            strstr(BW_TERM_INFO[term].name, "ignature");
 }
 
-static uint64_t hash_of(const raptor_term *subject, BwTermId predicate, const raptor_term *object) {
+uint64_t bw_statement_hash(const raptor_term *subject, BwTermId predicate,
+                           const raptor_term *object) {
     return bw_hash(bw_node_text(object), bw_hash(bw_node_text(subject), predicate));
 }
 
-bool bw_mapper_first_to_share(BwMapper *mapper, uint64_t key) {
+static bool first_to_share(BwMapper *mapper, uint64_t key) {
     return bw_map_first_visit(mapper->shared ? mapper->shared : &mapper->seen, key);
+}
+
+bool bw_mapper_wants_editor(BwMapper *mapper, uint64_t key) {
+    return mapper->wants_editor ? mapper->wants_editor(mapper->context, key)
+                                : first_to_share(mapper, key);
 }
 
 void bw_mapper_add(BwMapper *mapper, const raptor_term *subject, BwTermId predicate,
@@ -73,7 +79,7 @@ void bw_mapper_add(BwMapper *mapper, const raptor_term *subject, BwTermId predic
     if (!subject || !object || !is_wanted(mapper, predicate))
         return;
     if (mapper->is_sharing && !mapper->wants_editor &&
-        !bw_mapper_first_to_share(mapper, hash_of(subject, predicate, object)))
+        !first_to_share(mapper, bw_statement_hash(subject, predicate, object)))
         return;
     bw_sink_add(mapper->sink, subject, bw_term(mapper->nodes.world, predicate), object, NULL,
                 BW_PLAIN);
@@ -81,7 +87,8 @@ void bw_mapper_add(BwMapper *mapper, const raptor_term *subject, BwTermId predic
 
 void bw_mapper_add_once(BwMapper *mapper, const raptor_term *subject, BwTermId predicate,
                         const raptor_term *object) {
-    if (subject && object && bw_map_first_visit(&mapper->seen, hash_of(subject, predicate, object)))
+    if (subject && object &&
+        bw_map_first_visit(&mapper->seen, bw_statement_hash(subject, predicate, object)))
         bw_mapper_add(mapper, subject, predicate, object);
 }
 

@@ -172,10 +172,23 @@ static void put_terse_head(const BwRdfWriter *writer) {
     bw_put(out, "},\"@graph\":[");
 }
 
-static void end(BwRdfWriter *writer) {
-    JsonLd *state = writer->state;
+static void cut(BwRdfWriter *writer) {
+    const JsonLd *state = writer->state;
     while (state->depth)
         close_node(writer);
+}
+
+// A part has a comma before each of its nodes.
+static BwStr fit(BwRdfWriter *writer, BwStr part) {
+    JsonLd *state = writer->state;
+    const bool is_first = !state->any;
+    state->any = true;
+    return is_first ? bw_str_from(part, 1) : part;
+}
+
+static void end(BwRdfWriter *writer) {
+    JsonLd *state = writer->state;
+    cut(writer);
     if (writer->destination)
         put_terse_head(writer);
     bw_put(&writer->output->buffer, writer->destination ? "]}\n" : "\n  ]\n}\n");
@@ -184,8 +197,11 @@ static void end(BwRdfWriter *writer) {
 }
 
 void bw_jsonld_begin(BwRdfWriter *writer) {
-    writer->state = bw_alloc(1, sizeof(JsonLd));
+    JsonLd *state = writer->state = bw_alloc(1, sizeof *state);
+    state->any = writer->is_part;
     writer->add = add;
+    writer->cut = cut;
+    writer->fit = fit;
     writer->end = end;
     if (writer->destination)
         return;

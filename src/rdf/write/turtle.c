@@ -169,9 +169,15 @@ static void put_terse_head(const BwRdfWriter *writer) {
     }
 }
 
-static void end(BwRdfWriter *writer) {
+static void cut(BwRdfWriter *writer) {
     Turtle *turtle = writer->state;
     close_graph(turtle, &writer->output->buffer);
+    turtle->graph_kind = BW_UNBOUND;
+}
+
+static void end(BwRdfWriter *writer) {
+    Turtle *turtle = writer->state;
+    cut(writer);
     if (turtle->is_terse)
         put_terse_head(writer);
     free(turtle->graph.data);
@@ -186,6 +192,7 @@ void bw_turtle_begin(BwRdfWriter *writer) {
     Turtle *turtle = writer->state = bw_alloc(1, sizeof *turtle);
     turtle->is_terse = writer->destination != NULL;
     writer->add = add;
+    writer->cut = cut;
     writer->end = end;
     for (size_t i = 0; i < BW_NAMESPACE_COUNT && !turtle->is_terse; i++)
         bw_put_format(&writer->output->buffer, "@prefix %s: <%s> .\n", BW_PREFIXES[i].prefix,

@@ -86,8 +86,34 @@ BwRdfWriter *bw_rdf_writer_new_terse(BwWorld *world, BwSyntax syntax, const char
                                .base = is_plain_folder ? base : NULL});
 }
 
+static BwSink open_part(void *context, BwOutput *bytes) {
+    const BwRdfWriter *whole = context;
+    BwRdfWriter *part = begin((BwRdfWriter){
+        .world = whole->world, .output = bytes, .syntax = whole->syntax, .is_part = true});
+    bytes->buffer.size = 0; // without the syntax's head
+    return (BwSink){add_statement, part, NULL};
+}
+
+static void cut(void *context) {
+    BwRdfWriter *writer = context;
+    if (writer->cut)
+        writer->cut(writer);
+}
+
+static void close_part(void *part) {
+    bw_rdf_writer_finish(part);
+}
+
+static void join(void *context, BwStr bytes) {
+    BwRdfWriter *writer = context;
+    cut(writer);
+    bw_output_put(writer->output, writer->fit ? writer->fit(writer, bytes) : bytes);
+}
+
 BwSink bw_rdf_writer_sink(BwRdfWriter *writer) {
-    return (BwSink){add_statement, writer};
+    static const BwSinkParts PARTS = {open_part, cut, close_part, join};
+    const bool has_parts = writer->syntax != BW_RDFXML && !writer->destination;
+    return (BwSink){add_statement, writer, has_parts ? &PARTS : NULL};
 }
 
 bool bw_rdf_writer_finish(BwRdfWriter *writer) {

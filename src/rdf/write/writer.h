@@ -30,6 +30,11 @@ struct BwRdfWriter {
     BwSyntax syntax;
     void (*add)(BwRdfWriter *writer, const raptor_statement *statement, BwNesting nesting);
     void (*end)(BwRdfWriter *writer); // also frees `state`
+    // These two are NULL where statements are only lines. The first ends the open subject, and the
+    // second gives what is to be written of a part's bytes after that.
+    void (*cut)(BwRdfWriter *writer);
+    BwStr (*fit)(BwRdfWriter *writer, BwStr part);
+    bool is_part;
     void *state;
     bool failed;
     bool warned_of_graphs;

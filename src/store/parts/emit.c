@@ -84,16 +84,16 @@ static void map_works(const Emission *emission, const Named *batch, size_t count
     for (size_t i = 0; emission->woven->settings->options.provenance && i < count; i++)
         files[i] = files_of(emission, (uint32_t)numbers.at[i], &weave.arena);
     count = is_sound(emission) ? count : 0;
-    BwThreadedSink *threaded = bw_thread_mapper(mapper);
+    BwMapRun *run = bw_map_run_begin(mapper, bw_map_record_item, NULL);
     for (size_t i = 0; i < count; i++) {
         const size_t index = bw_map_get(&filler.works, batch[i].number) - 1;
-        BwRecord record;
-        bw_weave_record(&weave, &weave.works.at[index], &mapper->nodes.arena, &record);
-        record.derived_from = files[index];
-        bw_map_record(mapper, &record);
-        bw_threaded_sink_mark(threaded);
+        BwArena *arena = bw_map_run_arena(run);
+        BwRecord *record = bw_arena_take(arena, sizeof *record);
+        bw_weave_record(&weave, &weave.works.at[index], arena, record);
+        record->derived_from = files[index];
+        bw_map_run_add(run, record, weave.works.at[index].packed.size);
     }
-    bw_threaded_sink_end(threaded);
+    bw_map_run_end(run);
     bw_filler_free(&filler);
     bw_weave_free(&weave);
     free(numbers.at);
@@ -106,13 +106,11 @@ static void map_entities(const Emission *emission, const Named *batch, size_t co
     const BwKeys numbers = sorted_numbers(batch, count);
     bw_fill_entities(&filler, &numbers);
     count = is_sound(emission) ? count : 0;
-    BwThreadedSink *threaded = bw_thread_mapper(mapper);
-    for (size_t i = 0; i < count; i++) {
-        bw_map_entity(mapper,
-                      &weave.entities.at[bw_map_get(&filler.entities, batch[i].number) - 1]);
-        bw_threaded_sink_mark(threaded);
-    }
-    bw_threaded_sink_end(threaded);
+    BwMapRun *run = bw_map_run_begin(mapper, bw_map_entity_item, NULL);
+    for (size_t i = 0; i < count; i++)
+        bw_map_run_add(run, &weave.entities.at[bw_map_get(&filler.entities, batch[i].number) - 1],
+                       BW_ENTITY_WEIGHT);
+    bw_map_run_end(run);
     bw_filler_free(&filler);
     bw_weave_free(&weave);
     free(numbers.at);
