@@ -12,11 +12,13 @@ static void put_commands(BwBuffer *out) {
     bw_put(out, "bibweave " BW_PURPOSE ".\n\nUsage: bibweave COMMAND [ARGUMENT]...\n\nCommands:\n");
     for (const BwCommand *command = BW_COMMANDS; command->name; command++)
         bw_put_format(out, "  %-9s %s\n", command->name, command->summary);
-    bw_put(out, "\nWithout a command:\n"
-                "  help COMMAND             its options and an example\n"
-                "  --version                the versions of bibweave and Redland\n"
-                "  --generate man|bash|zsh  the man page, or a shell's completion\n"
-                "\nAn INPUT is a file, a folder or -.\nExit status: " BW_EXIT_STATUSES ".\n");
+    bw_put(out,
+           "\nWithout a command:\n"
+           "  help COMMAND             its options and an example\n"
+           "  --version                the versions of bibweave and Redland\n"
+           "  --generate man|bash|zsh  the man page, or a shell's completion\n"
+           "\nAn INPUT is a file, a folder, or - for stdin. Its format is told from its content.\n"
+           "Exit status: " BW_EXIT_STATUSES ".\n");
     bw_put_format(out, "\nExample:\n  bibweave %s %s\n", BW_COMMANDS->name, BW_COMMANDS->example);
 }
 

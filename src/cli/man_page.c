@@ -115,8 +115,10 @@ void bw_put_man_page(BwCli *cli, BwBuffer *out) {
                 ".SH DESCRIPTION\n"
                 "bibweave reads bibliographic records, merges those that describe one work,\n"
                 "and converts, queries, stores or publishes the result.\n"
+                "A \\fIrecord\\fR is one entry of an input, and a \\fIwork\\fR is a publication.\n"
+                "A \\fIstore\\fR is a folder that keeps records and their merged RDF graph.\n.PP\n"
                 "An \\fIINPUT\\fR is a file, a folder, or \\- for standard input.\n"
-                "Its format is told from its content, and gzip is unpacked.\n"
+                "Its format is told from its content, and gzip and zstd are unpacked.\n"
                 ".PP\n\\fB\\-\\-generate\\fR prints this page, or a shell's completion script.\n"
                 ".SH COMMANDS\n");
     for (const BwCommand *command = BW_COMMANDS; command->name; command++)
@@ -129,6 +131,8 @@ void bw_put_man_page(BwCli *cli, BwBuffer *out) {
     put_formats(out);
     put_queries(&cli->arena, out);
     bw_put(out, ".SH ENVIRONMENT\n" BW_CREDENTIALS "\n" BW_TOKENS "\n"
+                "Scratch files outside a store go to TMPDIR.\n"
+                "Requests to other hosts follow https_proxy, http_proxy and no_proxy.\n"
                 ".SH EXIT STATUS\n" BW_EXIT_STATUSES ".\n"
                 ".SH SEE ALSO\n"
                 "The manual, in \\fIshare/doc/bibweave\\fR under the installation's prefix.\n");

@@ -4,7 +4,7 @@
 
 #include "cli/cli.h"
 
-#define BW_PURPOSE "weaves bibliographic records into one RDF graph"
+#define BW_PURPOSE "merges, converts, queries and publishes bibliographic records"
 #define BW_EXIT_STATUSES "0 done, 1 failed, 2 wrong usage, 3 done but some input was skipped"
 #define BW_CREDENTIALS                                                                             \
     "If the remote store asks for a password, set BIBWEAVE_USER and BIBWEAVE_PASSWORD."

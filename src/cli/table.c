@@ -11,7 +11,7 @@
 
 const BwCommand BW_COMMANDS[] = {
     {"convert", "INPUT... [-f FORMAT] [-t FORMAT] [-o FILE]",
-     "weave records into one graph, and write it as RDF or as records",
+     "merge the inputs' records, and write them as RDF or in another format",
      "refs.bib crossref.json -o graph.ttl",
      READING | WRITING | OPT(STREAM) | OPT(REPORT) | OPT(ONLY_BY) | OPT(CITED) |
          OPT(PREFER_PUBLISHED) | OPT(TEMPLATES),
@@ -28,7 +28,7 @@ const BwCommand BW_COMMANDS[] = {
      READING | OPT(TO) | OPT(OUTPUT) | OPT(TRANSLATE) | OPT(OMIT) | OPT(LIMIT) | OPT(SAFE_CSV),
      bw_run_search},
     {"check", "INPUT... [-f FORMAT] [--strict]",
-     "report missing fields, invalid identifiers, repeated keys and undefined macros",
+     "report missing fields, invalid identifiers, repeated keys and likely duplicates",
      "refs.bib --strict",
      OPT(FROM) | OPT(ENCODING) | OPT(RULES) | OPT(LOOKUP) | OPT(REPORT) | OPT(BASE) |
          PROVENANCE_OR_NOT | OPT(STRICT) | OPT(STORE) | OPT(QUIET) | OPT(HELP),
@@ -42,8 +42,8 @@ const BwCommand BW_COMMANDS[] = {
      OPT(OUTPUT) | OPT(FOR) | OPT(CITED) | OPT(SERVICE) | OPT(MAILTO) | OPT(TIMEOUT) | OPT(FROM) |
          OPT(ENCODING) | OPT(RULES) | OPT(QUIET) | OPT(HELP),
      bw_run_fetch},
-    {"load", "INPUT... --store DIR",
-     "put files into a store, each in the place of its earlier self", "papers/ --store corpus",
+    {"load", "INPUT... --store DIR", "add or update files in a store: a merged graph on disk",
+     "papers/ --store corpus",
      OPT(STORE) | OPT(FROM) | OPT(ENCODING) | OPT(RULES) | OPT(VOCAB) | PROVENANCE_OR_NOT |
          OPT(RAW) | OPT(REBUILD) | OPT(MEMORY) | OPT(STRICT) | OPT(QUIET) | OPT(HELP),
      bw_run_load},
