@@ -3,7 +3,7 @@
 The commands of a page's `console` blocks run in order, on a terminal, in a copy of docs/examples.
 In their output `…` stands for any text, and on a line of its own for any lines. A `sh` block is not
 run, so it may hold only the kinds of command in NOT_RUN. No other block may hold a command.
-`fetch` gets stand-ins on loopback for its services.
+`fetch` gets stand-ins on loopback for its services, and VIRTUOSO stands for a server that the test starts.
 """
 
 import functools
@@ -17,18 +17,20 @@ import tty
 from collections import Counter
 
 from providers import Paper, Providers
+from remotes import ANONYMOUS, DROP, Mock, start_virtuoso
 from serving import Server
 from support import PROGRAM, ROOT, SAMPLES, SANITIZER_REPORT, TestCase, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # Its examples need the installed library, so test_library.py runs them.
 LIBRARY = ROOT / "docs/library.md"
+# Its examples need a program that has the format which it adds.
+NEW_FORMAT = ROOT / "docs/adding-a-format.md"
+SCALE = ROOT / "docs/scale.md"
 FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.M | re.S)
-NOT_RUN = re.compile(
-    r"(sudo )?(apt install|cmake|ldconfig)\b|(scripts|bench)/[\w.-]+( |$)"
-    r"|export BIBWEAVE_USER=|bibweave (push|query) .*--(endpoint|allow-service) "
-)
+NOT_RUN = re.compile(r"(sudo )?(apt install|cmake|ldconfig)\b|(scripts|bench)/[\w.-]+( |$)")
 SHOWN_ADDRESS = "127.0.0.1:8080"
+VIRTUOSO = "http://localhost:8890"
 
 
 def name(page):
@@ -117,15 +119,23 @@ class Examples(TestCase):
         host.papers["datacite"].append(Paper("10.48550/arxiv.2202.00002", "Dyeing by gradient descent", ("Eva Lund",), 2022, "arXiv"))
         return host
 
-    def run_page(self, page):
+    def run_page(self, page, program=PROGRAM, virtuoso=None):
+        """Without `virtuoso`, the commands that need it are left out."""
         folder = shutil.copytree(ROOT / "docs/examples", self.folder / page.stem)
         shutil.copytree(SAMPLES, folder / "samples")
         scripts = folder / "scripts"
         scripts.mkdir()
         for alias in "run", "bibweave":
-            (scripts / alias).symlink_to(PROGRAM)
+            (scripts / alias).symlink_to(program)
         address = None
         for command, shown in (step for block in blocks(page, "console") for step in steps(block)):
+            for endpoint in re.findall(r"--(?:endpoint|allow-service)[ =](\S+)", command):
+                self.assertTrue(endpoint.startswith((f"{VIRTUOSO}/", f"http://{SHOWN_ADDRESS}/")), command)
+            if VIRTUOSO in command:
+                self.assertEqual(page, SCALE, "only this page is run with Virtuoso")
+                if not virtuoso:
+                    continue
+                command = command.replace(VIRTUOSO, virtuoso)
             if command.startswith("bibweave serve "):
                 words = shlex.split(command)[2:]
                 server = Server(PROGRAM, *(folder / w if (folder / w).exists() else w for w in words))
@@ -147,9 +157,28 @@ class Examples(TestCase):
     def test_commands_give_what_is_shown(self):
         self.assertTrue(blocks(PAGES[0], "console"))
         for page in PAGES:
-            if page != LIBRARY:
+            if page not in (LIBRARY, NEW_FORMAT):
                 with self.subTest(name(page)):
                     self.run_page(page)
+
+    def test_the_commands_for_virtuoso(self):
+        self.run_page(SCALE, virtuoso=start_virtuoso(self.addCleanup))
+
+    def test_the_report_of_an_incomplete_push(self):
+        (shown,) = blocks(SCALE, "text")
+        # A batch with blank nodes is not sent again when its connection is lost.
+        triples = self.write("a.nt", "".join(f'_:b{n} <urn:p> "{n}" .\n' for n in range(61250)))
+        mock = Mock(self, (204, {}, ""), (204, {}, ""), DROP)
+        self.assertIn(shown, run("push", "--raw", triples, "--endpoint", mock.url, env=ANONYMOUS, status=1).stderr)
+
+    def test_the_table_of_maths(self):
+        section = prose(ROOT / "docs/text.md").partition("## Maths")[2].partition("\n## ")[0]
+        rows = re.findall(r"^\| (`.*`) \| (.*) \|$", section, re.M)
+        self.assertGreater(len(rows), 5)
+        for sources, shown in rows:
+            entries = (f"@misc{{k{n}, title = {{{source}}}}}\n" for n, source in enumerate(re.findall("`(.*?)`", sources)))
+            titles = re.findall(r"^TI  - (.*?)\r?$", run("convert", "-", "--no-merge", "-t", "ris", stdin="".join(entries)).stdout, re.M)
+            self.assertEqual(", ".join(titles), re.split(", since |: ", shown.replace("`", ""))[0], sources)
 
     def test_the_comparison_can_fail(self):
         self.assertTrue(is_shown("a 12 b\nc\nd\n", "a … b\n…\n"))
@@ -157,11 +186,18 @@ class Examples(TestCase):
             self.assertFalse(is_shown(output, "a … b\n"), output)
         self.assertFalse(is_shown("a warning\n", ""))
 
-    def test_the_new_format_compiles(self):
-        (source,) = blocks(ROOT / "docs/adding-a-format.md", "c")
+    def test_the_new_format(self):
+        """Links the page's file and a table that names it before the build's own objects."""
+        (source,) = blocks(NEW_FORMAT, "c")
+        table = (ROOT / "src/formats/table.c").read_text("utf-8").replace("#define FORMATS(X)", "#define FORMATS(X) X(BW_REFLIST)")
         flags = subprocess.check_output(["pkg-config", "--cflags", "redland", "jansson"], text=True).split()
-        compiler = ["cc", "-fsyntax-only", "-Wall", "-Wextra", "-Werror", "-D_GNU_SOURCE", *flags]
-        subprocess.run([*compiler, "-I", ROOT / "src", self.write("format.c", source)], check=True)
+        compiler = ["cc", "-Wall", "-Wextra", "-Werror", "-D_GNU_SOURCE", *flags, "-I", ROOT / "src"]
+        objects = [PROGRAM.parent / f"CMakeFiles/bibweave.dir/src/cli/{path.name}.o" for path in (ROOT / "src/cli").glob("*.c")]
+        needed = re.findall(r"\(NEEDED\).*\[(.*)\]", subprocess.check_output(["readelf", "-d", PROGRAM], text=True))
+        libraries = [PROGRAM.parent / "libbibweave_core.a", *(f"-l:{library}" for library in needed)]
+        program = self.folder / "bibweave"
+        subprocess.run([*compiler, self.write("reflist.c", source), self.write("table.c", table), *objects, *libraries, "-o", program], check=True)
+        self.run_page(NEW_FORMAT, program)
 
 
 class WhatIsNotRun(TestCase):
@@ -178,6 +214,10 @@ class WhatIsNotRun(TestCase):
             self.assertNotRegex(prose(page), r"(?m)```|~~~|^ {4,}(\$|bibweave) ", name(page))
             for language, text in FENCE.findall(page.read_text("utf-8")):
                 self.assertIn(language, ("console", "sh", "text", "c", "cmake"), f"{name(page)}: {text}")
+                is_diagram = language == "text" and "->" in text
+                if language not in ("console", "sh") and not is_diagram:
+                    tested = [(NEW_FORMAT, "c"), (SCALE, "text")]
+                    self.assertTrue(page == LIBRARY or (page, language) in tested, f"{name(page)} has an untested example: {text}")
                 if language not in ("console", "sh"):
                     self.assertNotRegex(text, r"(?m)^\s*(\$|bibweave) ", name(page))
                 elif language == "sh" and page != LIBRARY:
@@ -197,10 +237,15 @@ class WhatIsNotRun(TestCase):
                     for option in (word for word in words if word.startswith("--") and path != "scripts/run"):
                         self.assertIn(option, (ROOT / path).read_text("utf-8"), name(page))
 
+    def test_the_manual_names_every_option(self):
+        named = {word for page in PAGES for word in re.findall(r"--[a-z][a-z-]*", page.read_text("utf-8"))}
+        self.assertEqual({option for option in options() if option.startswith("--")} - named, set())
+
     def test_the_readme_has_the_packages_of_the_build(self):
         script = 'source scripts/common.sh && echo ${packages[build]}'
         needed = subprocess.check_output(["bash", "-c", script], cwd=ROOT, text=True).split()
-        self.assertEqual(commands(blocks(PAGES[0], "sh")[0])[0].split(), ["sudo", "apt", "install", *needed])
+        install = next(block for block in blocks(PAGES[0], "sh") if block.startswith("sudo apt install"))
+        self.assertEqual(commands(install)[0].split(), ["sudo", "apt", "install", *needed])
 
 
 class Links(TestCase):
