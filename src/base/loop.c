@@ -20,7 +20,7 @@ static void take(void *context, void *batch) {
         BW_PUSH(*loop->found, piece->found.at[i]);
     if (loop->take)
         loop->take(loop->context, piece);
-    piece->found.count = 0;
+    piece->given.count = piece->found.count = 0;
     bw_arena_clear(&piece->scratch);
 }
 
@@ -32,13 +32,14 @@ static void end(void *context, void *ended) {
     if (loop->arena)
         bw_arena_adopt(loop->arena, &batch->arena);
     bw_arena_free(&batch->piece.scratch);
+    free(batch->piece.given.at);
     free(batch->piece.found.at);
 }
 
 void bw_loop(BwLoop loop) {
     if (!loop.count)
         return;
-    const bool is_shared = loop.count > loop.grain && bw_job_count() > 1;
+    const bool is_shared = !loop.is_serial && loop.count > loop.grain && bw_job_count() > 1;
     const BwSteps steps = {sizeof(Batch) + loop.state_size, work, take, end, &loop};
     BwPipeline *pipeline = is_shared ? bw_pipeline_new(steps) : NULL;
     Batch *only = is_shared ? NULL : bw_alloc(1, steps.size);
@@ -48,6 +49,8 @@ void bw_loop(BwLoop loop) {
         batch->piece.end = BW_MIN(start + loop.grain, loop.count);
         batch->piece.arena = is_shared ? &batch->arena : loop.arena;
         batch->piece.state = batch->state;
+        if (loop.give)
+            loop.give(loop.context, &batch->piece);
         if (is_shared)
             bw_pipeline_pass(pipeline);
         else {
@@ -60,4 +63,20 @@ void bw_loop(BwLoop loop) {
     else
         end(&loop, only);
     free(only);
+}
+
+void bw_free_buffer_state(void *state) {
+    free(((BwBuffer *)state)->data);
+}
+
+void bw_piece_intern(BwPiece *piece, const char *bytes, BwInterner *interner) {
+    enum { AHEAD = 8 };
+    for (size_t i = 0; i < piece->found.count; i++) {
+        BwEntry *found = &piece->found.at[i];
+        const BwStr string = {bytes, found->value};
+        if (i + AHEAD < piece->found.count)
+            bw_interner_expect(interner, (uint32_t)found[AHEAD].key);
+        found->value = string.size ? bw_intern_hashed(interner, string, (uint32_t)found->key) : 0;
+        bytes += string.size;
+    }
 }

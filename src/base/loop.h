@@ -9,7 +9,8 @@ typedef struct {
     size_t start;
     size_t end;
     BwArena *arena;  // what is made here lasts as long as the loop's `arena`
-    BwArena scratch; // it and `found` are emptied after the piece is taken
+    BwArena scratch; // it and the next two are emptied after the piece is taken
+    BW_VEC(BwStr) given;
     BwEntries found;
     void *state; // `state_size` bytes, zeroed at first, which serve one piece after another
 } BwPiece;
@@ -25,8 +26,22 @@ typedef struct {
     BwArena *arena;
     size_t state_size;
     void (*end)(void *state); // frees what a state holds
+    // On the caller's thread, before `work`: it gives the piece what no other thread may fetch.
+    void (*give)(void *context, BwPiece *piece);
+    bool is_serial; // the work must stay on the caller's thread this time
 } BwLoop;
 
 void bw_loop(BwLoop loop);
+void bw_free_buffer_state(void *state); // the `end` of a loop whose state is a BwBuffer
+
+// For a loop whose work makes strings, and whose `take` interns them. This notes the one that ends
+// `bytes` from `start` on.
+static inline void bw_piece_add_string(BwPiece *piece, BwBuffer *bytes, size_t start) {
+    const BwStr string = bw_str_from(bw_buffer_str(bytes), start);
+    BW_PUSH(piece->found, (BwEntry){bw_interner_hash(string), string.size});
+}
+// Then this turns what was found into the strings' numbers, in each entry's value. An empty string
+// gets 0.
+void bw_piece_intern(BwPiece *piece, const char *bytes, BwInterner *interner);
 
 #endif

@@ -370,7 +370,7 @@ void bw_write_records(BwWoven *woven, const BwIndexes *selection, const BwFormat
     for (size_t i = 0; selection && i < selection->count; i++)
         BW_PUSH(plan.works, selection->at[i]);
     bw_loop((BwLoop){plan.works.count, BW_RECORD_GRAIN, draft_entries, &plan, add_entries, NULL,
-                     &plan.arena, sizeof(Drafts), free_drafts});
+                     &plan.arena, sizeof(Drafts), .end = free_drafts});
     if (plan.has_blank_names || woven->settings->rules.selectors.count)
         bw_woven_entities(woven);
     make_keys_unique(&plan);

@@ -1,5 +1,7 @@
 #include "disk/change_parts.h"
 
+#include "base/loop.h"
+
 BwChange *bw_change_new(BwState *base) {
     BwChange *change = bw_alloc(1, sizeof *change);
     if (base && base->serial) {
@@ -144,6 +146,53 @@ uint32_t bw_change_intern(BwChange *change, BwTable table, BwStr item) {
     const uint32_t before = change->head.lists[table].count;
     const uint32_t old = before ? bw_state_find(change->base, table, item) : 0;
     return old ? old : before + bw_intern(&change->lists[table].interned, item);
+}
+
+typedef struct {
+    BwChange *change;
+    BwTable table;
+    void (*pack)(const void *context, size_t index, BwBuffer *out);
+    const void *context;
+    BwKeys numbers;
+} Interning;
+
+static void pack_items(void *context, BwPiece *piece) {
+    const Interning *interning = context;
+    BwBuffer *bytes = piece->state;
+    bytes->size = 0;
+    for (size_t i = piece->start; i < piece->end; i++) {
+        const size_t start = bytes->size;
+        interning->pack(interning->context, i, bytes);
+        bw_piece_add_string(piece, bytes, start);
+    }
+}
+
+static void intern_items(void *context, BwPiece *piece) {
+    Interning *interning = context;
+    BwChange *change = interning->change;
+    const char *bytes = ((const BwBuffer *)piece->state)->data;
+    const bool has_old = change->head.lists[interning->table].count > 0;
+    if (!has_old)
+        bw_piece_intern(piece, bytes, &change->lists[interning->table].interned);
+    for (size_t i = 0, start = 0; i < piece->found.count; i++) {
+        uint64_t number = piece->found.at[i].value;
+        if (has_old) {
+            const BwStr item = {bytes + start, piece->found.at[i].value};
+            start += item.size;
+            number = bw_change_intern(change, interning->table, item);
+        }
+        BW_PUSH(interning->numbers, number);
+    }
+}
+
+BwKeys bw_change_intern_all(BwChange *change, BwTable table, size_t count,
+                            void (*pack)(const void *context, size_t index, BwBuffer *out),
+                            const void *context) {
+    enum { GRAIN = 1024 };
+    Interning interning = {change, table, pack, context, {0}};
+    bw_loop((BwLoop){count, GRAIN, pack_items, &interning, intern_items,
+                     .state_size = sizeof(BwBuffer), .end = bw_free_buffer_state});
+    return interning.numbers;
 }
 
 uint32_t bw_change_append(BwChange *change, BwTable table, BwStr item) {

@@ -26,6 +26,11 @@ void bw_change_pairs(BwChange *change, BwTable table, uint64_t first, uint64_t l
 
 // A list is filled by one of these two. Interning gives an equal item's number if there is one.
 uint32_t bw_change_intern(BwChange *change, BwTable table, BwStr item);
+// Interns `count` items, none empty, which `pack` appends to a buffer on any thread. The caller
+// frees their numbers.
+BwKeys bw_change_intern_all(BwChange *change, BwTable table, size_t count,
+                            void (*pack)(const void *context, size_t index, BwBuffer *out),
+                            const void *context);
 uint32_t bw_change_append(BwChange *change, BwTable table, BwStr item);
 // Says that no more will be interned, which frees the memory for finding equal items.
 void bw_change_close_list(BwChange *change, BwTable table);

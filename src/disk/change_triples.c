@@ -1,6 +1,8 @@
 // Turns added and dropped triples into edits of the runs' sets, and keeps their statistics exact.
 #include "disk/dictionary.h"
 
+#include "base/loop.h"
+
 // A run's pairs by subject, with their repeats.
 typedef struct {
     uint64_t key;
@@ -187,64 +189,100 @@ static void count_distinct(const BwSetEdit *edit, BwCursor base, uint64_t *disti
     }
 }
 
-// `old` is the base's run, or NULL. The delta's arrays pass to the change.
-static bool edit_run(BwChange *change, Delta *delta, const BwRun *old) {
+typedef struct {
+    BwRun run;
+    BwSetEdit parts[BW_RUN_PARTS];
+    bool is_sound;
+} EditedRun;
+
+// `old` is the base's run, or NULL. The delta's arrays pass to `edited`.
+static void edit_run(const BwChange *change, Delta *delta, const BwRun *old, EditedRun *edited) {
     BwGraph *graph = old ? &change->base->graph : NULL;
     Counter counter = {change->base, delta->key, bw_cursor(graph, old, BW_BY_SUBJECT),
                        .live_bits = UINT32_MAX};
-    BwSetEdit parts[BW_RUN_PARTS] = {0};
-    const bool ok = count_pairs(delta, &counter, parts, change->spill);
+    *edited = (EditedRun){
+        .run = old ? *old
+                   : (BwRun){.graph = bw_first(delta->key), .predicate = bw_second(delta->key)}};
+    BwSetEdit *parts = edited->parts;
+    edited->is_sound = count_pairs(delta, &counter, parts, change->spill);
     const BwSetEdit *forward = &parts[BW_BY_SUBJECT];
     parts[BW_BY_OBJECT] = reversed_edit(forward, change->spill);
-    BwRun run =
-        old ? *old : (BwRun){.graph = bw_first(delta->key), .predicate = bw_second(delta->key)};
-    run.count += forward->put.keys.count - forward->dropped.count;
+    edited->run.count += forward->put.keys.count - forward->dropped.count;
     for (BwOrder order = BW_BY_SUBJECT; order <= BW_BY_OBJECT; order++)
-        count_distinct(&parts[order], bw_cursor(graph, old, order), &run.distinct[order]);
-    if (run.count)
-        BW_PUSH(change->runs, run);
-    for (size_t part = 0; part < BW_COUNT(parts); part++) {
-        if (bw_sorter_is_empty(&parts[part].put) && !parts[part].dropped.count) {
-            bw_set_edit_free(&parts[part], change->spill);
-            continue;
-        }
-        BW_PUSH(change->run_edits,
-                (BwRunEdit){{BW_OF_RUN, (uint8_t)part, delta->key}, parts[part]});
-        bw_change_hold(change, parts[part].put.is_mapped ? 0 : parts[part].put.keys.count);
-    }
-    bw_spill_rest(change->spill);
-    return ok;
-}
-
-static int compare_deltas(const void *left, const void *right) {
-    return BW_ORDER(((const Delta *)left)->key, ((const Delta *)right)->key);
+        count_distinct(&parts[order], bw_cursor(graph, old, order), &edited->run.distinct[order]);
 }
 
 static uint64_t key_of(const BwRun *run) {
     return bw_pair(run->graph, run->predicate);
 }
 
-bool bw_change_triples(BwChange *change, BwMemoryGraph *added, BwMemoryGraph *dropped) {
-    Deltas deltas = {0};
-    const bool is_whole =
-        !bw_change_item_count(change, BW_TERMS) && !(dropped && dropped->runs.count);
-    take_graph(change, added, is_whole ? AS_WHOLE : AS_ADDED, &deltas);
-    take_graph(change, dropped, AS_DROPPED, &deltas);
-    bw_map_free(&deltas.index_of);
-    BW_SORT(deltas.all, compare_deltas);
-    const BwGraph base = change->base ? change->base->graph : (BwGraph){0};
+static void keep_edit(BwChange *change, EditedRun *edited) {
+    change->failed = change->failed || !edited->is_sound;
+    if (edited->run.count)
+        BW_PUSH(change->runs, edited->run);
+    for (size_t part = 0; part < BW_RUN_PARTS; part++) {
+        BwSetEdit *edit = &edited->parts[part];
+        if (bw_sorter_is_empty(&edit->put) && !edit->dropped.count) {
+            bw_set_edit_free(edit, change->spill);
+            continue;
+        }
+        BW_PUSH(change->run_edits,
+                (BwRunEdit){{BW_OF_RUN, (uint8_t)part, key_of(&edited->run)}, *edit});
+        bw_change_hold(change, edit->put.is_mapped ? 0 : edit->put.keys.count);
+    }
+    bw_spill_rest(change->spill);
+}
+
+static void edit_old_runs(BwChange *change, const Deltas *deltas) {
+    const BwGraph base = change->base->graph;
     size_t next = 0;
-    BW_EACH (delta, deltas.all) {
+    BW_EACH (delta, deltas->all) {
         for (; next < base.run_count && key_of(&base.runs[next]) < delta->key; next++)
             BW_PUSH(change->runs, base.runs[next]);
         const bool is_old = next < base.run_count && key_of(&base.runs[next]) == delta->key;
-        if (!edit_run(change, delta, is_old ? &base.runs[next] : NULL))
-            change->failed = true;
+        EditedRun edited;
+        edit_run(change, delta, is_old ? &base.runs[next] : NULL, &edited);
+        keep_edit(change, &edited);
         if (is_old)
             next++;
     }
     for (; next < base.run_count; next++)
         BW_PUSH(change->runs, base.runs[next]);
+}
+
+typedef struct {
+    BwChange *change;
+    Delta *deltas;
+} NewRuns;
+
+static void make_run(void *context, BwPiece *piece) {
+    const NewRuns *runs = context;
+    edit_run(runs->change, &runs->deltas[piece->start], NULL, piece->state);
+}
+
+static void keep_run(void *context, BwPiece *piece) {
+    keep_edit(((const NewRuns *)context)->change, piece->state);
+}
+
+static int compare_deltas(const void *left, const void *right) {
+    return BW_ORDER(((const Delta *)left)->key, ((const Delta *)right)->key);
+}
+
+bool bw_change_triples(BwChange *change, BwMemoryGraph *added, BwMemoryGraph *dropped) {
+    Deltas deltas = {0};
+    const bool is_whole =
+        !bw_change_item_count(change, BW_TERMS) && !(dropped && dropped->runs.count);
+    const bool has_spilled = added && added->has_spilled;
+    take_graph(change, added, is_whole ? AS_WHOLE : AS_ADDED, &deltas);
+    take_graph(change, dropped, AS_DROPPED, &deltas);
+    bw_map_free(&deltas.index_of);
+    BW_SORT(deltas.all, compare_deltas);
+    // Each run that has spilled takes the whole share for sorting.
+    if (change->base)
+        edit_old_runs(change, &deltas);
+    else
+        bw_loop((BwLoop){deltas.all.count, 1, make_run, &(NewRuns){change, deltas.all.at}, keep_run,
+                         .state_size = sizeof(EditedRun), .is_serial = has_spilled});
     free(deltas.all.at);
     return !change->failed;
 }

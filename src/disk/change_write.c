@@ -1,6 +1,6 @@
 // Turns a change's edits into chunks.
-#include "disk/change_parts.h"
-#include "disk/writer.h"
+#include "base/loop.h"
+#include "disk/write_items.h"
 
 // A chunk of pairs is cut when it would exceed twice its usual size. Runs are mostly scanned, and
 // the other sets probed and edited at random.
@@ -16,8 +16,6 @@ typedef struct {
     BwWriter writer;
     BwChange *change;
     BwBuffer bytes;
-    BwBuffer compressed;
-    ZSTD_CCtx *zstd;
     size_t chunks;
 } Commit;
 
@@ -121,16 +119,48 @@ static void write_values(Commit *commit, BwTable table) {
     bw_sorter_free(&keys, change->spill);
 }
 
-static void put_pairs(Commit *commit, BwRewrite *rewrite, BwPairs pairs) {
-    const size_t usual = rewrite->old.shelf.kind == BW_OF_RUN ? RUN_PAIRS : SET_PAIRS;
-    while (pairs.at != pairs.end) {
-        const size_t left = (size_t)(pairs.end - pairs.at);
-        const BwPairs chunk = {pairs.at, pairs.at + (left <= 2 * usual ? left : usual)};
-        commit->bytes.size = 0;
-        bw_encode_pairs(&commit->bytes, chunk);
-        put_chunk(commit, rewrite, chunk.end[-1], bw_buffer_str(&commit->bytes), BW_STR(""));
-        pairs.at = chunk.end;
+// Each chunk has the usual number of pairs, but the last takes all that are left.
+typedef struct {
+    Commit *commit;
+    BwRewrite *rewrite;
+    BwPairs pairs;
+    size_t usual;
+    size_t count;
+} Chunks;
+
+// It finds each chunk's last pair and its size.
+static void encode_chunks(void *context, BwPiece *piece) {
+    const Chunks *chunks = context;
+    BwBuffer *bytes = piece->state;
+    bytes->size = 0;
+    for (size_t i = piece->start; i < piece->end; i++) {
+        const uint64_t *first = chunks->pairs.at + i * chunks->usual;
+        const BwPairs chunk = {first,
+                               i + 1 < chunks->count ? first + chunks->usual : chunks->pairs.end};
+        const size_t start = bytes->size;
+        bw_encode_pairs(bytes, chunk);
+        BW_PUSH(piece->found, (BwEntry){chunk.end[-1], bytes->size - start});
     }
+}
+
+static void put_chunks(void *context, BwPiece *piece) {
+    const Chunks *chunks = context;
+    const char *bytes = ((const BwBuffer *)piece->state)->data;
+    BW_EACH (chunk, piece->found) {
+        put_chunk(chunks->commit, chunks->rewrite, chunk->key, (BwStr){bytes, chunk->value},
+                  BW_STR(""));
+        bytes += chunk->value;
+    }
+}
+
+static void put_pairs(Commit *commit, BwRewrite *rewrite, BwPairs pairs) {
+    enum { PIECE_PAIRS = 1 << 14 };
+    const size_t usual = rewrite->old.shelf.kind == BW_OF_RUN ? RUN_PAIRS : SET_PAIRS;
+    const size_t total = (size_t)(pairs.end - pairs.at);
+    Chunks chunks = {commit, rewrite, pairs, usual,
+                     total > 2 * usual ? (total - 1) / usual : total > 0};
+    bw_loop((BwLoop){chunks.count, PIECE_PAIRS / usual, encode_chunks, &chunks, put_chunks,
+                     .state_size = sizeof(BwBuffer), .end = bw_free_buffer_state});
 }
 
 // Applies the edit to the chunk that `from` belongs in. Gives the last pair that this covered.
@@ -174,38 +204,6 @@ static void write_set(Commit *commit, BwShelf set, BwSetEdit *edit) {
     bw_set_edit_free(edit, commit->change->spill);
 }
 
-static void put_items(Commit *commit, BwRewrite *rewrite, uint32_t last, BwItems *items) {
-    const bool are_terms = rewrite->old.shelf.group == BW_TERMS;
-    bw_encode_items(&commit->bytes, items, are_terms);
-    if (!are_terms)
-        bw_compress_chunk(&commit->compressed, commit->zstd, bw_buffer_str(&commit->bytes));
-    put_chunk(commit, rewrite, bw_pair(last, last + 1 - (uint32_t)items->count),
-              bw_buffer_str(are_terms ? &commit->bytes : &commit->compressed), BW_STR(""));
-    items->count = 0;
-}
-
-// The list's last chunk is written again, since the new items may fit in it.
-static void write_items(Commit *commit, BwTable list) {
-    BwRewrite rewrite = bw_rewrite(&commit->writer, (BwShelf){BW_OF_LIST, BW_ITEMS, list});
-    const BwChunk *old = bw_rewrite_take(&rewrite, UINT64_MAX);
-    const uint32_t last = bw_change_item_count(commit->change, list);
-    BwItems items = {0};
-    size_t size = 0;
-    for (uint32_t before = old ? bw_second(old->ref->last) - 1 : 0; before < last; before++) {
-        const BwStr item = bw_change_item(commit->change, list, before + 1);
-        const bool starts_group = list == BW_TERMS && before % BW_GROUP_ITEMS == 0;
-        if (size && (starts_group || size + bw_item_size(item) > BW_CHUNK_BYTES)) {
-            put_items(commit, &rewrite, before, &items);
-            size = 0;
-        }
-        BW_PUSH(items, item);
-        size += bw_item_size(item);
-    }
-    put_items(commit, &rewrite, last, &items);
-    bw_rewrite_finish(&rewrite);
-    free(items.at);
-}
-
 // Moves a whole set out of the file.
 static void take_set(Commit *commit, BwShelf set, BwSorter *pairs) {
     BwRewrite rewrite = bw_rewrite(&commit->writer, set);
@@ -223,7 +221,7 @@ static void write_list(Commit *commit, BwTable list, BwHead *head) {
     if (count == before)
         return;
     bw_change_close_list(change, list);
-    write_items(commit, list);
+    bw_write_items(&commit->writer, change, list);
     BwSetEdit hashes = change->lists[list].hashes;
     change->lists[list].hashes = (BwSetEdit){0};
     bw_list_edit_free(&change->lists[list], change->spill);
@@ -237,11 +235,21 @@ static void write_list(Commit *commit, BwTable list, BwHead *head) {
     write_set(commit, set, &hashes);
 }
 
+// Sorts what the sets hold in memory, which is most of what bw_set_edit_sort would do.
+static void sort_held(void *context, BwPiece *piece) {
+    BwChange *change = context;
+    const size_t set = piece->start;
+    BwSetEdit *edit = set < BW_LISTS ? &change->lists[set].hashes : &change->pairs[set - BW_LISTS];
+    if (edit->unsorted && !edit->put.is_mapped)
+        bw_sort_keys(edit->put.keys.at, edit->put.keys.count);
+}
+
 int bw_change_write(BwChange *change, int descriptor, bool is_new_file, BwBlockRef *root) {
-    Commit commit = {bw_writer(descriptor, change->base, is_new_file), change,
-                     .zstd = bw_must(ZSTD_createCCtx())};
+    Commit commit = {bw_writer(descriptor, change->base, is_new_file), .change = change};
     const int *error = &commit.writer.error;
     BwHead head = change->head;
+    bw_loop(
+        (BwLoop){BW_LISTS + BW_TABLES, 1, sort_held, change, .is_serial = change->base != NULL});
     for (BwTable list = 0; list < (BwTable)BW_LISTS && !*error; list++)
         write_list(&commit, list, &head);
     for (BwTable table = 0; table < (BwTable)BW_TABLES && !*error; table++) {
@@ -251,8 +259,6 @@ int bw_change_write(BwChange *change, int descriptor, bool is_new_file, BwBlockR
     for (size_t i = 0; i < change->run_edits.count && !*error; i++)
         write_set(&commit, change->run_edits.at[i].set, &change->run_edits.at[i].edit);
     free(commit.bytes.data);
-    free(commit.compressed.data);
-    ZSTD_freeCCtx(commit.zstd);
     if (!*error)
         commit.writer.error = bw_spill_error(change->spill);
     const bool keeps_runs = change->base && !change->run_edits.count;

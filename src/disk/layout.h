@@ -1,4 +1,4 @@
-// What a store's data file holds. docs/store.md has the format.
+// What a store's data file holds. docs/store-format.md has the format.
 #ifndef BW_DISK_LAYOUT_H
 #define BW_DISK_LAYOUT_H
 

@@ -97,8 +97,7 @@ void bw_weave_works(BwWeave *weave, const BwSourceRecord *records, size_t count,
     bw_find_ruled_bylines(weave, all, options->rules);
 }
 
-// The mentions of some works. For each slot, and then for the work itself, the piece has found a
-// mention's hash and its size here; an empty slot has the size 0.
+// The mentions of some works: one string for each slot, and then one for the work itself.
 typedef struct {
     BwBuffer packed;
     BwMap titles;
@@ -109,8 +108,7 @@ static void add_mention(BwPiece *piece, const BwEntity *mention) {
     const size_t start = packed->size;
     if (mention)
         bw_entity_pack(packed, mention);
-    const BwStr bytes = bw_str_from(bw_buffer_str(packed), start);
-    BW_PUSH(piece->found, (BwEntry){bw_interner_hash(bytes), bytes.size});
+    bw_piece_add_string(piece, packed, start);
 }
 
 static void find_mentions(void *context, BwPiece *piece) {
@@ -134,27 +132,16 @@ static void find_mentions(void *context, BwPiece *piece) {
 }
 
 static void intern_mentions(void *context, BwPiece *piece) {
-    enum { AHEAD = 8 };
     BwWeave *weave = context;
-    const char *packed = ((const Mentioned *)piece->state)->packed.data;
-    size_t next = 0;
+    bw_piece_intern(piece, ((const Mentioned *)piece->state)->packed.data, &weave->mentions);
+    const BwEntry *next = piece->found.at;
     for (size_t i = piece->start; i < piece->end; i++) {
         BwWork *work = &weave->works.at[i];
         work->first_link = (uint32_t)weave->links.count;
-        for (size_t slot = 0; slot <= work->link_count; slot++, next++) {
-            const BwEntry found = piece->found.at[next];
-            if (next + AHEAD < piece->found.count)
-                bw_interner_expect(&weave->mentions, (uint32_t)piece->found.at[next + AHEAD].key);
-            const uint32_t number =
-                found.value ? bw_intern_hashed(&weave->mentions, (BwStr){packed, found.value},
-                                               (uint32_t)found.key)
-                            : 0;
-            packed += found.value;
-            if (slot < work->link_count)
-                BW_PUSH(weave->links, number);
-            else
-                work->own_mention = number;
-        }
+        for (size_t slot = 0; slot < work->link_count; slot++)
+            BW_PUSH(weave->links, (uint32_t)next[slot].value);
+        work->own_mention = (uint32_t)next[work->link_count].value;
+        next += work->link_count + 1;
     }
 }
 

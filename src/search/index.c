@@ -1,7 +1,8 @@
 // A record has the postings of one stem in one block of ids. New literals have the highest ids, so
-// a change rewrites only records of the last block. docs/store.md has the format.
+// a change rewrites only records of the last block. docs/store-format.md has the format.
 #include "search/index.h"
 
+#include "base/loop.h"
 #include "base/pack.h"
 #include "search/fields.h"
 
@@ -12,7 +13,9 @@ enum { BLOCK_BITS = 18, EDITION_KEY = 0 };
 typedef struct {
     BwWordRecords old;
     BwWordWriter *write;
-    BwStemmer stemmer;
+    BwGraph *graph;
+    BwKeys objects;
+    size_t most_bytes;
     uint32_t block;
     BwMap number_of; // a stem to the index + 1 of its list
     BW_VEC(struct List {
@@ -113,32 +116,58 @@ static BwKeys indexed_objects(BwGraph *graph) {
     return objects;
 }
 
-void bw_index_words(BwGraph *graph, BwWordRecords old, BwWordWriter *write, size_t most_bytes) {
-    Indexer indexer = {.old = old, .write = write};
-    const BwKeys objects = indexed_objects(graph);
-    BW_EACH (object, objects) {
-        const BwId id = bw_first(*object);
-        const BwTerm term = bw_graph_term(graph, id);
-        if (id >> BLOCK_BITS != indexer.block ||
-            indexer.postings.count * sizeof(BwEntry) > most_bytes)
-            end_block(&indexer);
-        indexer.block = id >> BLOCK_BITS;
-        if (!bw_term_is_literal(term))
-            continue;
-        if (bw_second(*object)) {
-            add_posting(&indexer, bw_identifier_stem(term.text.data), id, 1);
-            continue;
-        }
-        const BwStems *read = bw_read_stems(&indexer.stemmer, term.text.data);
-        BW_EACH (stem, read->stems)
-            add_posting(&indexer, stem->hash, id, read->length);
+// An object that is no literal has no text.
+static void give_texts(void *context, BwPiece *piece) {
+    const Indexer *indexer = context;
+    for (size_t i = piece->start; i < piece->end; i++) {
+        const BwTerm term = bw_graph_term(indexer->graph, bw_first(indexer->objects.at[i]));
+        BW_PUSH(piece->given, bw_term_is_literal(term) ? term.text : (BwStr){0});
     }
+}
+
+// It finds each stem, with the pair of its literal and that one's length.
+static void find_stems(void *context, BwPiece *piece) {
+    const Indexer *indexer = context;
+    for (size_t i = piece->start; i < piece->end; i++) {
+        const char *text = piece->given.at[i - piece->start].data;
+        const BwId id = bw_first(indexer->objects.at[i]);
+        if (text && bw_second(indexer->objects.at[i]))
+            BW_PUSH(piece->found, (BwEntry){bw_identifier_stem(text), bw_pair(id, 1)});
+        else if (text) {
+            const BwStems *read = bw_read_stems(piece->state, text);
+            BW_EACH (stem, read->stems)
+                BW_PUSH(piece->found, (BwEntry){stem->hash, bw_pair(id, read->length)});
+        }
+    }
+}
+
+static void add_postings(void *context, BwPiece *piece) {
+    Indexer *indexer = context;
+    BW_EACH (found, piece->found) {
+        const BwId id = bw_first(found->value);
+        const bool starts_literal = found == piece->found.at || id != bw_first(found[-1].value);
+        if (starts_literal && (id >> BLOCK_BITS != indexer->block ||
+                               indexer->postings.count * sizeof(BwEntry) > indexer->most_bytes))
+            end_block(indexer);
+        indexer->block = id >> BLOCK_BITS;
+        add_posting(indexer, found->key, id, bw_second(found->value));
+    }
+}
+
+static void free_stemmer(void *stemmer) {
+    bw_stemmer_free(stemmer);
+}
+
+void bw_index_words(BwGraph *graph, BwWordRecords old, BwWordWriter *write, size_t most_bytes) {
+    enum { GRAIN = 1024 };
+    Indexer indexer = {old, write, graph, indexed_objects(graph), .most_bytes = most_bytes};
+    bw_loop((BwLoop){indexer.objects.count, GRAIN, find_stems, &indexer, add_postings,
+                     .state_size = sizeof(BwStemmer), .end = free_stemmer, .give = give_texts});
     end_block(&indexer);
     indexer.record.size = 0;
     bw_pack_number(&indexer.record, bw_stemmer_edition());
     write(old.context, EDITION_KEY, bw_buffer_str(&indexer.record));
-    bw_stemmer_free(&indexer.stemmer);
-    free(objects.at);
+    free(indexer.objects.at);
     free(indexer.lists.at);
     free(indexer.postings.at);
     free(indexer.merged.at);

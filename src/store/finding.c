@@ -3,7 +3,6 @@
 #include "base/minted.h"
 #include "identity/common/mint.h"
 #include "identity/works/naming.h"
-#include "identity/works/near_pairs.h"
 
 typedef struct {
     BwChange *change;
@@ -13,13 +12,6 @@ typedef struct {
     uint64_t known[2]; // the hashes by which another table leads to the item
     const char *first; // of its words, which often comes again
 } Filer;
-
-void bw_file_phrases(BwChange *change, uint32_t record, const BwProfile *profile) {
-    uint64_t keys[BW_MOST_WIDER_KEYS];
-    const size_t count = bw_wider_keys(profile, keys);
-    for (size_t i = 0; i < count; i++)
-        bw_change_put(change, BW_RECORDS_BY_PHRASE, bw_pair(bw_short_key(keys[i]), record));
-}
 
 static void file_word(Filer *filer, const char *word) {
     if (!word || bw_same(word, filer->first))

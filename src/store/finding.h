@@ -3,10 +3,8 @@
 #ifndef BW_STORE_FINDING_H
 #define BW_STORE_FINDING_H
 
-#include "identity/common/profile.h"
 #include "store/layout.h"
 
-void bw_file_phrases(BwChange *change, uint32_t record, const BwProfile *profile);
 // These leave what they allocate in `scratch`.
 void bw_file_work_words(BwChange *change, uint32_t number, const BwStoredWork *work,
                         BwArena *scratch);

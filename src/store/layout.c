@@ -264,10 +264,7 @@ uint64_t bw_store_entity(BwChange *view, uint32_t number, BwEntity *entity) {
     return wanted_path;
 }
 
-uint32_t bw_store_intern_entity(BwChange *change, const BwEntity *entity, uint64_t wanted_path,
-                                BwBuffer *scratch) {
-    scratch->size = 0;
-    bw_pack_number(scratch, wanted_path);
-    bw_entity_pack(scratch, entity);
-    return bw_change_intern(change, BW_STORED_ENTITIES, bw_buffer_str(scratch));
+void bw_pack_stored_entity(BwBuffer *out, const BwEntity *entity, uint64_t wanted_path) {
+    bw_pack_number(out, wanted_path);
+    bw_entity_pack(out, entity);
 }

@@ -183,7 +183,6 @@ void bw_store_work(BwChange *view, uint32_t number, BwArena *arena, BwStoredWork
 uint32_t bw_store_intern_work(BwChange *change, const BwStoredWork *work, BwBuffer *scratch);
 uint64_t bw_store_entity(BwChange *view, uint32_t number,
                          BwEntity *entity); // gives its wanted path
-uint32_t bw_store_intern_entity(BwChange *change, const BwEntity *entity, uint64_t wanted_path,
-                                BwBuffer *scratch);
+void bw_pack_stored_entity(BwBuffer *out, const BwEntity *entity, uint64_t wanted_path);
 
 #endif

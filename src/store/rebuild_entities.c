@@ -13,24 +13,59 @@ typedef struct {
     uint32_t *entity_of; // by a mention's number
 } Job;
 
-static void file_and_tie(Job *job) {
-    BwMentionKeys keys = {0};
-    BW_EACH (number, job->update->mentions.added) {
-        const uint32_t mention = (uint32_t)*number;
-        bw_file_mention(job->update, mention, job->census, true, &keys);
+static void give_mentions(void *context, BwPiece *piece) {
+    BwUpdate *update = ((const Job *)context)->update;
+    for (size_t i = piece->start; i < piece->end; i++)
+        BW_PUSH(piece->given, bw_change_item(update->after, BW_STORED_MENTIONS,
+                                             (uint32_t)update->mentions.added.at[i]));
+}
+
+// It finds keys, each with the pair of its BwTie and its mention.
+static void find_keys(void *context, BwPiece *piece) {
+    const Job *job = context;
+    BwMentionKeys *keys = piece->state;
+    for (size_t i = piece->start; i < piece->end; i++) {
+        const uint32_t mention = (uint32_t)job->update->mentions.added.at[i];
+        BwEntity entity;
+        bw_entity_unpack(piece->given.at[i - piece->start], &entity);
+        bw_mention_keys(keys, &entity, &job->update->load->settings->rules, job->census);
         if (!job->batches)
-            continue;
-        bw_keys_sort_unique(&keys.filed);
-        bw_keys_sort_unique(&keys.sought);
-        BW_EACH (key, keys.filed)
-            bw_batches_tie(job->batches, mention, *key,
-                           bw_keys_contain(&keys.sought, *key) ? BW_TIE_BOTH : BW_TIE_FILED);
-        BW_EACH (key, keys.sought) {
-            if (!bw_keys_contain(&keys.filed, *key))
-                bw_batches_tie(job->batches, mention, *key, BW_TIE_SOUGHT);
+            keys->sought.count = 0;
+        bw_keys_sort_unique(&keys->filed);
+        bw_keys_sort_unique(&keys->sought);
+        BW_EACH (key, keys->filed) {
+            const BwTie tie = bw_keys_contain(&keys->sought, *key) ? BW_TIE_BOTH : BW_TIE_FILED;
+            BW_PUSH(piece->found, (BwEntry){*key, bw_pair(tie, mention)});
+        }
+        BW_EACH (key, keys->sought) {
+            if (!bw_keys_contain(&keys->filed, *key))
+                BW_PUSH(piece->found, (BwEntry){*key, bw_pair(BW_TIE_SOUGHT, mention)});
         }
     }
-    bw_mention_keys_free(&keys);
+}
+
+static void take_keys(void *context, BwPiece *piece) {
+    const Job *job = context;
+    BW_EACH (found, piece->found) {
+        const BwTie tie = (BwTie)bw_first(found->value);
+        const uint32_t mention = bw_second(found->value);
+        if (tie != BW_TIE_SOUGHT)
+            bw_update_file(job->update, BW_MENTIONS_BY_KEY,
+                           bw_pair(bw_short_key(found->key), mention), true);
+        if (job->batches)
+            bw_batches_tie(job->batches, mention, found->key, tie);
+    }
+}
+
+static void free_keys(void *keys) {
+    bw_mention_keys_free(keys);
+}
+
+// A rule notes that it has matched.
+static void file_and_tie(Job *job) {
+    bw_loop((BwLoop){job->update->mentions.added.count, BW_MENTION_GRAIN, find_keys, job, take_keys,
+                     .state_size = sizeof(BwMentionKeys), .end = free_keys, .give = give_mentions,
+                     .is_serial = job->update->load->settings->rules.selectors.count > 0});
 }
 
 static size_t weigh(void *context, uint32_t mention) {

@@ -74,20 +74,27 @@ void bw_stored_block_pairs(BwChange *view, const BwKeys *records, uint64_t block
     free(members.at);
 }
 
+static void pack_mention(const void *mentions, size_t index, BwBuffer *out) {
+    bw_put_str(out, bw_interner_get(mentions, (uint32_t)index + 1));
+}
+
+static uint32_t stored_number(const BwKeys *numbers, uint32_t mention) {
+    return mention ? (uint32_t)numbers->at[mention - 1] : 0;
+}
+
 BwKeys bw_intern_works(BwChange *change, BwWeave *weave, const BwKeys *records) {
     bw_weave_mentions(weave);
-    uint32_t *numbers = bw_alloc(bw_interner_count(&weave->mentions) + 1, sizeof *numbers);
-    for (uint32_t i = 1; i <= bw_interner_count(&weave->mentions); i++)
-        numbers[i] =
-            bw_change_intern(change, BW_STORED_MENTIONS, bw_interner_get(&weave->mentions, i));
+    const BwKeys numbers =
+        bw_change_intern_all(change, BW_STORED_MENTIONS, bw_interner_count(&weave->mentions),
+                             pack_mention, &weave->mentions);
     BW_EACH (link, weave->links)
-        *link = numbers[*link];
+        *link = stored_number(&numbers, *link);
     BW_EACH (member, weave->members)
         *member = (uint32_t)records->at[*member];
     BwKeys works = {0};
     BwBuffer scratch = {0};
     BW_EACH (work, weave->works) {
-        work->own_mention = numbers[work->own_mention];
+        work->own_mention = stored_number(&numbers, work->own_mention);
         const BwStoredWork stored = {
             *work,
             {weave->members.at + work->first_member, work->member_count, 0},
@@ -95,18 +102,18 @@ BwKeys bw_intern_works(BwChange *change, BwWeave *weave, const BwKeys *records) 
         BW_PUSH(works, bw_store_intern_work(change, &stored, &scratch));
     }
     free(scratch.data);
-    free(numbers);
+    free(numbers.at);
     return works;
 }
 
+static void pack_entity(const void *context, size_t index, BwBuffer *out) {
+    const BwWeave *weave = context;
+    bw_pack_stored_entity(out, &weave->entities.at[index], weave->wanted_paths.at[index]);
+}
+
 BwKeys bw_intern_entities(BwChange *change, const BwWeave *weave) {
-    BwKeys numbers = {0};
-    BwBuffer scratch = {0};
-    for (size_t i = 0; i < weave->entities.count; i++)
-        BW_PUSH(numbers, bw_store_intern_entity(change, &weave->entities.at[i],
-                                                weave->wanted_paths.at[i], &scratch));
-    free(scratch.data);
-    return numbers;
+    return bw_change_intern_all(change, BW_STORED_ENTITIES, weave->entities.count, pack_entity,
+                                weave);
 }
 
 uint32_t bw_count_uses(BwChange *view, uint32_t mention, BwKeys *scratch) {
@@ -128,7 +135,8 @@ void bw_resolve_stored(BwUpdate *update, BwCensus *census, const BwKeys *mention
     BwKeys scratch = {0};
     for (size_t i = bw_interner_count(&weave->mentions); i < mentions->count; i++) {
         const uint32_t mention = (uint32_t)mentions->at[i];
-        bw_intern(&weave->mentions, bw_change_item(update->after, BW_STORED_MENTIONS, mention));
+        bw_interner_append(&weave->mentions,
+                           bw_change_item(update->after, BW_STORED_MENTIONS, mention));
         BW_PUSH(weave->uses, bw_count_uses(update->after, mention, &scratch));
     }
     free(scratch.at);

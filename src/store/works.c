@@ -4,6 +4,7 @@
 
 #include "identity/common/mint.h"
 #include "identity/works/match.h"
+#include "identity/works/near_pairs.h"
 #include "store/finding.h"
 #include "store/rebuild.h"
 #include "store/resolving.h"
@@ -31,24 +32,55 @@ static BwMatchKeys keys_of(const BwUpdate *update, uint64_t record) {
     return bw_stored_match_keys(update->after, (uint32_t)record);
 }
 
-static void add_missing_keys(Reach *reach) {
-    BwChange *after = reach->update->after;
-    const uint32_t count = bw_change_item_count(after, BW_STORED_RECORDS);
-    for (uint32_t number = bw_change_item_count(after, BW_STORED_KEYS) + 1; number <= count;
-         number++) {
-        const BwStr packed = bw_stored_record(reach->update, number);
-        BwMatchKeys keys = {.hash = bw_hash(packed, 0)};
+// The records after the first `known` have no keys yet.
+typedef struct {
+    BwUpdate *update;
+    uint32_t known;
+} Keying;
+
+static void give_records(void *context, BwPiece *piece) {
+    const Keying *keying = context;
+    for (size_t i = piece->start; i < piece->end; i++)
+        BW_PUSH(piece->given, bw_stored_record(keying->update, keying->known + i + 1));
+}
+
+// Each record that was given makes way for its keys. What is found is a phrase and its record.
+static void find_keys(void *context, BwPiece *piece) {
+    const Keying *keying = context;
+    BwArena arena = {0};
+    for (size_t i = piece->start; i < piece->end; i++) {
+        BwStr *given = &piece->given.at[i - piece->start];
+        BwMatchKeys *keys = bw_arena_alloc(&piece->scratch, 1, sizeof *keys);
         BwRecord record;
-        bw_record_unpack(&reach->scratch, packed, &record);
+        keys->hash = bw_hash(*given, 0);
+        bw_record_unpack(&arena, *given, &record);
+        *given = (BwStr){(const char *)keys, sizeof *keys};
         if (record.kind == BW_WORK) {
-            const BwProfile profile = bw_profile_of(&reach->scratch, &record);
-            bw_keys_set_identifiers(&keys, &reach->scratch, &record);
-            bw_keys_set_blocks(&keys, &profile);
-            bw_file_phrases(after, number, &profile);
+            const BwProfile profile = bw_profile_of(&arena, &record);
+            uint64_t phrases[BW_MOST_WIDER_KEYS];
+            bw_keys_set_identifiers(keys, &arena, &record);
+            bw_keys_set_blocks(keys, &profile);
+            for (size_t j = 0, count = bw_wider_keys(&profile, phrases); j < count; j++)
+                BW_PUSH(piece->found, (BwEntry){phrases[j], keying->known + i + 1});
         }
-        bw_change_append(after, BW_STORED_KEYS, (BwStr){(const char *)&keys, sizeof keys});
-        bw_arena_clear(&reach->scratch);
+        bw_arena_clear(&arena);
     }
+    bw_arena_free(&arena);
+}
+
+static void store_keys(void *context, BwPiece *piece) {
+    BwChange *after = ((const Keying *)context)->update->after;
+    BW_EACH (keys, piece->given)
+        bw_change_append(after, BW_STORED_KEYS, *keys);
+    BW_EACH (phrase, piece->found)
+        bw_change_put(after, BW_RECORDS_BY_PHRASE,
+                      bw_pair(bw_short_key(phrase->key), (uint32_t)phrase->value));
+}
+
+static void add_missing_keys(BwUpdate *update) {
+    Keying keying = {update, bw_change_item_count(update->after, BW_STORED_KEYS)};
+    bw_loop((BwLoop){bw_change_item_count(update->after, BW_STORED_RECORDS) - keying.known,
+                     BW_RECORD_GRAIN, find_keys, &keying, store_keys, .give = give_records});
 }
 
 static void find_hard_keys(Reach *reach, uint64_t record, BwEntries *found) {
@@ -321,7 +353,7 @@ void bw_update_works(BwUpdate *update) {
     Reach reach = {.update = update, .comparer.view = update->after};
     for (size_t i = 0; i < update->sources->count; i++)
         *bw_map_at(&reach.sources, update->sources->at[i].id) = i + 1;
-    add_missing_keys(&reach);
+    add_missing_keys(update);
     file_keys(&reach, &update->records.removed, false);
     file_keys(&reach, &update->records.added, true);
     update->works = update->is_rebuild ? (BwDelta){.added = bw_weave_all_works(update)}

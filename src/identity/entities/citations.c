@@ -413,7 +413,7 @@ static void free_reader(void *state) {
 static void read_all(Titles *titles, const BwIndexes *mentions, BwLoop loop) {
     titles->mentions = mentions;
     bw_loop((BwLoop){mentions->count, BW_MENTION_GRAIN / 2, loop.work, titles, loop.take, NULL,
-                     &titles->arena, sizeof(Reader), free_reader});
+                     &titles->arena, sizeof(Reader), .end = free_reader});
 }
 
 static void index_titles(Titles *titles, const BwIndexes *mentions) {

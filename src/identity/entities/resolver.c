@@ -35,7 +35,7 @@ void bw_resolver_loop(const BwResolver *resolver, BwLoop loop) {
     lending.resolver.scratch = (BwArena){0};
     lending.resolver.words = (BwBuffer){0};
     bw_loop((BwLoop){loop.count, loop.grain, work_with_copy, &lending, take_piece, loop.found,
-                     resolver->arena, sizeof(BwResolver), free_copy});
+                     resolver->arena, sizeof(BwResolver), .end = free_copy});
 }
 
 void bw_resolver_get(const BwResolver *resolver, uint32_t mention, BwEntity *entity) {
