@@ -41,12 +41,15 @@ static const BwStoredPair *lower_bound(const BwStoredPair *at, size_t count, uin
 
 bool bw_cursor_search(BwCursor *cursor, uint64_t from) {
     BwPairs *stretch = &cursor->stretch;
-    if (stretch->at == stretch->end || from < *stretch->at || from > stretch->end[-1]) {
+    if (!cursor->has_searched || from < cursor->floor ||
+        (stretch->at != stretch->end && from > stretch->end[-1])) {
         *stretch = cursor->graph->stretch(cursor->graph, cursor->run, cursor->order, from);
         cursor->at = stretch->at;
-        if (stretch->at == stretch->end)
-            return false;
+        cursor->has_searched = true;
+        cursor->floor = stretch->at == stretch->end ? from : BW_MIN(from, *stretch->at);
     }
+    if (stretch->at == stretch->end)
+        return false;
     const BwStoredPair *at = cursor->at;
     if (at > stretch->at && at[-1] >= from) {
         // A probe that is repeated goes back only over its own matches.

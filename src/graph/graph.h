@@ -72,6 +72,10 @@ typedef struct {
     BwOrder order;
     BwPairs stretch;
     const BwStoredPair *at; // the current pair, unless it is `stretch.end`
+    // Once it has searched: no pair lies between `floor` and the stretch, or if that is empty,
+    // at or after `floor`. So probes that fall in such a gap do not ask the graph again.
+    bool has_searched;
+    uint64_t floor;
 } BwCursor;
 
 static inline BwCursor bw_cursor(BwGraph *graph, const BwRun *run, BwOrder order) {

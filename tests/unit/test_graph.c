@@ -107,6 +107,41 @@ static void seeks_agree_with_brute_force(void **state) {
     }
 }
 
+// A run of the pairs 10, 11, 12, 20, 21, 22, 30, 31 and 32, in stretches of three.
+typedef struct {
+    BwGraph view;
+    unsigned asked;
+} Stretches;
+
+static BwPairs stretch_of_three(BwGraph *view, const BwRun *run, BwOrder order, uint64_t from) {
+    static const uint64_t PAIRS[] = {10, 11, 12, 20, 21, 22, 30, 31, 32};
+    (void)run;
+    (void)order;
+    ((Stretches *)view)->asked++;
+    for (size_t i = 0; i < BW_COUNT(PAIRS); i += 3) {
+        if (PAIRS[i + 2] >= from)
+            return (BwPairs){PAIRS + i, PAIRS + i + 3};
+    }
+    return (BwPairs){0};
+}
+
+static void seeks_in_one_gap_ask_the_graph_once(void **state) {
+    (void)state;
+    static const struct {
+        uint64_t from;
+        uint64_t found; // 0 for none
+        unsigned asked; // so far
+    } SEEKS[] = {{2, 10, 1},  {5, 10, 1},  {12, 12, 1}, {3, 10, 1},  {14, 20, 2}, {19, 20, 2},
+                 {22, 22, 2}, {14, 20, 2}, {12, 12, 3}, {40, 0, 4},  {50, 0, 4},  {40, 0, 4},
+                 {35, 0, 5},  {32, 32, 6}, {30, 30, 6}, {22, 22, 7}, {0, 10, 8}};
+    Stretches graph = {.view.stretch = stretch_of_three};
+    BwCursor cursor = bw_cursor(&graph.view, NULL, BW_BY_SUBJECT);
+    for (size_t i = 0; i < BW_COUNT(SEEKS); i++) {
+        assert_int_equal(bw_cursor_seek(&cursor, SEEKS[i].from) ? *cursor.at : 0, SEEKS[i].found);
+        assert_int_equal(graph.asked, SEEKS[i].asked);
+    }
+}
+
 static void librdf_adds_and_finds_statements(void **state) {
     Fixture *f = *state;
     librdf_model *model = bw_model_in_memory(f->world, f->graph);
@@ -138,6 +173,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         GRAPH_TEST(matches_agree_with_brute_force),
         GRAPH_TEST(seeks_agree_with_brute_force),
+        cmocka_unit_test(seeks_in_one_gap_ask_the_graph_once),
         GRAPH_TEST(librdf_adds_and_finds_statements),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
