@@ -3,6 +3,8 @@
 #include "sparql/expr/evaluator.h"
 #include "text/unicode.h"
 
+#include <endian.h>
+#include <limits.h>
 #include <math.h>
 
 #define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
@@ -16,7 +18,11 @@ static inline uint64_t word_at(BwStr text, size_t offset) {
     uint64_t word = 0;
     if (text.size - offset >= sizeof word)
         memcpy(&word, text.data + offset, sizeof word);
-    else {
+    else if (text.size >= sizeof word) {
+        // The last whole word, without the bytes before the offset.
+        memcpy(&word, text.data + text.size - sizeof word, sizeof word);
+        word = htole64(le64toh(word) >> CHAR_BIT * (offset + sizeof word - text.size));
+    } else {
         for (size_t i = offset; i < text.size; i++)
             ((char *)&word)[i - offset] = text.data[i];
     }
