@@ -29,7 +29,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
   redland raptor2 rasqal "jansson>=2.14" libutf8proc zlib libxml-2.0 libpcre2-8 lmdb libmicrohttpd
-  libcurl>=7.85 yaml-0.1 libzstd)
+  libcurl>=7.85 yaml-0.1 libzstd nettle)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(STEMMER_LIBRARY stemmer REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)

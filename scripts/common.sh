@@ -10,7 +10,7 @@ declare -A packages=(
     [build]="gcc libc6-dev make cmake pkgconf librdf0-dev libraptor2-dev librasqal3-dev
              libjansson-dev libutf8proc-dev zlib1g-dev libxml2-dev libpcre2-dev libxxhash-dev
              liblmdb-dev libmicrohttpd-dev libcurl4-gnutls-dev libcsv-dev libyaml-dev libstemmer-dev
-             libzstd-dev libjs-codemirror"
+             libzstd-dev nettle-dev libjs-codemirror"
     [test]="curl libcmocka-dev python3 python3-rdflib raptor2-utils python3-sparqlwrapper
             python3-networkx g++ binutils dpkg-dev file git groff-base zsh xz-utils"
     [test_all]="chromium chromium-driver python3-selenium texlive-binaries texlive-base

@@ -1,4 +1,4 @@
-"""The functions that rasqal evaluates, held against the W3C's results and Python's library."""
+"""The functions that rasqal and Nettle evaluate, held against the W3C's results and Python's library."""
 
 import hashlib
 import json
@@ -6,7 +6,7 @@ import re
 import urllib.parse
 
 import rdflib
-from support import ROOT, TestCase, data, run, select
+from support import TestCase, data, select
 
 HASHES = ["MD5", "SHA1", "SHA256", "SHA384", "SHA512"]
 W3C_TESTS = {
@@ -42,10 +42,6 @@ def apply(function, texts):
 
 
 class RasqalScalars(TestCase):
-    def test_each_listed_function_is_tested_here(self):
-        source = (ROOT / "src/sparql/expr/functions_rasqal.c").read_text()
-        self.assertEqual(set(re.findall(r"SCALAR\(([A-Z]\w+),", source)), set(W3C_TESTS))
-
     def test_w3c_results(self):
         for function, (name, pattern) in W3C_TESTS.items():
             folder = data("w3c/sparql") / name
@@ -84,8 +80,8 @@ class RasqalScalars(TestCase):
         self.assertEqual({(row["t"], row["r"]) for row in rows}, expected)
 
     def test_answers_stay_right_once_the_first_are_forgotten(self):
-        texts = [f"{i} {'x' * 5000}" for i in range(2000)]
-        source = self.write("in.nt", "".join(f'<x:s> <x:p> "{text}" .\n' for text in texts))
-        answer = run("query", "--raw", source, "-t", "csv", "-e", "SELECT (MD5(?o) AS ?h) {?s ?p ?o}")
-        expected = {hashlib.md5(text.encode()).hexdigest() for text in texts}
-        self.assertEqual(set(answer.stdout.split()[1:]), expected)
+        # Short tags are remembered with their range, and long ones are not remembered.
+        tags = [f"{'ab'[i % 2]}-{i}" + "-x" * (i % 20) for i in range(3000)]
+        source = self.write("in.nt", "".join(f'<x:s> <x:p> "{tag}" .\n' for tag in tags))
+        query = f"SELECT ?o {{ ?s ?p ?o FILTER(LANGMATCHES(?o, '{'c' * 5000}') || LANGMATCHES(?o, 'a')) }}"
+        self.assertCountEqual([row["o"] for row in select(query, "--raw", source)], tags[::2])

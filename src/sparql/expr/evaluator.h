@@ -122,14 +122,14 @@ BwFunction bw_fn_strlen, bw_fn_substr, bw_fn_change_case, bw_fn_encode_for_uri, 
 BwFunction bw_fn_regex, bw_fn_replace;
 BwFunction bw_fn_cast;
 BwFunction bw_fn_matches, bw_fn_relevance;
-BwFunction bw_fn_rasqal;
+BwFunction bw_fn_digest;
+BwFunction bw_fn_language_matches;
 
 // `text` in the language of `model`, if that has one.
 static inline void bw_value_set_like(BwValue *value, const BwValue *model, BwStr text) {
     bw_value_set_term(value, (BwTerm){model->term.kind, text, model->term.tag});
 }
 
-const BwFunctionInfo *bw_rasqal_function_info(rasqal_op op); // NULL unless rasqal evaluates it
 void bw_scalars_free(BwScalars *scalars);
 void bw_word_search_free(BwWordSearch *search); // takes NULL
 void bw_regex_free(BwRegex *regex);

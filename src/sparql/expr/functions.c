@@ -45,6 +45,8 @@ static void test_term(BwCall *call, BwValue *arguments, BwValue *result) {
 }
 
 static bool is_iri_reference(BwStr text) {
+    if (bw_iri_is_plain(text))
+        return true;
     for (size_t i = 0; i < text.size; i++) {
         if ((unsigned char)text.data[i] <= ' ' || bw_is_one_of(text.data[i], "<>\"{}|^`\\"))
             return false;
@@ -294,8 +296,14 @@ static const BwFunctionInfo FUNCTIONS[] = {
     PURE(CONTAINS, bw_fn_contains, 2, 2),
     PURE(STRBEFORE, bw_fn_split, 2, 2),
     PURE(STRAFTER, bw_fn_split, 2, 2),
+    PURE(LANGMATCHES, bw_fn_language_matches, 2, 2),
     PURE(REGEX, bw_fn_regex, 2, 3),
     PURE(REPLACE, bw_fn_replace, 3, 4),
+    PURE(MD5, bw_fn_digest, 1, 1),
+    PURE(SHA1, bw_fn_digest, 1, 1),
+    PURE(SHA256, bw_fn_digest, 1, 1),
+    PURE(SHA384, bw_fn_digest, 1, 1),
+    PURE(SHA512, bw_fn_digest, 1, 1),
     PURE(YEAR, date_part, 1, 1),
     PURE(MONTH, date_part, 1, 1),
     PURE(DAY, date_part, 1, 1),
@@ -314,5 +322,5 @@ static const BwFunctionInfo FUNCTIONS[] = {
 const BwFunctionInfo *bw_function_info(rasqal_op op) {
     if ((size_t)op < BW_COUNT(FUNCTIONS) && FUNCTIONS[op].kind != BW_CALL_CONSTANT)
         return &FUNCTIONS[op];
-    return bw_rasqal_function_info(op);
+    return NULL;
 }

@@ -1,25 +1,9 @@
-// The functions that rasqal evaluates. test_rasqal_scalars.py holds them against the W3C's results.
+// LANGMATCHES, which rasqal evaluates. test_rasqal_scalars.py holds it against the W3C's results.
 #include "sparql/common/rasqal_world.h"
 #include "sparql/expr/evaluator.h"
 
 enum { MOST_REMEMBERED_BYTES = 8 << 20, ENTRY_OVERHEAD = 64 };
 enum { LONGEST_REMEMBERED = 32 }; // longer texts seldom come twice
-
-typedef struct {
-    rasqal_op op;
-    bool is_test;
-    BwFunctionInfo info;
-} Scalar;
-
-// clang-format off
-#define SCALAR(name, count, is_test) \
-    {RASQAL_EXPR_##name, is_test, {BW_CALL_FUNCTION, bw_fn_rasqal, count, count, false}}
-// clang-format on
-
-static const Scalar SCALARS[] = {
-    SCALAR(LANGMATCHES, 2, true), SCALAR(MD5, 1, false),    SCALAR(SHA1, 1, false),
-    SCALAR(SHA256, 1, false),     SCALAR(SHA384, 1, false), SCALAR(SHA512, 1, false),
-};
 
 struct BwScalars {
     rasqal_world *world;
@@ -27,23 +11,9 @@ struct BwScalars {
     raptor_locator locator;
     BwBuffer key;
     BwInterner asked;
-    BW_VEC(BwStr) answers; // by the number in `asked`, whose arena holds their text
+    BW_VEC(BwTruth) answers; // by the number in `asked`
     size_t bytes;
-    BwArena last; // has the last answer, if that is not remembered
 };
-
-static const Scalar *find_scalar(rasqal_op op) {
-    for (size_t i = 0; i < BW_COUNT(SCALARS); i++) {
-        if (SCALARS[i].op == op)
-            return &SCALARS[i];
-    }
-    return NULL;
-}
-
-const BwFunctionInfo *bw_rasqal_function_info(rasqal_op op) {
-    const Scalar *scalar = find_scalar(op);
-    return scalar ? &scalar->info : NULL;
-}
 
 static BwScalars *open_scalars(BwEvaluator *evaluator) {
     if (!evaluator->scalars) {
@@ -61,7 +31,6 @@ void bw_scalars_free(BwScalars *scalars) {
     rasqal_free_evaluation_context(scalars->context);
     bw_interner_free(&scalars->asked);
     free(scalars->answers.at);
-    bw_arena_free(&scalars->last);
     free(scalars->key.data);
     free(scalars);
 }
@@ -75,22 +44,15 @@ static rasqal_expression *new_text(rasqal_world *world, BwStr text) {
     return bw_must(rasqal_new_literal_expression(world, literal));
 }
 
-// The answer's text, or NULL data for an error.
-static BwStr ask(BwScalars *scalars, const BwCall *call, const BwValue *arguments, BwArena *arena) {
+static BwTruth ask(BwScalars *scalars, BwStr tag, BwStr range) {
     rasqal_world *world = scalars->world;
-    rasqal_expression *first = new_text(world, arguments[0].term.text);
-    rasqal_expression *expression =
-        bw_must(call->arguments.count == 1
-                    ? rasqal_new_1op_expression(world, call->op, first)
-                    : rasqal_new_2op_expression(world, call->op, first,
-                                                new_text(world, arguments[1].term.text)));
+    rasqal_expression *expression = bw_must(rasqal_new_2op_expression(
+        world, RASQAL_EXPR_LANGMATCHES, new_text(world, tag), new_text(world, range)));
     int failed = 0;
     rasqal_literal *literal = rasqal_expression_evaluate2(expression, scalars->context, &failed);
-    BwStr answer = {0};
-    if (literal && !failed) {
-        answer = bw_str((const char *)rasqal_literal_as_string(literal));
-        answer.data = bw_arena_str(arena, answer);
-    }
+    BwTruth answer = BW_NEITHER;
+    if (literal && !failed)
+        answer = strcmp((const char *)rasqal_literal_as_string(literal), "true") ? BW_FALSE : BW_TRUE;
     if (literal)
         rasqal_free_literal(literal);
     rasqal_free_expression(expression);
@@ -105,42 +67,34 @@ static void forget(BwScalars *scalars, BwContext *context) {
     scalars->bytes = 0;
 }
 
-static BwStr ask_once(BwCall *call, const BwValue *arguments) {
-    BwScalars *scalars = open_scalars(call->evaluator);
-    BwContext *context = call->evaluator->context;
-    if (arguments->term.text.size > LONGEST_REMEMBERED) {
-        bw_arena_clear(&scalars->last);
-        return ask(scalars, call, arguments, &scalars->last);
-    }
+static BwTruth ask_once(BwEvaluator *evaluator, BwStr tag, BwStr range) {
+    BwScalars *scalars = open_scalars(evaluator);
+    BwContext *context = evaluator->context;
+    if (tag.size > LONGEST_REMEMBERED)
+        return ask(scalars, tag, range);
     if (scalars->bytes > BW_MIN(MOST_REMEMBERED_BYTES, context->memory_limit / 8))
         forget(scalars, context);
     scalars->key.size = 0;
-    bw_put_bytes(&scalars->key, &call->op, sizeof call->op);
-    bw_put_bytes(&scalars->key, &arguments->term.text.size, sizeof(size_t));
-    for (size_t i = 0; i < call->arguments.count; i++)
-        bw_put_str(&scalars->key, arguments[i].term.text);
+    bw_put_bytes(&scalars->key, &tag.size, sizeof tag.size);
+    bw_put_str(&scalars->key, tag);
+    bw_put_str(&scalars->key, range);
     const uint32_t number = bw_intern(&scalars->asked, bw_buffer_str(&scalars->key));
     if (number > scalars->answers.count) {
-        BW_PUSH(scalars->answers, ask(scalars, call, arguments, &scalars->asked.arena));
-        const size_t bytes = scalars->key.size + BW_LAST(scalars->answers).size + ENTRY_OVERHEAD;
+        BW_PUSH(scalars->answers, ask(scalars, tag, range));
+        const size_t bytes = scalars->key.size + ENTRY_OVERHEAD;
         scalars->bytes += bytes;
         bw_charge(context, bytes);
     }
     return scalars->answers.at[number - 1];
 }
 
-void bw_fn_rasqal(BwCall *call, BwValue *arguments, BwValue *result) {
-    const Scalar *scalar = find_scalar(call->op);
-    for (size_t i = 0; i < call->arguments.count; i++) {
-        if (arguments[i].type != BW_VALUE_STRING) // rasqal does not check the types of arguments
-            return;
-    }
-    const BwStr answer = ask_once(call, arguments);
+void bw_fn_language_matches(BwCall *call, BwValue *arguments, BwValue *result) {
+    // rasqal does not check the types of arguments.
+    if (arguments[0].type != BW_VALUE_STRING || arguments[1].type != BW_VALUE_STRING)
+        return;
     BwContext *context = call->evaluator->context;
-    if (!answer.data)
+    const BwTruth answer = ask_once(call->evaluator, arguments[0].term.text, arguments[1].term.text);
+    if (answer == BW_NEITHER)
         context->stop = bw_either(context->stop, "rasqal could not evaluate one of its functions");
-    else if (scalar->is_test)
-        bw_value_set_boolean(result, bw_str_is(answer, "true"));
-    else if (bw_call_append(call, answer))
-        bw_value_set_text(result, BW_STRING, bw_buffer_str(&call->text));
+    bw_value_set_truth(result, answer);
 }
