@@ -75,6 +75,31 @@ class Shortcuts(TestCase):
         either = "{ { ?w <urn:size> ?x } UNION { ?w <urn:size> ?s BIND(?s + 0 AS ?x) } }"
         self.assertEqual(self.rows(f"SELECT DISTINCT ?x {either} ORDER BY ?x"), sizes)
 
+    def test_computed_columns_are_forgotten_once_they_are_written(self):
+        pad = "x" * 1000
+        query = f"""SELECT ?w ?p (CONCAT(STR(?w), STR(?p), '{pad}') AS ?a) (CONCAT(STR(?s), '!') AS ?b)
+                    {{ ?w <urn:by> ?p ; <urn:size> ?s }} OFFSET 7"""
+        rows = select(query, "--raw", self.graph, "--memory", "2M")
+        self.assertEqual(len({(row["w"], row["p"]) for row in rows}), len(LINKS) - 7)
+        self.assertGreater(len(rows) * len(pad), 4 << 20)
+        for row in rows:
+            self.assertEqual(row["a"], row["w"] + row["p"] + pad)
+            self.assertEqual(row["b"], f"{SIZES[int(row['w'].removeprefix('urn:w'))]}!")
+
+    def test_computed_columns_that_a_step_keeps_are_not_forgotten(self):
+        pad = "x" * 1000
+        padded = f"(CONCAT(STR(?p), '{pad}') AS ?a)"
+        people = [f"urn:p{person}{pad}" for _, person in LINKS]
+        for query, expected in {
+            f"SELECT DISTINCT {padded} {{ ?w <urn:by> ?p }}": set(people),
+            f"SELECT {padded} {{ ?w <urn:by> ?p }} ORDER BY ?w": people,
+            f"SELECT ?a {{ ?w <urn:by> ?p BIND{padded} ?w <urn:size> ?s }}": people,
+            f"SELECT ?a (STR(?w) AS ?b) {{ {{ SELECT ?w {padded} {{ ?w <urn:by> ?p }} ORDER BY ?w }} }}": people,
+        }.items():
+            with self.subTest(query.replace(pad, "x")):
+                rows = self.rows(query.replace("STR(?p)", "STR(?p), SUBSTR(STR(?w), 1, 0)"))
+                self.assertCountEqual([row[0] for row in rows], expected)
+
     def test_the_top_rows_by_a_key_of_two_variables(self):
         query = "SELECT ?w { ?w <urn:size> ?s } ORDER BY DESC(?s * STRLEN(STR(?w))) ?w LIMIT 300"
         best = sorted((-size * len(f"urn:w{work}"), f"urn:w{work}") for work, size in SIZES.items())

@@ -67,6 +67,15 @@ class RasqalScalars(TestCase):
         expected = {text: urllib.parse.quote(text, safe="") for text in TEXTS}
         self.assertEqual(apply("ENCODE_FOR_URI", TEXTS), expected)
 
+    def test_texts_that_end_anywhere_in_a_word(self):
+        texts = [text[:size] for text in ["abcdefghijklmnopqr", "aébcdéfghéiéjkélmé"] for size in range(19)]
+        self.assertEqual(apply("STRLEN", texts), {text: str(len(text)) for text in texts})
+        self.assertEqual(apply("UCASE", texts), {text: text.upper() for text in texts})
+
+    def test_iris_of_plain_and_other_characters(self):
+        texts = {f"urn:{'a' * size}{c}": c in "é~%" for size in (0, 30) for c in 'é~% <>"{}|^`\\\n'}
+        self.assertEqual(apply("IRI", texts), {text: text if valid else None for text, valid in texts.items()})
+
     def test_language_ranges(self):
         tags = ["", "e", "en", "EN", "en-GB", "en-g", "eng", "de-Latn-DE", "de-DE"]
         cells = " ".join(map(json.dumps, tags))

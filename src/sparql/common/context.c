@@ -32,9 +32,17 @@ BwId bw_context_set_apart(BwContext *context, BwTerm term) {
     bw_term_encode(&context->scratch, term);
     const size_t before = bw_interner_count(&context->apart);
     const uint32_t number = bw_intern(&context->apart, bw_buffer_str(&context->scratch));
-    if (number > before)
+    if (number > before) {
+        context->apart_bytes += context->scratch.size + TERM_OVERHEAD;
         bw_charge(context, context->scratch.size + TERM_OVERHEAD);
+    }
     return UINT32_MAX - number;
+}
+
+void bw_context_forget_apart(BwContext *context) {
+    bw_interner_free(&context->apart);
+    context->memory -= context->apart_bytes;
+    context->apart_bytes = 0;
 }
 
 size_t bw_half_of_memory(void) {

@@ -13,6 +13,7 @@ typedef struct {
     BwGraph *graph;
     BwInterner local; // terms that the graph lacks; their ids follow its last
     BwInterner apart; // see bw_context_set_apart; their ids count down from the highest
+    size_t apart_bytes; // charged for those
     BwBuffer scratch;
     double deadline; // by bw_seconds; 0 for none
     size_t memory_limit;
@@ -28,6 +29,7 @@ BwId bw_context_id(BwContext *context, BwStr encoded);
 BwId bw_context_intern(BwContext *context, BwTerm term);
 // Saves the search of the graph, for ids that will be compared only with others from this function.
 BwId bw_context_set_apart(BwContext *context, BwTerm term);
+void bw_context_forget_apart(BwContext *context); // their ids will be given to other terms
 static inline BwStr bw_context_encoded(BwContext *context, BwId id) {
     context->recently_read[id % BW_READ_AHEAD] = id;
     if (id <= context->graph->last_id)

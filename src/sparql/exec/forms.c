@@ -35,6 +35,7 @@ static bool write_held(BwStep *step, bool wanted) {
         taken = form->answer->row(form->answer->context, form->terms, width);
     }
     form->held_count = 0;
+    bw_forget_written(step->machine->evaluator);
     return wanted && taken;
 }
 

@@ -217,7 +217,7 @@ BwStep *bw_order_step(BwMachine *machine, BwPipeline input, const BwAlgebra *ord
                   (Key){.program = bw_compile(machine->evaluator, key->expression),
                         .descending = key->descending});
     BW_EACH (key, step->keys)
-        bw_set_apart(key->program);
+        bw_set_apart(key->program, false);
     step->columns = columns;
     step->wanted = BW_MAX(wanted, (uint64_t)1);
     step->rows.width = order->keys.count + columns.count;

@@ -2,6 +2,8 @@
 #include "sparql/expr/evaluator.h"
 
 enum { MEMO_SIZE = 4096, RUNS_BEFORE_MEMO = 64, LONG_TEXT = 1 << 16 };
+// About what a full memo refers to, and little enough to stay in the processor's cache.
+enum { MOST_WRITTEN_BYTES = 1 << 19 };
 
 bool bw_call_reserve(BwCall *call, size_t more) {
     const size_t needed = call->text.size + more;
@@ -281,8 +283,23 @@ static inline BwMemo *find_memo(BwProgram *program, BwMemoKind kind, const BwId 
     return &program->memos[kind][row[program->memo_variable] % MEMO_SIZE];
 }
 
-void bw_set_apart(BwProgram *program) {
-    program->is_apart = program->root->kind != BW_CALL_CONSTANT;
+void bw_set_apart(BwProgram *program, bool is_only_written) {
+    BwEvaluator *evaluator = program->evaluator;
+    if (program->root->kind == BW_CALL_CONSTANT)
+        return;
+    program->is_apart = true;
+    evaluator->keeps_apart |= !is_only_written;
+    BW_APPEND(&evaluator->arena, evaluator->apart, program);
+}
+
+void bw_forget_written(BwEvaluator *evaluator) {
+    if (evaluator->keeps_apart || evaluator->context->apart_bytes < MOST_WRITTEN_BYTES)
+        return;
+    bw_context_forget_apart(evaluator->context);
+    BW_EACH (program, evaluator->apart) {
+        if ((*program)->memos[BW_MEMO_ID])
+            memset((*program)->memos[BW_MEMO_ID], 0, MEMO_SIZE * sizeof(BwMemo));
+    }
 }
 
 static BwId result_id(const BwProgram *program, BwValue *value) {

@@ -84,6 +84,8 @@ struct BwEvaluator {
     BwExistsHook exists;
     BwArena arena;
     BW_VEC(BwCall *) calls;
+    BW_VEC(BwProgram *) apart; // see bw_set_apart
+    bool keeps_apart;          // the results of one of those are not only written
     BwBuffer spelling;
     BwScalars *scalars;
     BwWordSearch *words;

@@ -25,8 +25,11 @@ BwId bw_evaluate(BwProgram *program, const BwId *row); // 0 for an error
 bool bw_holds_for(BwProgram *program,
                   const BwId *row); // its effective boolean value; an error is false
 
-// Promises that the ids of the program's results are compared only with each other.
-void bw_set_apart(BwProgram *program);
+// Promises that the ids of the program's results are compared only with each other. With
+// `is_only_written`, also that no step but the answer's holds one after passing its row on.
+void bw_set_apart(BwProgram *program, bool is_only_written);
+// The answer calls this when it holds no row. It may free the terms that were only to be written.
+void bw_forget_written(BwEvaluator *evaluator);
 // Says that the solution that the program last saw is done with, so BNODE("x") is new after it.
 void bw_leave_solution(BwProgram *program);
 

@@ -184,6 +184,14 @@ static void plan_minus(BwPlanner *planner, BwPlanScope *scope, const BwAlgebra *
                  bw_label_variables(planner, "hash minus on", join.columns));
 }
 
+// Whether no operator between the node and the root keeps rows.
+static bool leads_to_answer(const BwAlgebra *root, const BwAlgebra *node) {
+    while (root != node &&
+           (root->op == BW_OP_SLICE || root->op == BW_OP_PROJECT || root->op == BW_OP_EXTEND))
+        root = root->children.at[0];
+    return root == node;
+}
+
 static void plan_extend(BwPlanner *planner, BwPlanScope *scope, const BwAlgebra *node) {
     BwAnalysis *analysis = &planner->analysis;
     const BwVarSet target = bw_vars_with(analysis, analysis->none, node->target.variable);
@@ -193,7 +201,7 @@ static void plan_extend(BwPlanner *planner, BwPlanScope *scope, const BwAlgebra 
         .rows = 1};
     BwProgram *value = bw_plan_expression(planner, scope, node->expression);
     if (bw_vars_have(planner->little_used.apart, node->target.variable))
-        bw_set_apart(value);
+        bw_set_apart(value, leads_to_answer(planner->query->root, node));
     BwStep *step = bw_extend_step(planner->machine, value, node->target.variable);
     const char *word = bw_label_variables(planner, "bind", bw_vars_list(analysis, target));
     bw_plan_step(planner, scope, step, &added,
