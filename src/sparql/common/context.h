@@ -11,8 +11,8 @@ enum { BW_READ_AHEAD = 32 };
 
 typedef struct {
     BwGraph *graph;
-    BwInterner local; // terms that the graph lacks; their ids follow its last
-    BwInterner apart; // see bw_context_set_apart; their ids count down from the highest
+    BwInterner local;   // terms that the graph lacks; their ids follow its last
+    BwInterner apart;   // see bw_context_set_apart; their ids count down from the highest
     size_t apart_bytes; // charged for those
     BwBuffer scratch;
     double deadline; // by bw_seconds; 0 for none

@@ -52,7 +52,8 @@ static BwTruth ask(BwScalars *scalars, BwStr tag, BwStr range) {
     rasqal_literal *literal = rasqal_expression_evaluate2(expression, scalars->context, &failed);
     BwTruth answer = BW_NEITHER;
     if (literal && !failed)
-        answer = strcmp((const char *)rasqal_literal_as_string(literal), "true") ? BW_FALSE : BW_TRUE;
+        answer =
+            strcmp((const char *)rasqal_literal_as_string(literal), "true") ? BW_FALSE : BW_TRUE;
     if (literal)
         rasqal_free_literal(literal);
     rasqal_free_expression(expression);
@@ -93,7 +94,8 @@ void bw_fn_language_matches(BwCall *call, BwValue *arguments, BwValue *result) {
     if (arguments[0].type != BW_VALUE_STRING || arguments[1].type != BW_VALUE_STRING)
         return;
     BwContext *context = call->evaluator->context;
-    const BwTruth answer = ask_once(call->evaluator, arguments[0].term.text, arguments[1].term.text);
+    const BwTruth answer =
+        ask_once(call->evaluator, arguments[0].term.text, arguments[1].term.text);
     if (answer == BW_NEITHER)
         context->stop = bw_either(context->stop, "rasqal could not evaluate one of its functions");
     bw_value_set_truth(result, answer);
