@@ -100,6 +100,13 @@ class Shortcuts(TestCase):
                 rows = self.rows(query.replace("STR(?p)", "STR(?p), SUBSTR(STR(?w), 1, 0)"))
                 self.assertCountEqual([row[0] for row in rows], expected)
 
+    def test_a_pattern_and_a_replacement_may_change_from_row_to_row(self):
+        query = """SELECT (REPLACE('abc', IF(?computed, CONCAT(?p), ?p), ?r) AS ?t) {
+                   VALUES (?p ?computed ?r) { ('a' false '-') ('a' false '$0$0') ('b' true '') ('c' true '-')
+                                              ('a' false '\\\\$') ('b' false '-') ('b' true '+') } }"""
+        expected = ["-bc", "aabc", "ac", "ab-", "$bc", "a-c", "a+c"]
+        self.assertEqual(self.rows(query), [(text,) for text in expected])
+
     def test_the_top_rows_by_a_key_of_two_variables(self):
         query = "SELECT ?w { ?w <urn:size> ?s } ORDER BY DESC(?s * STRLEN(STR(?w))) ?w LIMIT 300"
         best = sorted((-size * len(f"urn:w{work}"), f"urn:w{work}") for work, size in SIZES.items())

@@ -16,13 +16,6 @@ bool bw_call_reserve(BwCall *call, size_t more) {
     return true;
 }
 
-bool bw_call_append(BwCall *call, BwStr text) {
-    if (!bw_call_reserve(call, text.size))
-        return false;
-    bw_put_str(&call->text, text);
-    return true;
-}
-
 BwId bw_evaluator_intern(BwEvaluator *evaluator, BwValue *value) {
     if (value->type == BW_VALUE_ERROR || value->id)
         return value->id;

@@ -116,7 +116,12 @@ void bw_program_evaluate(BwProgram *program, const BwId *row, BwValue *result);
 BwId bw_evaluator_intern(BwEvaluator *evaluator, BwValue *value);
 // Charges for `more` bytes in the call's text. False if the query must stop.
 bool bw_call_reserve(BwCall *call, size_t more);
-bool bw_call_append(BwCall *call, BwStr text);
+static inline bool bw_call_append(BwCall *call, BwStr text) {
+    if (call->text.size + text.size > call->charged && !bw_call_reserve(call, text.size))
+        return false;
+    bw_put_str(&call->text, text);
+    return true;
+}
 const char *bw_text_search(BwStr text, BwStr part); // NULL if it is not there
 
 BwFunction bw_fn_strlen, bw_fn_substr, bw_fn_change_case, bw_fn_encode_for_uri, bw_fn_starts,

@@ -227,6 +227,14 @@ void bw_fn_regex(BwCall *call, BwValue *arguments, BwValue *result) {
         bw_value_set_boolean(result, found == MATCH);
 }
 
+static bool has_no_escapes(BwStr replacement) {
+    for (size_t i = 0; i < replacement.size; i++) {
+        if (replacement.data[i] == '\\' || replacement.data[i] == '$')
+            return false;
+    }
+    return true;
+}
+
 static bool is_replacement(BwStr text) {
     for (size_t i = 0; i < text.size; i++) {
         const char c = text.data[i];
@@ -239,9 +247,8 @@ static bool is_replacement(BwStr text) {
     return true;
 }
 
+// Reads the escapes and the numbers of groups in `replacement`.
 static bool append_replacement(BwCall *call, BwStr text, BwStr replacement) {
-    if (call->regex->flags & BW_REGEX_QUOTED)
-        return bw_call_append(call, replacement);
     const PCRE2_SIZE *spans = pcre2_get_ovector_pointer(call->regex->data);
     const size_t groups = pcre2_get_ovector_count(call->regex->data);
     for (const char *at = replacement.data, *end = at + replacement.size; at < end;) {
@@ -268,8 +275,10 @@ void bw_fn_replace(BwCall *call, BwValue *arguments, BwValue *result) {
     BwRegex *regex = prepare(call, arguments, &arguments[3]);
     const BwStr text = arguments[0].term.text;
     const BwStr replacement = arguments[2].term.text;
-    if (!regex || regex->matches_empty || arguments[2].type != BW_VALUE_STRING ||
-        !(regex->flags & BW_REGEX_QUOTED || is_replacement(replacement)))
+    if (!regex || regex->matches_empty || arguments[2].type != BW_VALUE_STRING)
+        return;
+    const bool is_plain = regex->flags & BW_REGEX_QUOTED || has_no_escapes(replacement);
+    if (!is_plain && !is_replacement(replacement))
         return;
     const PCRE2_SIZE *span = pcre2_get_ovector_pointer(regex->data);
     size_t done = 0;
@@ -278,7 +287,8 @@ void bw_fn_replace(BwCall *call, BwValue *arguments, BwValue *result) {
         // Only PCRE2's own syntax, such as \b, can match nothing here; XPath calls that an error.
         if (span[1] <= span[0] || span[0] < done ||
             !bw_call_append(call, (BwStr){text.data + done, span[0] - done}) ||
-            !append_replacement(call, text, replacement))
+            !(is_plain ? bw_call_append(call, replacement)
+                       : append_replacement(call, text, replacement)))
             return;
         done = span[1];
     }
