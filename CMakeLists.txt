@@ -10,7 +10,8 @@ option(BIBWEAVE_TESTS "Build the unit tests" OFF)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-set(CMAKE_C_FLAGS_RELEASE "-O3")
+# Short calls of strlen and memcpy are so many that the jump through the PLT shows.
+set(CMAKE_C_FLAGS_RELEASE "-O3 -fno-plt")
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -29,7 +30,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
   redland raptor2 rasqal "jansson>=2.14" libutf8proc zlib libxml-2.0 libpcre2-8 lmdb libmicrohttpd
-  libcurl>=7.85 yaml-0.1 libzstd)
+  libcurl>=7.85 yaml-0.1 libzstd nettle)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(STEMMER_LIBRARY stemmer REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)

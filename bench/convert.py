@@ -9,13 +9,13 @@ import argparse
 import filecmp
 import shutil
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from agreement import Verdict, check_bibtex, check_crossref, check_triples
 from crossref_copies import write_copies
-from measure import DATA, PROGRAM, Cost, cost
+from measure import DATA, PROGRAM, Cost, cost, in_turns, middle, times_as_fast
 from store import read_entries
 
 PEERS: dict[str, list[str]] = {
@@ -40,12 +40,14 @@ class Bench:
         path.write_bytes(b"".join(self.entries[: count or None]))
         return path
 
-    def convert(self, source: Path, output: str, *options: str, runs: int = 0) -> Cost:
-        command: list[str | Path] = [PROGRAM, "convert", source, *options]
-        return cost(command, self.folder / output, runs or self.options.runs)
+    def convert(self, source: Path, output: str, *options: str) -> Callable[[], Cost]:
+        return self.peer(output, PROGRAM, "convert", source, *options)
 
-    def peer(self, output: str, *command: str | Path, runs: int = 0) -> Cost:
-        return cost(command, self.folder / output, runs or self.options.runs)
+    def peer(self, output: str, *command: str | Path) -> Callable[[], Cost]:
+        return lambda: cost(command, self.folder / output)
+
+    def rounds(self, *jobs: Callable[[], Cost]) -> list[list[Cost]]:
+        return in_turns(jobs, self.options.runs)
 
     def judge(self, line: str, holds: bool, otherwise: str = "MISSED") -> None:
         self.failures += not holds
@@ -55,8 +57,11 @@ class Bench:
         for line, holds in verdicts:
             self.judge(line, holds, "DIFFERS")
 
-    def compare(self, job: str, ours: Cost, name: str, theirs: Cost, target: float = 0) -> None:
-        ratio = theirs.wall / ours.wall
+    def compare(
+        self, job: str, our_costs: list[Cost], name: str, their_costs: list[Cost], target: float = 0
+    ) -> None:
+        ratio = times_as_fast(our_costs, their_costs)
+        ours, theirs = middle(our_costs), middle(their_costs)
         self.judge(
             f"{job}: {ratio:.2f}x as fast as {name}{f' (target {target}x)' if target else ''}, "
             f"{theirs.cpu / max(ours.cpu, 0.01):.2f}x by CPU time, "
@@ -77,10 +82,14 @@ def heading(title: str, source: Path) -> None:
 def bibtex(bench: Bench) -> None:
     source = bench.bib(bench.options.entries)
     heading(f"BibTeX: {len(bench.entries[: bench.options.entries or None]):,} entries", source)
-    theirs = bench.peer("mods.xml", "bib2xml", source, runs=bench.options.slow_runs)
-    bench.compare("to Turtle", bench.convert(source, "bib.ttl", "-t", "turtle"), "bib2xml", theirs, 8)
-    bench.compare("to CSL-JSON", bench.convert(source, "csl.json", "-t", "csl"), "bib2xml", theirs, 15)
-    bench.convert(source, "all.json", "-t", "csl", "--no-merge", runs=1)
+    theirs, turtle, csl = bench.rounds(
+        bench.peer("mods.xml", "bib2xml", source),
+        bench.convert(source, "bib.ttl", "-t", "turtle"),
+        bench.convert(source, "csl.json", "-t", "csl"),
+    )
+    bench.compare("to Turtle", turtle, "bib2xml", theirs, 14)
+    bench.compare("to CSL-JSON", csl, "bib2xml", theirs, 30)
+    bench.convert(source, "all.json", "-t", "csl", "--no-merge")()
     names = ("mods.xml", "all.json", "csl.json", "bib.ttl")
     bench.agree(check_bibtex(*(bench.folder / name for name in names)))
 
@@ -90,8 +99,11 @@ def crossref(bench: Bench) -> None:
     write_copies(DATA / "crossref", bench.options.copies, lines, listing)
     heading("Crossref to N-Triples", lines)
     for job, source, output in (("JSON Lines", lines, "lines.nt"), ("one list", listing, "list.nt")):
-        theirs = bench.peer("jq.json", "jq", "-c", ".", source)
-        bench.compare(job, bench.convert(source, output, "-t", "ntriples"), "jq", theirs, 1)
+        theirs, ours = bench.rounds(
+            bench.peer("jq.json", "jq", "-c", ".", source),
+            bench.convert(source, output, "-t", "ntriples"),
+        )
+        bench.compare(job, ours, "jq", theirs, 1.3)
     bench.agree(check_crossref(lines, ".", bench.folder / "lines.nt"))
     same = filecmp.cmp(bench.folder / "lines.nt", bench.folder / "list.nt", shallow=False)
     bench.agree([("the list gives the same bytes as the lines", same)])
@@ -101,14 +113,17 @@ def raw(bench: Bench) -> None:
     source, eighth = bench.folder / "graph.nt", bench.folder / "eighth.nt"
     count = bench.options.entries or len(bench.entries)
     for path, entries in ((source, count), (eighth, max(count // 8, 1))):
-        bench.convert(bench.bib(entries), path.name, "-t", "ntriples", runs=1)
+        bench.convert(bench.bib(entries), path.name, "-t", "ntriples")()
     heading("N-Triples to Turtle with --raw", source)
-    ours = bench.convert(source, "raw.ttl", "--raw", "-t", "turtle")
     syntaxes = ("-q", "-i", "ntriples", "-o", "turtle")
-    for name, target, runs in (("rapper", 3, bench.options.slow_runs), ("serdi", 0, 0)):
-        theirs = bench.peer(f"{name}.ttl", name, *syntaxes, source, runs=runs)
-        bench.compare("to Turtle", ours, name, theirs, target)
-    growth = ours.megabytes / bench.convert(eighth, "eighth.ttl", "--raw", "-t", "turtle").megabytes
+    ours, rapper, serdi = bench.rounds(
+        bench.convert(source, "raw.ttl", "--raw", "-t", "turtle"),
+        *(bench.peer(f"{name}.ttl", name, *syntaxes, source) for name in ("rapper", "serdi")),
+    )
+    bench.compare("to Turtle", ours, "rapper", rapper, 3)
+    bench.compare("to Turtle", ours, "serdi", serdi)
+    small = bench.convert(eighth, "eighth.ttl", "--raw", "-t", "turtle")()
+    growth = middle(ours).megabytes / small.megabytes
     bench.judge(
         f"eight times the input takes {growth:.2f}x the memory (target {CONSTANT_MEMORY}x)",
         growth <= CONSTANT_MEMORY,
@@ -123,16 +138,19 @@ def scale(bench: Bench) -> None:
     # Every eighth entry, since the corpus is sorted and its entries differ in length.
     eighth = bench.folder / "eighth.bib"
     eighth.write_bytes(b"".join(bench.entries[::8]))
-    small = bench.convert(eighth, "whole.ttl", "-t", "turtle")
-    large = bench.convert(whole, "whole.ttl", "-t", "turtle")
-    growth = large.wall / small.wall
+    costs = bench.rounds(
+        bench.convert(eighth, "eighth.ttl", "-t", "turtle"),
+        bench.convert(whole, "whole.ttl", "-t", "turtle"),
+    )
+    growth = times_as_fast(*costs)
+    small, large = map(middle, costs)
     bench.judge(
         f"eight times the input takes {growth:.1f}x as long (target 10x), "
         f"{large.cpu / max(small.cpu, 0.01):.1f}x by CPU time\n  (an eighth {describe(small)})",
         growth <= 10,
     )
     bench.judge(f"merged: {describe(large)} (target 1,000 MB)", large.megabytes <= 1000)
-    stream = bench.convert(whole, "whole.ttl", "-t", "turtle", "--stream", runs=1)
+    stream = bench.convert(whole, "whole.ttl", "-t", "turtle", "--stream")()
     bench.judge(f"with --stream: {describe(stream)} (target 64 MB)", stream.megabytes <= 64)
 
 
@@ -143,10 +161,9 @@ def main() -> None:
     parser.add_argument("--only", choices=parts, action="append", help="may be given again")
     parser.add_argument("--entries", type=int, default=20_000, help="beside the peers; 0 for all")
     parser.add_argument("--copies", type=int, default=4, help="of the Crossref works, up to 26")
-    parser.add_argument("--runs", type=int, default=3, help="the best of this many counts")
-    parser.add_argument("--slow-runs", type=int, default=2, help="the same for bib2xml and rapper")
+    parser.add_argument("--runs", type=int, default=5, help="rounds, whose median counts")
     options = parser.parse_args()
-    if options.entries < 0 or min(options.runs, options.slow_runs) < 1 or not 1 <= options.copies <= 26:
+    if options.entries < 0 or options.runs < 1 or not 1 <= options.copies <= 26:
         parser.error("a number is out of range")
     chosen = options.only or list(parts)
     needed = {"time", *(peer for name in chosen for peer in PEERS[name])}

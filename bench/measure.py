@@ -3,10 +3,11 @@
 import argparse
 import os
 import shutil
+import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -55,6 +56,20 @@ def cost(command: Sequence[str | Path], output: Path, runs: int = 1) -> Cost:
             user, system, kibibytes = map(float, usage.read().split())
         costs.append(Cost(wall, user + system, kibibytes * 1024 / 1e6))
     return min(costs, key=lambda one: one.wall)
+
+
+def in_turns(jobs: Sequence[Callable[[], Cost]], rounds: int) -> list[list[Cost]]:
+    """Each job's costs. They take turns, so that a machine whose speed drifts treats all alike."""
+    return [list(costs) for costs in zip(*([job() for job in jobs] for _ in range(rounds)))]
+
+
+def middle(costs: Sequence[Cost]) -> Cost:
+    return sorted(costs, key=lambda one: one.wall)[len(costs) // 2]
+
+
+def times_as_fast(ours: Sequence[Cost], theirs: Sequence[Cost]) -> float:
+    """The median of the rounds' ratios."""
+    return statistics.median(b.wall / a.wall for a, b in zip(ours, theirs))
 
 
 def disk_bytes(folder: Path) -> int:

@@ -53,11 +53,12 @@ def compare(bench: Bench) -> None:
     }
     heading(f"BibTeX: {len(bench.entries):,} entries", source)
     # The peers merge nothing, so their items are compared with the unmerged ones.
-    bench.convert(source, "unmerged.json", "-t", "csl", "--no-merge", runs=1)
+    bench.convert(source, "unmerged.json", "-t", "csl", "--no-merge")()
     expected = keys(bench.folder / "unmerged.json")
     for name, command in peers.items():
-        ours = bench.convert(source, "merged.json", "-t", "csl")
-        theirs = bench.peer("peer.json", *command, runs=bench.options.slow_runs)
+        ours, theirs = bench.rounds(
+            bench.convert(source, "merged.json", "-t", "csl"), bench.peer("peer.json", *command)
+        )
         bench.compare("to CSL-JSON", ours, name, theirs)
         found = keys(bench.folder / "peer.json")
         line = f"items and their keys: {len(expected):,}, and {name} {len(found):,}"
@@ -68,10 +69,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpus", type=Path, default=DATA / "dblp-bibtex/corpus.bib.gz")
     parser.add_argument("--entries", type=int, default=10_000, help="from the corpus's start")
-    parser.add_argument("--runs", type=int, default=3, help="the best of this many counts")
-    parser.add_argument("--slow-runs", type=int, default=2, help="the same for the peers")
+    parser.add_argument("--runs", type=int, default=3, help="rounds, whose median counts")
     options = parser.parse_args()
-    if min(options.entries, options.runs, options.slow_runs) < 1:
+    if min(options.entries, options.runs) < 1:
         parser.error("a number is out of range")
     if missing := [name for name in ("time", "pandoc", "node", "npm") if not shutil.which(name)]:
         raise SystemExit(f"not installed: {', '.join(missing)}; bench/run installs them")

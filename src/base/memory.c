@@ -80,6 +80,17 @@ void *bw_backed_alloc(BwBacking *backing, size_t count, size_t size) {
     return backing ? backing->take(backing, product(count, size)) : bw_alloc(count, size);
 }
 
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23 // since Linux 5.14; an older one refuses it, which does no harm
+#endif
+
+void bw_expect_writes(void *memory, size_t size) {
+    enum { FEW_PAGES = 16 * PAGE };
+    const size_t offset = (uintptr_t)memory % PAGE;
+    if (size >= FEW_PAGES)
+        madvise((char *)memory - offset, size + offset, MADV_POPULATE_WRITE);
+}
+
 void bw_backed_free(BwBacking *backing, void *memory, size_t count, size_t size) {
     if (backing && memory)
         backing->give_back(backing, memory, product(count, size));

@@ -42,6 +42,10 @@ __attribute__((returns_nonnull)) void *bw_backed_alloc(BwBacking *backing, size_
                                                        size_t size);
 void bw_backed_free(BwBacking *backing, void *memory, size_t count, size_t size); // takes NULL
 
+// For new memory that will all be written soon. A page that is read first costs two faults, and the
+// second interrupts every other thread.
+void bw_expect_writes(void *memory, size_t size);
+
 typedef struct BwArenaBlock BwArenaBlock;
 
 // Memory that is freed all at once. A zeroed arena is ready for use.

@@ -68,14 +68,6 @@ const char *bw_str_find_nocase(BwStr str, const char *needle) {
     return NULL;
 }
 
-BwStr bw_str_trim(BwStr str) {
-    while (str.size && bw_is_space(str.data[0]))
-        str = bw_str_from(str, 1);
-    while (str.size && bw_is_space(str.data[str.size - 1]))
-        str.size--;
-    return str;
-}
-
 bool bw_str_split(BwStr *rest, const char *separators, BwStr *part) {
     if (!rest->size)
         return false;

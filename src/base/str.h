@@ -91,7 +91,15 @@ bool bw_str_starts_nocase(BwStr str, const char *prefix);
 bool bw_str_is_digits(BwStr str); // false if empty
 const char *bw_str_find(BwStr str, const char *needle);
 const char *bw_str_find_nocase(BwStr str, const char *needle);
-BwStr bw_str_trim(BwStr str);
+static inline BwStr bw_str_trim(BwStr str) {
+    const char *start = str.data;
+    const char *end = str.size ? start + str.size : start;
+    while (start != end && bw_is_space(*start))
+        start++;
+    while (start != end && bw_is_space(end[-1]))
+        end--;
+    return bw_span(start, end);
+}
 // Takes the part before the next of `separators` off `rest`. False once nothing is left.
 bool bw_str_split(BwStr *rest, const char *separators, BwStr *part);
 char *bw_arena_lower(BwArena *arena, BwStr str);

@@ -7,6 +7,14 @@ uint64_t bw_hash(BwStr bytes, uint64_t seed) {
     return XXH3_64bits_withSeed(bytes.data, bytes.size, seed);
 }
 
+static void *new_slots(BwBacking *backing, size_t count, size_t size) {
+    enum { MOST_AT_ONCE = 1 << 25 }; // a larger table may lie in a file
+    void *slots = bw_backed_alloc(backing, count, size);
+    if (!backing || count * size <= MOST_AT_ONCE)
+        bw_expect_writes(slots, count * size);
+    return slots;
+}
+
 static BwEntry *map_slot(const BwMap *map, uint64_t key) {
     size_t i = bw_mix(key) & (map->capacity - 1);
     while (map->slots[i].key && map->slots[i].key != key)
@@ -26,7 +34,7 @@ uint64_t *bw_map_at(BwMap *map, uint64_t key) {
     if (map->count * 3 >= map->capacity * 2) {
         const BwMap old = *map;
         map->capacity = old.capacity ? old.capacity * 2 : 16;
-        map->slots = bw_backed_alloc(map->backing, map->capacity, sizeof *map->slots);
+        map->slots = new_slots(map->backing, map->capacity, sizeof *map->slots);
         for (size_t i = 0; i < old.capacity; i++) {
             if (old.slots[i].key)
                 *map_slot(map, old.slots[i].key) = old.slots[i];
@@ -71,7 +79,7 @@ static void grow_strings(BwInterner *interner, size_t capacity) {
 
 static void interner_grow(BwInterner *interner) {
     const size_t capacity = interner->capacity ? interner->capacity * 2 : 64;
-    uint64_t *slots = bw_backed_alloc(interner->tables, capacity, sizeof *slots);
+    uint64_t *slots = new_slots(interner->tables, capacity, sizeof *slots);
     for (size_t i = 0; i < interner->capacity; i++) {
         if (!interner->slots[i])
             continue;

@@ -15,22 +15,6 @@ void bw_term_encode(BwBuffer *out, BwTerm term) {
     bw_put_str(out, term.text);
 }
 
-BwTerm bw_term_of_node(const raptor_term *node) {
-    if (!node)
-        return bw_term_decode(BW_STR(""));
-    BwTerm term = {node->type == RAPTOR_TERM_TYPE_URI ? BW_IRI : BW_BLANK, bw_node_text(node),
-                   BW_STR("")};
-    if (node->type != RAPTOR_TERM_TYPE_LITERAL)
-        return term;
-    const raptor_term_literal_value *literal = &node->value.literal;
-    if (literal->datatype)
-        return (BwTerm){BW_TYPED, term.text, bw_uri_text(literal->datatype)};
-    if (literal->language && *literal->language)
-        return (BwTerm){BW_TAGGED, term.text, bw_str((const char *)literal->language)};
-    term.kind = BW_STRING;
-    return term;
-}
-
 const raptor_term *bw_node_of_term(BwNodes *nodes, BwTerm term) {
     switch (term.kind) {
     case BW_UNBOUND:
@@ -74,11 +58,16 @@ bool bw_iri_is_plain(BwStr iri) {
 
 // raptor lets some forbidden characters through; no other parser would take them back.
 void bw_put_iri_ref(BwBuffer *out, BwStr iri) {
-    const bool is_plain = bw_iri_is_plain(iri);
+    if (bw_iri_is_plain(iri)) {
+        char *room = bw_buffer_room(out, iri.size + 2);
+        room[0] = '<';
+        memcpy(room + 1, iri.data, iri.size);
+        room[iri.size + 1] = '>';
+        out->size += iri.size + 2;
+        return;
+    }
     bw_put_char(out, '<');
-    if (is_plain)
-        bw_put_str(out, iri);
-    for (size_t i = 0; !is_plain && i < iri.size; i++) {
+    for (size_t i = 0; i < iri.size; i++) {
         if (IS_FORBIDDEN_IN_IRI((unsigned char)iri.data[i]))
             bw_put_percent_encoded(out, (BwStr){iri.data + i, 1}, "");
         else
@@ -122,7 +111,7 @@ void bw_put_ntriples_term(BwBuffer *out, BwTerm term) {
     }
 }
 
-static void put_short_iri(BwBuffer *out, BwStr iri) {
+void bw_put_turtle_iri(BwBuffer *out, BwStr iri) {
     const BwPrefix *prefix = bw_prefix_of(iri);
     if (!prefix) {
         bw_put_iri_ref(out, iri);
@@ -135,7 +124,7 @@ static void put_short_iri(BwBuffer *out, BwStr iri) {
 
 void bw_put_turtle_term(BwBuffer *out, BwTerm term) {
     if (term.kind == BW_IRI)
-        put_short_iri(out, term.text);
+        bw_put_turtle_iri(out, term.text);
     else if (term.kind != BW_TYPED)
         bw_put_ntriples_term(out, term);
     // Some parsers drop the leading zeros of a bare integer.
@@ -145,6 +134,6 @@ void bw_put_turtle_term(BwBuffer *out, BwTerm term) {
     else {
         bw_put_quoted(out, term.text);
         bw_put_str(out, BW_STR("^^"));
-        put_short_iri(out, term.tag);
+        bw_put_turtle_iri(out, term.tag);
     }
 }

@@ -40,13 +40,27 @@ static inline BwTerm bw_term_decode(BwStr bytes) {
 }
 
 void bw_term_encode(BwBuffer *out, BwTerm term);
-BwTerm bw_term_of_node(const raptor_term *node);                 // NULL is unbound
+// NULL is unbound.
+BW_ALWAYS_INLINE BwTerm bw_term_of_node(const raptor_term *node) {
+    if (!node)
+        return (BwTerm){BW_UNBOUND, BW_STR(""), BW_STR("")};
+    const BwStr text = bw_node_text(node);
+    if (node->type != RAPTOR_TERM_TYPE_LITERAL)
+        return (BwTerm){node->type == RAPTOR_TERM_TYPE_URI ? BW_IRI : BW_BLANK, text, BW_STR("")};
+    const raptor_term_literal_value *literal = &node->value.literal;
+    if (literal->datatype)
+        return (BwTerm){BW_TYPED, text, bw_uri_text(literal->datatype)};
+    if (literal->language && *literal->language)
+        return (BwTerm){BW_TAGGED, text, bw_str((const char *)literal->language)};
+    return (BwTerm){BW_STRING, text, BW_STR("")};
+}
 const raptor_term *bw_node_of_term(BwNodes *nodes, BwTerm term); // NULL if unbound
 
 bool bw_iri_is_plain(BwStr iri); // only ASCII that every syntax takes as it is
 void bw_put_iri_ref(BwBuffer *out, BwStr iri);
 void bw_put_blank_label(BwBuffer *out, BwStr label); // valid in every syntax; without `_:`
 void bw_put_ntriples_term(BwBuffer *out, BwTerm term);
+void bw_put_turtle_iri(BwBuffer *out, BwStr iri);
 void bw_put_turtle_term(BwBuffer *out, BwTerm term); // with our prefixes and bare integers
 
 #endif

@@ -66,6 +66,8 @@ static void read_batch(void *context, void *filled) {
             BW_PUSH(batch->outcomes, (Outcome){WAS_LEFT, .size = i});
         bw_arena_clear(&reading.arena);
     }
+    if (reading.parser.free)
+        reading.parser.free(reading.parser.state);
     batch->scratch = reading.arena;
     batch->syntax = reading.syntax_arena;
     batch->recognised = reading.recognised;
@@ -85,10 +87,15 @@ static void add_record(BwReading *reading, Batch *batch, BwStr packed, const Out
     bw_arena_clear(&batch->scratch);
 }
 
+// The reader may be in the middle of a later record.
 static void read_left(BwReading *reading, const BwDeferred *deferred) {
     const uint32_t last_line = reading->last_line;
+    const BwArena arena = reading->arena;
     reading->last_line = deferred->last_line;
+    reading->arena = (BwArena){0};
     deferred->read_in_order(reading, deferred->item);
+    bw_arena_free(&reading->arena);
+    reading->arena = arena;
     reading->last_line = last_line;
 }
 
@@ -151,13 +158,21 @@ BwArena *bw_deferred_arena(BwReading *reading) {
     return &batch->arena;
 }
 
+BwStr bw_deferred_text(BwReading *reading, BwStr text) {
+    if (text.size <= BW_MOST_DEFERRED_BYTES)
+        text.data = bw_arena_str(bw_deferred_arena(reading), text);
+    return text;
+}
+
 void bw_defer(BwReading *reading, BwDeferred deferred) {
     BwDeferral *deferral = reading->deferral;
     Batch *batch = bw_pipeline_batch(deferral->pipeline);
     deferral->is_behind = true;
     BW_PUSH(batch->items, deferred);
     batch->size += BW_MAX(deferred.size, (size_t)LEAST_ITEM_BYTES);
-    if (batch->size >= BATCH_BYTES)
+    if (deferred.size > BW_MOST_DEFERRED_BYTES)
+        bw_catch_up(reading);
+    else if (batch->size >= BATCH_BYTES)
         bw_pipeline_pass(deferral->pipeline);
 }
 

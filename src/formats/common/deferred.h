@@ -24,6 +24,9 @@ void bw_deferral_end(BwReading *reading);
 
 // For the next item. What is in it lasts until that is read, or until the reading catches up.
 BwArena *bw_deferred_arena(BwReading *reading);
+// A copy in that arena; but a text that is too large stays where it is, and bw_defer reads it at
+// once.
+BwStr bw_deferred_text(BwReading *reading, BwStr text);
 void bw_defer(BwReading *reading, BwDeferred deferred);
 // Reads all that was deferred. It comes before whatever is read without deferring.
 void bw_catch_up(BwReading *reading);

@@ -28,8 +28,14 @@ struct BwReading {
     BwArena arena;      // of the current record
     uint32_t last_line; // of the current record, where its reader knows; else 0
     BwDeferral *deferral;
-    BwArena syntax_arena; // for the tree of a deferred record
-    bool defers_json;     // the last JSON value that was read at once could have been deferred
+    // Deferred records that follow each other share these: memory for a tree, and a library's
+    // parser.
+    BwArena syntax_arena;
+    struct {
+        void *state;
+        void (*free)(void *state);
+    } parser;
+    bool defers_json; // the last JSON value that was read at once could have been deferred
     BwBuffer preamble;
     BwPlace preamble_place;
     size_t macro_allowance;     // the bytes that macros may still add to this file

@@ -3,6 +3,7 @@
 #include "formats/dblp/common.h"
 
 #include "base/limits.h"
+#include "formats/common/deferred.h"
 #include "formats/xml/tags.h"
 #include "record/date.h"
 #include "record/ids.h"
@@ -271,9 +272,40 @@ static void parse_record(Reader *reader, BwStr text) {
     xmlFreeParserCtxt(parser);
 }
 
+typedef struct {
+    BwStr text;
+    BwPlace place;
+    const char *name; // of its element
+} Cut;
+
+static bool read_cut(BwReading *reading, void *item) {
+    const Cut *cut = item;
+    Reader reader = {.reading = reading, .record.place = cut->place};
+    parse_record(&reader, cut->text);
+    if (reader.error)
+        bw_report(reading->diag, BW_SKIPPED, cut->place, "xml-syntax",
+                  "skipped this <%s> record: %s (line %u)", cut->name, reader.error,
+                  cut->place.line + reader.error_line);
+    else if (reader.record.kind == BW_WORK)
+        add_work(&reader);
+    else if (reader.record.names.count)
+        add_person(&reader);
+    free(reader.text.data);
+    free(reader.entity_text.data);
+    return true;
+}
+
+static void defer_record(BwReading *reading, const char *name, size_t size) {
+    const BwInput *input = reading->input;
+    BwArena *arena = bw_deferred_arena(reading);
+    Cut *cut = bw_arena_alloc(arena, 1, sizeof *cut);
+    *cut = (Cut){bw_deferred_text(reading, (BwStr){input->window.data, size}), input->place,
+                 bw_arena_text(arena, name)};
+    bw_defer(reading, (BwDeferred){read_cut, NULL, cut, size, reading->last_line});
+}
+
 // Reads the record that `first` opens at the window's start. False if the input ends inside it.
-static bool read_record(Reader *reader, BwXmlTag first) {
-    BwReading *reading = reader->reading;
+static bool read_record(BwReading *reading, BwXmlTag first) {
     BwInput *input = reading->input;
     BwXmlTag tag = first;
     bool found = true;
@@ -285,40 +317,26 @@ static bool read_record(Reader *reader, BwXmlTag first) {
     const bool whole = first.is_empty || (found && tag.closes && bw_is_listed(tag.name, RECORDS));
     const size_t broken_size = found ? tag.start : input->window.size;
     const size_t size = whole ? tag.end : broken_size;
-    *reader = (Reader){.reading = reading,
-                       .record.place = input->place,
-                       .text = reader->text,
-                       .entity_text = reader->entity_text};
     if (whole)
-        parse_record(reader, (BwStr){input->window.data, size});
-    if (reader->error)
-        bw_report(reading->diag, BW_SKIPPED, input->place, "xml-syntax",
-                  "skipped this <%s> record: %s (line %u)", first.name, reader->error,
-                  input->place.line + reader->error_line);
-    else if (!whole)
+        defer_record(reading, first.name, size);
+    else
         bw_report(reading->diag, BW_SKIPPED, input->place, "xml-syntax",
                   "skipped this <%s> record: %s", first.name,
                   size > BW_MAX_RECORD_BYTES ? "it is longer than the limit of 64 MB"
                                              : "it has no end tag");
-    else if (reader->record.kind == BW_WORK)
-        add_work(reader);
-    else if (reader->record.names.count)
-        add_person(reader);
-    bw_arena_clear(&reading->arena);
     bw_input_consume(input, size);
     return found;
 }
 
 static void read_records(BwReading *reading) {
     BwInput *input = reading->input;
-    Reader reader = {.reading = reading};
     bool in_root = false;
     bool in_stray = false;
     for (BwXmlTag tag; bw_xml_next_tag(input, reading->diag, &tag, &in_stray);) {
         bw_input_consume(input, tag.start);
         tag.end -= tag.start;
         if (!tag.closes && bw_is_listed(tag.name, RECORDS)) {
-            in_stray = !read_record(&reader, tag);
+            in_stray = !read_record(reading, tag);
             in_root = in_root && !(in_stray && input->ended);
             continue;
         }
@@ -336,8 +354,7 @@ static void read_records(BwReading *reading) {
         bw_report(reading->diag, BW_SKIPPED, input->place, "xml-syntax",
                   "the XML breaks off here, before its last end tag");
     bw_input_consume(input, input->window.size);
-    free(reader.text.data);
-    free(reader.entity_text.data);
+    bw_catch_up(reading);
 }
 
 // Among millions of records, even a rare faulty value would flood the terminal.
@@ -358,7 +375,8 @@ static void read_xml(BwReading *reading) {
     if (!bw_prepare_xml(reading->input, reading->diag))
         return;
     Throttle throttle = {.diag = reading->diag};
-    BwDiag throttled = {.report = pass_some, .context = &throttle};
+    BwDiag throttled = {
+        .report = pass_some, .context = &throttle, .catch_up = reading->diag->catch_up};
     reading->diag = &throttled;
     read_records(reading);
     reading->diag = throttle.diag;

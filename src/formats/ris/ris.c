@@ -2,6 +2,7 @@
 #include "formats/ris/ris.h"
 
 #include "base/limits.h"
+#include "formats/common/deferred.h"
 
 #define COMMON_TAGS                                                                                \
     "TY ER AU TI PY T1 T2 T3 A1 A2 A3 A4 AB AD AN BT CY DA DB DO ED EP ET ID IS JA JF JO J1 J2 "   \
@@ -136,22 +137,49 @@ static bool scan_record(Scan *scan, BwInput *input) {
     return false;
 }
 
+typedef struct {
+    BwRisLines lines;
+    BwPlace place;
+} Scanned;
+
+static bool read_scanned(BwReading *reading, void *item) {
+    Scanned *scanned = item;
+    BwRecord record = {.origin = BW_FROM_RIS, .place = scanned->place};
+    bw_ris_to_record(reading, &scanned->lines, &record);
+    bw_reading_add(reading, &record);
+    return true;
+}
+
+static void defer_lines(BwReading *reading, const Scan *scan, BwPlace place) {
+    BwArena *arena = bw_deferred_arena(reading);
+    Scanned *scanned = bw_arena_alloc(arena, 1, sizeof *scanned);
+    *scanned = (Scanned){scan->lines, place};
+    if (scan->size <= BW_MOST_DEFERRED_BYTES) {
+        scanned->lines.at = bw_arena_alloc(arena, scan->lines.capacity, sizeof(BwRisLine));
+        for (size_t i = 0; i < scan->lines.count; i++) {
+            scanned->lines.at[i] = scan->lines.at[i];
+            scanned->lines.at[i].value = bw_arena_text(arena, scan->lines.at[i].value);
+        }
+    }
+    bw_defer(reading, (BwDeferred){read_scanned, NULL, scanned, scan->size, reading->last_line});
+}
+
 static void read_record(BwReading *reading) {
     BwInput *input = reading->input;
-    BwRecord record = {.origin = BW_FROM_RIS, .place = input->place};
+    const BwPlace place = input->place;
     Scan scan = {.arena = &reading->arena,
                  .before_gap = SIZE_MAX,
                  .is_loose = !bw_str_starts(input->window, "TY  - ") || input->place.column > 1};
     const bool has_end = scan_record(&scan, input);
     if (is_too_large(&scan)) {
-        bw_report(reading->diag, BW_SKIPPED, record.place, "limit",
+        bw_report(reading->diag, BW_SKIPPED, place, "limit",
                   "skipped this record: it is longer than the limit of 64 MB or 2,000,000 values");
         free(scan.value.data);
         bw_arena_clear(scan.arena);
         return;
     }
     if (!has_end) {
-        bw_report(reading->diag, BW_WARNING, record.place, "ris-no-end",
+        bw_report(reading->diag, BW_WARNING, place, "ris-no-end",
                   "this record has no ER line, and may have been cut short");
         // What follows an empty line is then text between records.
         scan.value.size = BW_MIN(scan.value.size, scan.before_gap);
@@ -159,11 +187,11 @@ static void read_record(BwReading *reading) {
     end_value(&scan);
     free(scan.value.data);
     if (!scan.has_type)
-        bw_report(reading->diag, BW_WARNING, record.place, "ris-no-type",
+        bw_report(reading->diag, BW_WARNING, place, "ris-no-type",
                   "this record has no TY line, so its type is unknown");
-    bw_ris_to_record(reading, &scan.lines, &record);
     reading->last_line = input->place.line - (input->place.column == 1);
-    bw_reading_add(reading, &record);
+    defer_lines(reading, &scan, place);
+    bw_arena_clear(scan.arena);
 }
 
 const BwFormat BW_RIS = {.name = "ris",
@@ -171,6 +199,7 @@ const BwFormat BW_RIS = {.name = "ris",
                          .media_type = "application/x-research-info-systems",
                          .sniff = sniff,
                          .read = read_record,
+                         .defers = true,
                          .write = bw_ris_write,
                          .extras = "ris:",
                          .home = BW_HOME_RIS,

@@ -2,23 +2,13 @@
 
 #include "base/limits.h"
 #include "formats/xml/envelope.h"
-#include "record/extras.h"
-#include "text/markup.h"
+#include "formats/xml/tree.h"
 
-#include <errno.h>
-#include <libxml/xmlreader.h>
 #include <limits.h>
 
 #define REPLIES "OAI-PMH ListRecords GetRecord searchRetrieveResponse"
 
-enum {
-    MOST_DECLARATIONS = 64,
-    LONGEST_DECLARATION = 512,
-    LONGEST_ENTITY = 32,
-    NEAR_TAGS = 6,
-    TAGS_OF_ENVELOPE = 100,
-    RECORDS_PER_READER = 1000
-};
+enum { MOST_DECLARATIONS = 64, LONGEST_DECLARATION = 512, NEAR_TAGS = 6, TAGS_OF_ENVELOPE = 100 };
 
 // A namespace declaration of an element around the records, as it was typed.
 typedef struct {
@@ -36,14 +26,9 @@ typedef struct {
     BwReading *reading;
     Scope scope;
     BwXmlEnvelope envelope;
-    size_t namesakes; // open envelopes that are named as a record is
-    xmlTextReader *parser;
-    size_t parsed;                     // records, by this parser
+    size_t namesakes;                  // open envelopes that are named as a record is
     bool starts_record[UCHAR_MAX + 1]; // by the first byte of a local name
     BwBuffer document;
-    const char *error; // the first in this record
-    uint32_t error_line;
-    bool has_unknown_prefix;
 } Reader;
 
 // The next xmlns attribute in a tag, with its quotes. Empty if there is none.
@@ -161,48 +146,6 @@ bool bw_xml_sniff(const BwXmlFormat *format, BwStr text) {
     return is_found;
 }
 
-static bool is_forbidden(uint32_t character) {
-    return character < ' ' && !bw_is_one_of((char)character, "\t\n\r");
-}
-
-enum { BLOCK = 32 };
-
-// The compiler does this a block at a time.
-static bool may_need_mending(const char *block) {
-    unsigned char found = 0;
-    for (size_t i = 0; i < BLOCK; i++) {
-        const unsigned char c = (unsigned char)block[i];
-        found |= (unsigned char)((c == '&') | ((c < ' ') & (c != '\n')));
-    }
-    return found;
-}
-
-// Exporters write control characters and HTML's entities, which XML forbids.
-static void put_mended(BwBuffer *out, BwStr text) {
-    const char *end = text.data + text.size;
-    const char *passed = text.data;
-    for (const char *at = text.data, *checked = at; at < end; at++) {
-        if (at >= checked) {
-            while (end - at > BLOCK && !may_need_mending(at))
-                at += BLOCK;
-            checked = at + BW_MIN((size_t)(end - at), (size_t)BLOCK);
-        }
-        if (*at != '&' && !is_forbidden((unsigned char)*at))
-            continue;
-        const char *stop =
-            *at == '&' ? memchr(at, ';', BW_MIN((size_t)(end - at), (size_t)LONGEST_ENTITY)) : at;
-        const uint32_t character = stop && stop > at ? bw_entity(bw_span(at + 1, stop)) : 0;
-        const bool is_control = stop && stop > at && at[1] == '#' && is_forbidden(character);
-        if (*at == '&' && character < 0x80 && !is_control)
-            continue;
-        bw_put_str(out, bw_span(passed, at));
-        bw_put_utf8(out, BW_MAX(character, (uint32_t)' '));
-        at = stop;
-        passed = at + 1;
-    }
-    bw_put_str(out, bw_span(passed, end));
-}
-
 // The record, inside an element that declares the namespaces around it. All is on the same lines.
 static void make_document(Reader *reader, BwStr record) {
     const Scope *scope = &reader->scope;
@@ -219,59 +162,8 @@ static void make_document(Reader *reader, BwStr record) {
         bw_put_str(out, is_hidden ? BW_STR("") : declaration);
     }
     bw_put_char(out, '>');
-    put_mended(out, record);
+    bw_xml_put_mended(out, record);
     bw_put(out, "</w>");
-}
-
-static void on_error(void *context, const xmlError *error) {
-    Reader *reader = context;
-    if (error->code == XML_ERR_NO_MEMORY && errno == ENOMEM)
-        bw_out_of_memory();
-    reader->has_unknown_prefix |= error->code == XML_NS_ERR_UNDEFINED_NAMESPACE;
-    if (reader->error || error->level != XML_ERR_FATAL)
-        return;
-    reader->error = bw_clean(&reader->reading->arena, bw_str(error->message));
-    reader->error_line = (uint32_t)BW_MAX(error->line, 1) - 1;
-}
-
-// A record that was copied out of its document has lost the declarations of its prefixes, which
-// libxml2 then leaves in the names.
-static void drop_prefixes(xmlNode *node) {
-    for (; node; node = xmlNextElementSibling(node)) {
-        const xmlChar *colon = xmlStrchr(node->name, ':');
-        if (colon)
-            xmlNodeSetName(node, colon + 1);
-        drop_prefixes(xmlFirstElementChild(node));
-    }
-}
-
-// The tree lasts until the next call. NULL if the record is not well formed.
-static const xmlNode *parse(Reader *reader, BwStr record) {
-    enum {
-        OPTIONS = XML_PARSE_NONET | XML_PARSE_NOCDATA | XML_PARSE_COMPACT | XML_PARSE_IGNORE_ENC
-    };
-    make_document(reader, record);
-    const BwBuffer *text = &reader->document;
-    // A parser's dictionary only grows.
-    if (reader->parser && ++reader->parsed % RECORDS_PER_READER)
-        xmlReaderNewMemory(reader->parser, text->data, (int)text->size, NULL, NULL, OPTIONS);
-    else {
-        xmlFreeTextReader(reader->parser);
-        reader->parser =
-            bw_must(xmlReaderForMemory(text->data, (int)text->size, NULL, NULL, OPTIONS));
-    }
-    // Before libxml2 2.12, the error is not const.
-    xmlTextReaderSetStructuredErrorHandler(reader->parser, (xmlStructuredErrorFunc)on_error,
-                                           reader);
-    const xmlNode *wrapper =
-        xmlTextReaderRead(reader->parser) == 1 ? xmlTextReaderExpand(reader->parser) : NULL;
-    if (!reader->error && !(wrapper && wrapper->children))
-        reader->error = "it is not well formed";
-    if (reader->error || !wrapper)
-        return NULL;
-    if (reader->has_unknown_prefix)
-        drop_prefixes(wrapper->children);
-    return wrapper->children;
 }
 
 // Most tags are told from a record's by the first letter of their local name. Gives the offset of
@@ -311,41 +203,27 @@ static size_t measure(const Reader *reader, BwXmlTag first, bool *is_whole) {
     return first.end;
 }
 
-static void add_work(Reader *reader, const xmlNode *element, BwRecord *record) {
-    BwArena *arena = &reader->reading->arena;
-    if (!reader->scope.format->read(reader->reading, element, record))
-        return;
-    if (*reader->envelope.identifier && !bw_record_extra(record, "accession"))
-        bw_record_keep(arena, record, "accession",
-                       bw_from_markup(arena, bw_str(reader->envelope.identifier)));
-    bw_reading_add(reader->reading, record);
-}
-
 // False if it had no end.
 static bool read_record(Reader *reader, BwXmlTag first) {
     BwReading *reading = reader->reading;
     BwInput *input = reading->input;
     bool is_whole = false;
     const size_t size = measure(reader, first, &is_whole);
-    BwRecord record = {.place = input->place};
-    reader->error = NULL;
-    reader->has_unknown_prefix = false;
+    const BwPlace place = input->place;
     reader->envelope.awaits_record = false;
-    const xmlNode *element = is_whole ? parse(reader, (BwStr){input->window.data, size}) : NULL;
+    if (is_whole)
+        make_document(reader, (BwStr){input->window.data, size});
     bw_input_consume(input, size);
     reading->last_line = input->place.line;
-    if (reader->error)
-        bw_report(reading->diag, BW_SKIPPED, record.place, "xml-syntax",
-                  "skipped this <%s> record: %s (line %u)", first.name, reader->error,
-                  record.place.line + reader->error_line);
-    else if (!element)
-        bw_report(reading->diag, BW_SKIPPED, record.place, "xml-syntax",
+    if (is_whole)
+        bw_xml_defer(reading, (BwXmlCut){reader->scope.format, bw_buffer_str(&reader->document),
+                                         place, first.name, reader->envelope.identifier,
+                                         reader->envelope.holds_no_work});
+    else
+        bw_report(reading->diag, BW_SKIPPED, place, "xml-syntax",
                   "skipped this <%s> record: it has no end tag, or none within the limits of 64 MB "
                   "and 2,000,000 elements",
                   first.name);
-    else if (!reader->envelope.holds_no_work)
-        add_work(reader, element, &record);
-    bw_arena_clear(&reading->arena);
     return is_whole;
 }
 
@@ -411,7 +289,6 @@ void bw_xml_read_records(const BwXmlFormat *format, BwReading *reading) {
         bw_report(reading->diag, BW_SKIPPED, input->place, "xml-syntax",
                   "the XML breaks off here, before its last end tag");
     bw_input_consume(input, input->window.size);
-    xmlFreeTextReader(reader.parser);
     free(reader.scope.declarations.at);
     free(reader.document.data);
 }

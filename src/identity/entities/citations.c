@@ -24,7 +24,9 @@ typedef struct {
     BwMap seen;                // titles, with their sets
     BwEntries index;
     BwMap first_with;
-    uint8_t *heads; // a bit for each title's first one, two and three words; spares most probes
+    // Bits for each title's first one, two and three words, and for its key. They spare most
+    // probes.
+    uint8_t *heads;
     size_t head_mask;
 } Titles;
 
@@ -189,22 +191,27 @@ static BwStr head_of(const char *title, size_t words) {
     return (BwStr){title, words_size(title, words)};
 }
 
+static void mark(Titles *titles, uint64_t hash) {
+    const size_t bit = hash & titles->head_mask;
+    titles->heads[bit / 8] |= (uint8_t)(1U << bit % 8);
+}
+
+static bool is_marked(const Titles *titles, uint64_t hash) {
+    const size_t bit = hash & titles->head_mask;
+    return titles->heads[bit / 8] >> bit % 8 & 1;
+}
+
 static void index_heads(Titles *titles) {
     titles->head_mask = 63;
     while (titles->head_mask < 32 * titles->targets.count)
         titles->head_mask = titles->head_mask * 2 + 1;
     titles->heads = bw_arena_alloc(&titles->arena, titles->head_mask / 8 + 1, 1);
     BW_EACH (target, titles->targets) {
-        for (size_t words = 1; words <= KEY_WORDS; words++) {
-            const size_t bit = bw_hash(head_of(target->title, words), 0) & titles->head_mask;
-            titles->heads[bit / 8] |= (uint8_t)(1U << bit % 8);
-        }
+        for (size_t words = 1; words <= KEY_WORDS; words++)
+            mark(titles, bw_hash(head_of(target->title, words), 0));
     }
-}
-
-static bool may_be_head(const Titles *titles, BwStr head) {
-    const size_t bit = bw_hash(head, 0) & titles->head_mask;
-    return titles->heads[bit / 8] >> bit % 8 & 1;
+    BW_EACH (entry, titles->index)
+        mark(titles, entry->key);
 }
 
 static void add_target(Titles *titles, const Target *target) {
@@ -246,7 +253,7 @@ static size_t fit(const Target *target, Text *text, size_t start, bool exact_yea
 
 static void probe(Reader *reader, uint32_t mention, size_t start, uint64_t key, bool exact_year) {
     const Titles *titles = reader->titles;
-    const size_t first = bw_map_get(&titles->first_with, key);
+    const size_t first = is_marked(titles, key) ? bw_map_get(&titles->first_with, key) : 0;
     for (size_t i = first; first && i <= titles->index.count && i < first + MOST_CANDIDATES &&
                            titles->index.at[i - 1].key == key;
          i++) {
@@ -308,7 +315,7 @@ static void find_matches(Reader *reader, BwArena *scratch, uint32_t index,
             continue;
         for (size_t count = 1; count <= KEY_WORDS; count++) {
             const BwStr head = head_of(words + start, count);
-            if (!may_be_head(reader->titles, head))
+            if (!is_marked(reader->titles, bw_hash(head, 0)))
                 break;
             for (size_t year = 0; year < text->year_count * 3; year++)
                 probe(reader, index, start,

@@ -66,6 +66,7 @@ enum { BW_READ_AHEAD = 8 };
 static inline void bw_resolver_expect(const BwResolver *resolver, uint64_t mention) {
     __builtin_prefetch(resolver->packed[mention] - sizeof(uint32_t));
     __builtin_prefetch(resolver->packed[mention] + 60);
+    __builtin_prefetch(resolver->packed[mention] + 124);
 }
 bool bw_resolver_can_join(BwResolver *resolver, uint32_t a, uint32_t b);
 bool bw_resolver_join(BwResolver *resolver, uint32_t a, uint32_t b); // if it can

@@ -6,28 +6,24 @@
 enum { MOST_RIVALS = 16 };
 
 typedef struct {
-    BwMatcher *matcher;
+    const BwMatcher *matcher;
     BwEntries order; // each record's hash and index
-    bool *is_work;   // by the place in that order, as the matcher's keys are at first
+    // By record.
+    BwMatchKeys *keys;
+    bool *is_work;
 } Collection;
 
-static void hash_records(void *context, BwPiece *piece) {
-    const Collection *collection = context;
-    for (size_t i = piece->start; i < piece->end; i++)
-        collection->order.at[i] = (BwEntry){bw_hash(collection->matcher->records[i].packed, 0), i};
-}
-
 static void find_identifiers(void *context, BwPiece *piece) {
-    const Collection *collection = context;
-    const BwMatcher *matcher = collection->matcher;
+    const Collection *all = context;
     for (size_t i = piece->start; i < piece->end; i++) {
-        const BwEntry entry = collection->order.at[i];
+        const BwStr packed = all->matcher->records[i].packed;
         BwRecord record;
-        bw_record_unpack_fields(matcher->records[entry.value].packed, &record);
-        collection->is_work[i] = record.kind == BW_WORK;
-        matcher->keys.at[i].hash = entry.key;
-        if (record.kind == BW_WORK && !matcher->options->no_merge)
-            bw_keys_set_identifiers(&matcher->keys.at[i], &piece->scratch, &record);
+        bw_record_unpack_fields(packed, &record);
+        all->keys[i] = (BwMatchKeys){.hash = bw_hash(packed, 0)};
+        all->order.at[i] = (BwEntry){all->keys[i].hash, i};
+        all->is_work[i] = record.kind == BW_WORK;
+        if (record.kind == BW_WORK && !all->matcher->options->no_merge)
+            bw_keys_set_identifiers(&all->keys[i], &piece->scratch, &record);
     }
 }
 
@@ -41,25 +37,27 @@ static void add_item(BwMatcher *matcher, uint32_t record, BwMatchKeys keys) {
 
 // Records with the same bytes are joined in `sets` at once, and only one of them becomes an item.
 static void collect_items(BwMatcher *matcher, uint32_t *sets, size_t count) {
-    Collection all = {
-        matcher, {bw_alloc(count, sizeof(BwEntry)), count, count}, bw_alloc(count, sizeof(bool))};
+    Collection all = {matcher,
+                      {bw_alloc(count, sizeof(BwEntry)), count, count},
+                      bw_alloc(count, sizeof(BwMatchKeys)),
+                      bw_alloc(count, sizeof(bool))};
     matcher->keys.at = bw_alloc(count, sizeof *matcher->keys.at);
     matcher->items.at = bw_alloc(count, sizeof *matcher->items.at);
-    bw_loop((BwLoop){count, BW_MENTION_GRAIN, hash_records, .context = &all});
-    bw_sort_entries(&all.order);
     bw_loop((BwLoop){count, BW_RECORD_GRAIN, find_identifiers, .context = &all});
+    bw_sort_entries(&all.order);
     for (size_t i = 0; i < count; i++) {
         const BwEntry *entry = &all.order.at[i];
         const uint32_t index = (uint32_t)entry->value;
-        if (matcher->options->no_merge && all.is_work[i])
+        if (matcher->options->no_merge && all.is_work[index])
             continue;
         if (i && entry->key == entry[-1].key) {
             bw_sets_join(sets, index, (uint32_t)entry[-1].value);
             BW_PUSH(matcher->weave->reasons,
                     (BwRecordPair){(uint32_t)entry[-1].value, index, "they are the same record"});
-        } else if (all.is_work[i])
-            add_item(matcher, index, matcher->keys.at[i]);
+        } else if (all.is_work[index])
+            add_item(matcher, index, all.keys[index]);
     }
+    free(all.keys);
     free(all.order.at);
     free(all.is_work);
 }

@@ -43,6 +43,8 @@ static void put_node(BwRdfWriter *writer, const raptor_term *node) {
         put_terse_term(writer, bw_term_of_node(node));
     else if (id)
         bw_put_str(&writer->output->buffer, BW_TERM_INFO[id].prefixed);
+    else if (node->type == RAPTOR_TERM_TYPE_URI)
+        bw_put_turtle_iri(&writer->output->buffer, bw_uri_text(node->value.uri));
     else
         bw_put_turtle_term(&writer->output->buffer, bw_term_of_node(node));
 }
@@ -50,8 +52,11 @@ static void put_node(BwRdfWriter *writer, const raptor_term *node) {
 static void new_line(const Turtle *turtle, BwBuffer *out, size_t depth) {
     if (turtle->is_terse)
         return;
-    bw_put_char(out, '\n');
-    bw_put_repeated(out, ' ', depth * INDENT);
+    enum { WIDEST = (DEEPEST + 1) * INDENT };
+    char *room = bw_buffer_room(out, 1 + WIDEST);
+    room[0] = '\n';
+    memset(room + 1, ' ', WIDEST); // a fixed size takes no call
+    out->size += 1 + depth * INDENT;
 }
 
 static void open_level(Turtle *turtle, const raptor_term *subject) {

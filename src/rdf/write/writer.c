@@ -20,7 +20,9 @@ static void put_node(const BwRdfWriter *writer, const raptor_term *node) {
         bw_put_char(out, '<');
         bw_put_str(out, bw_node_text(node));
         bw_put_char(out, '>');
-    } else {
+    } else if (node->type == RAPTOR_TERM_TYPE_URI)
+        bw_put_iri_ref(out, bw_uri_text(node->value.uri));
+    else {
         const size_t start = out->size;
         bw_put_ntriples_term(out, bw_term_of_node(node));
         if (node->type == RAPTOR_TERM_TYPE_LITERAL &&

@@ -84,6 +84,8 @@ struct BwEvaluator {
     BwExistsHook exists;
     BwArena arena;
     BW_VEC(BwCall *) calls;
+    BW_VEC(BwProgram *) apart; // see bw_set_apart
+    bool keeps_apart;          // the results of one of those are not only written
     BwBuffer spelling;
     BwScalars *scalars;
     BwWordSearch *words;
@@ -114,7 +116,12 @@ void bw_program_evaluate(BwProgram *program, const BwId *row, BwValue *result);
 BwId bw_evaluator_intern(BwEvaluator *evaluator, BwValue *value);
 // Charges for `more` bytes in the call's text. False if the query must stop.
 bool bw_call_reserve(BwCall *call, size_t more);
-bool bw_call_append(BwCall *call, BwStr text);
+static inline bool bw_call_append(BwCall *call, BwStr text) {
+    if (call->text.size + text.size > call->charged && !bw_call_reserve(call, text.size))
+        return false;
+    bw_put_str(&call->text, text);
+    return true;
+}
 const char *bw_text_search(BwStr text, BwStr part); // NULL if it is not there
 
 BwFunction bw_fn_strlen, bw_fn_substr, bw_fn_change_case, bw_fn_encode_for_uri, bw_fn_starts,
@@ -122,14 +129,14 @@ BwFunction bw_fn_strlen, bw_fn_substr, bw_fn_change_case, bw_fn_encode_for_uri, 
 BwFunction bw_fn_regex, bw_fn_replace;
 BwFunction bw_fn_cast;
 BwFunction bw_fn_matches, bw_fn_relevance;
-BwFunction bw_fn_rasqal;
+BwFunction bw_fn_digest;
+BwFunction bw_fn_language_matches;
 
 // `text` in the language of `model`, if that has one.
 static inline void bw_value_set_like(BwValue *value, const BwValue *model, BwStr text) {
     bw_value_set_term(value, (BwTerm){model->term.kind, text, model->term.tag});
 }
 
-const BwFunctionInfo *bw_rasqal_function_info(rasqal_op op); // NULL unless rasqal evaluates it
 void bw_scalars_free(BwScalars *scalars);
 void bw_word_search_free(BwWordSearch *search); // takes NULL
 void bw_regex_free(BwRegex *regex);
