@@ -48,7 +48,7 @@ bool bw_api_enter(bibweave_corpus *corpus) {
     corpus->is_busy = true;
     corpus->is_misused = false;
     corpus->callers_locale = uselocale(corpus->c_locale);
-    corpus->pool = bw_pool_begin(corpus->jobs);
+    corpus->pool = bw_thread_pool_begin(corpus->jobs);
     corpus->world->log = NULL;
     return true;
 }
@@ -61,7 +61,7 @@ bibweave_status bw_api_leave(bibweave_corpus *corpus, bool ok) {
     // Until the next call, only the program itself can be calling Redland.
     corpus->world->log = pass_redland_log;
     corpus->world->log_context = corpus;
-    bw_pool_end(corpus->pool);
+    bw_thread_pool_end(corpus->pool);
     uselocale(corpus->callers_locale);
     corpus->is_busy = false;
     if (!ok)
@@ -94,7 +94,7 @@ void bibweave_close(bibweave_corpus *corpus) {
     bw_world_free(corpus->world);
     bw_disk_close(corpus->disk);
     bw_arena_free(&corpus->arena);
-    bw_pool_end(corpus->pool);
+    bw_thread_pool_end(corpus->pool);
     uselocale(corpus->callers_locale);
     freelocale(corpus->c_locale);
     free(corpus);

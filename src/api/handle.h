@@ -3,7 +3,7 @@
 #define BW_API_HANDLE_H
 
 #include "api/bibweave.h"
-#include "base/pool.h"
+#include "base/threads.h"
 #include "ops/view.h"
 
 #include <locale.h>
@@ -20,8 +20,8 @@ struct bibweave_corpus {
     // Numbers are read and written in the C locale. Callbacks run in the caller's.
     locale_t c_locale;
     locale_t callers_locale;
-    size_t jobs;  // 0 is one for each core
-    BwPool *pool; // during a call; so no thread is left between calls
+    size_t jobs;        // 0 is one for each core
+    BwThreadPool *pool; // during a call; so no thread is left between calls
     bool is_busy;
     bool is_reporting;
     bool is_misused;

@@ -70,7 +70,7 @@ static void take_triple(void *context, const raptor_statement *statement, BwNest
 bool bw_api_pass_rows(bibweave_corpus *corpus, BwQuery *query, bibweave_row_fn *row,
                       void *context) {
     Rows rows = {.corpus = corpus, .row = row, .context = context};
-    const BwAnswer answer = {take_head, take_row, take_boolean, &rows, {take_triple, &rows}};
+    const BwAnswer answer = {take_head, take_row, take_boolean, &rows, {take_triple, &rows, NULL}};
     const bool ok = bw_query_run(query, bw_corpus_graph(&corpus->inner), &answer, &corpus->diag);
     bw_arena_free(&rows.head);
     bw_arena_free(&rows.texts);

@@ -2,7 +2,7 @@
 #include "base/gzip.h"
 
 #include "base/files.h"
-#include "base/pool.h"
+#include "base/threads.h"
 
 #define ZLIB_CONST
 #include <endian.h>
@@ -13,7 +13,7 @@ enum { PIECE_BYTES = 1 << 18, LEVEL = 3, MEMORY_LEVEL = 8, FLUSH_BYTES = 16 };
 struct BwGzip {
     int descriptor;
     int error;
-    BwPipeline *pipeline;
+    BwConveyor *conveyor;
     uLong check;
     uint32_t size; // gzip has only the low bits
 };
@@ -63,29 +63,29 @@ static void free_piece(void *context, void *batch) {
 BwGzip *bw_gzip_new(int descriptor) {
     BwGzip *gzip = bw_alloc(1, sizeof *gzip);
     gzip->descriptor = descriptor;
-    gzip->pipeline =
-        bw_pipeline_new((BwSteps){sizeof(Piece), compress_piece, write_piece, free_piece, gzip});
+    gzip->conveyor =
+        bw_conveyor_new((BwSteps){sizeof(Piece), compress_piece, write_piece, free_piece, gzip});
     put(gzip, BW_STR("\x1F\x8B\x08\0\0\0\0\0\0\x03")); // deflated on Unix, with no name or time
     return gzip;
 }
 
 int bw_gzip_write(BwGzip *gzip, BwStr bytes) {
     while (bytes.size && !gzip->error) {
-        Piece *piece = bw_pipeline_batch(gzip->pipeline);
+        Piece *piece = bw_conveyor_batch(gzip->conveyor);
         const size_t size = BW_MIN(bytes.size, PIECE_BYTES - piece->plain.size);
         bw_put_bytes(&piece->plain, bytes.data, size);
         bytes = bw_str_from(bytes, size);
         if (piece->plain.size == PIECE_BYTES)
-            bw_pipeline_pass(gzip->pipeline);
+            bw_conveyor_pass(gzip->conveyor);
     }
     return gzip->error;
 }
 
 int bw_gzip_finish(BwGzip *gzip) {
-    Piece *last = bw_pipeline_batch(gzip->pipeline);
+    Piece *last = bw_conveyor_batch(gzip->conveyor);
     last->is_last = true;
-    bw_pipeline_pass(gzip->pipeline);
-    bw_pipeline_free(gzip->pipeline);
+    bw_conveyor_pass(gzip->conveyor);
+    bw_conveyor_free(gzip->conveyor);
     const uint64_t trailer = htole64((uint64_t)gzip->size << 32 | gzip->check);
     put(gzip, (BwStr){(const char *)&trailer, sizeof trailer});
     const int error = gzip->error;

@@ -7,9 +7,9 @@
 typedef struct {
     const char *name;
     const void *item;
-} BwNamed;
+} BwNamedItem;
 
-typedef BW_VEC(BwNamed) BwNamedItems;
+typedef BW_VEC(BwNamedItem) BwNamedItems;
 
 void bw_sort_named(BwNamedItems *items); // as strcmp, and then by the items' addresses
 

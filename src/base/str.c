@@ -232,8 +232,13 @@ uint32_t bw_utf8_next(const char **at, const char *end) {
 
 size_t bw_utf8_length(BwStr str) {
     size_t length = 0;
-    for (size_t i = 0; i < str.size; i++)
-        length += (str.data[i] & 0xC0) != 0x80;
+    // Sums of bytes are what a vector unit does fastest.
+    for (size_t start = 0; start < str.size; start += UINT8_MAX - 15) {
+        uint8_t some = 0;
+        for (size_t i = start, end = BW_MIN(str.size, start + UINT8_MAX - 15); i < end; i++)
+            some = (uint8_t)(some + ((str.data[i] & 0xC0) != 0x80));
+        length += some;
+    }
     return length;
 }
 

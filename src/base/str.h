@@ -57,8 +57,16 @@ static inline bool bw_is_alnum(char c) {
 static inline bool bw_is_ascii(char c) {
     return !((unsigned char)c & 0x80);
 }
-static inline bool bw_is_one_of(char c, const char *set) {
-    return c && strchr(set, c);
+// A literal set becomes a few comparisons, which cost less than a call.
+BW_ALWAYS_INLINE bool bw_is_one_of(char c, const char *set) {
+    if (!__builtin_constant_p(strlen(set)))
+        return c && strchr(set, c);
+    bool is_found = false;
+    const size_t count = strlen(set);
+#pragma GCC unroll 32
+    for (size_t i = 0; i < count; i++)
+        is_found |= c == set[i];
+    return is_found;
 }
 static inline char bw_lower(char c) {
     return (char)(bw_is_upper(c) ? c + 32 : c);

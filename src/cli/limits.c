@@ -1,7 +1,7 @@
 // The limits that --timeout, --memory and --jobs set.
 #include "cli/cli.h"
 
-#include "base/pool.h"
+#include "base/threads.h"
 
 // Takes digits with an optional fraction off `text`. Gives 0 if there are none.
 static double take_number(const char **text) {

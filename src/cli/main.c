@@ -1,7 +1,7 @@
 #include "cli/manuals.h"
 
 #include "base/json.h"
-#include "base/pool.h"
+#include "base/threads.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -49,9 +49,9 @@ static BwExit run_command(BwCli *cli) {
     size_t jobs = 0;
     if (bw_cli_job_limit(cli, &jobs))
         return BW_EXIT_USAGE;
-    BwPool *pool = bw_pool_begin(jobs);
+    BwThreadPool *pool = bw_thread_pool_begin(jobs);
     const BwExit status = cli->command->run(cli);
-    bw_pool_end(pool);
+    bw_thread_pool_end(pool);
     return status;
 }
 

@@ -6,18 +6,18 @@ typedef struct {
     BwIndexes found;
 } Search;
 
-static void test_records(void *context, BwPiece *piece) {
+static void test_records(void *context, BwSlice *slice) {
     const Search *search = context;
-    for (size_t i = piece->start; i < piece->end; i++) {
+    for (size_t i = slice->start; i < slice->end; i++) {
         BwRecord record;
         bw_record_unpack_fields(search->records[i].packed, &record);
         if (search->test(&record))
-            BW_PUSH(piece->found, (BwEntry){i, 0});
+            BW_PUSH(slice->found, (BwEntry){i, 0});
     }
 }
 
-static void take_found(void *context, BwPiece *piece) {
-    BW_EACH (entry, piece->found)
+static void take_found(void *context, BwSlice *slice) {
+    BW_EACH (entry, slice->found)
         BW_PUSH(((Search *)context)->found, (uint32_t)entry->key);
 }
 

@@ -151,11 +151,11 @@ static void map_works(const BwWoven *woven, BwMapper *mapper) {
     BwNamedItems works = {0};
     BW_EACH (work, woven->weave.works) {
         if (work->kind == BW_WORK)
-            BW_PUSH(works, (BwNamed){work->iri, work});
+            BW_PUSH(works, (BwNamedItem){work->iri, work});
         else if (work->kind == BW_PREAMBLE) {
             BwRecord record;
             bw_record_unpack_fields(work->packed, &record);
-            BW_PUSH(works, (BwNamed){bw_either(record.field[BW_NOTE_TEXT], ""), work});
+            BW_PUSH(works, (BwNamedItem){bw_either(record.field[BW_NOTE_TEXT], ""), work});
         }
     }
     bw_sort_named(&works);
@@ -170,7 +170,7 @@ static void map_works(const BwWoven *woven, BwMapper *mapper) {
 static void map_entity(const void *context, BwMapper *mapper, const void *item) {
     enum { FAR = 8, NEAR = 4, CACHE_LINE = 64 };
     const BwNamedItems *entities = context;
-    const BwNamed *named = item;
+    const BwNamedItem *named = item;
     if (entities->at + entities->count - named > FAR) {
         for (size_t offset = 0; offset < sizeof(BwEntity); offset += CACHE_LINE)
             __builtin_prefetch((const char *)named[FAR].item + offset);
@@ -187,7 +187,7 @@ static void map_entities(const BwWeave *weave, BwMapper *mapper) {
     BwNamedItems entities = {0};
     BW_EACH (entity, weave->entities) {
         if (!bw_entity_is_own(entity))
-            BW_PUSH(entities, (BwNamed){entity->part[BW_ENTITY_PATH], entity});
+            BW_PUSH(entities, (BwNamedItem){entity->part[BW_ENTITY_PATH], entity});
     }
     bw_sort_named(&entities);
     BwMapRun *run = bw_map_run_begin(mapper, map_entity, &entities);

@@ -97,27 +97,27 @@ static void warn_of_lost_keys(Plan *plan, const BwWork *work, const BwRecord *re
 
 typedef BW_VEC(Entry) Drafts;
 
-static void draft_entries(void *context, BwPiece *piece) {
+static void draft_entries(void *context, BwSlice *slice) {
     const Plan *plan = context;
     const BwWoven *woven = plan->woven;
-    Drafts *drafts = piece->state;
+    Drafts *drafts = slice->state;
     drafts->count = 0;
-    for (size_t i = piece->start; i < piece->end; i++) {
+    for (size_t i = slice->start; i < slice->end; i++) {
         const BwWork *work = &woven->weave.works.at[plan->works.at[i]];
         BwRecord record;
-        bw_record_unpack(&piece->scratch, work->packed, &record);
+        bw_record_unpack(&slice->scratch, work->packed, &record);
         Entry entry = {
             work,
-            .claim = bw_key_claim(&piece->scratch, plan->format, &record, &woven->weave, work,
+            .claim = bw_key_claim(&slice->scratch, plan->format, &record, &woven->weave, work,
                                   plan->is_selection ? NULL : woven->set->records.at),
             .is_cited = record.field[BW_KEY] && !bw_has_running_number(&record),
             .has_crossref = record.field[BW_INHERITED],
             .has_merged_keys = work->member_count > 1 && record.list[BW_OTHER_KEYS].count};
-        entry.claim.key = bw_arena_text(piece->arena, entry.claim.key);
+        entry.claim.key = bw_arena_text(slice->arena, entry.claim.key);
         BW_EACH (name, record.names)
             entry.has_blank_name = entry.has_blank_name || bw_name_is_blank(name);
         BW_PUSH(*drafts, entry);
-        bw_arena_clear(&piece->scratch);
+        bw_arena_clear(&slice->scratch);
     }
 }
 
@@ -147,8 +147,8 @@ static void add_entry(Plan *plan, Entry entry) {
     plan->has_blank_names = plan->has_blank_names || entry.has_blank_name;
 }
 
-static void add_entries(void *plan, BwPiece *piece) {
-    BW_EACH (draft, *(const Drafts *)piece->state)
+static void add_entries(void *plan, BwSlice *slice) {
+    BW_EACH (draft, *(const Drafts *)slice->state)
         add_entry(plan, *draft);
 }
 
@@ -297,17 +297,17 @@ typedef struct {
     BwRecordWriter model;
 } Rest;
 
-static void write_part(void *context, BwPiece *piece) {
+static void write_part(void *context, BwSlice *slice) {
     const Rest *rest = context;
-    BwRecordPart *part = piece->state;
+    BwRecordPart *part = slice->state;
     if (!part->writer.format)
         bw_record_part_begin(part, &rest->model);
-    for (size_t i = piece->start; i < piece->end; i++)
-        write_entry(rest->plan, rest->order[i].value, &piece->scratch, &part->writer);
+    for (size_t i = slice->start; i < slice->end; i++)
+        write_entry(rest->plan, rest->order[i].value, &slice->scratch, &part->writer);
 }
 
-static void join_part(void *rest, BwPiece *piece) {
-    bw_record_writer_join(((const Rest *)rest)->writer, piece->state);
+static void join_part(void *rest, BwSlice *slice) {
+    bw_record_writer_join(((const Rest *)rest)->writer, slice->state);
 }
 
 static void free_part(void *part) {

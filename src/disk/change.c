@@ -156,28 +156,28 @@ typedef struct {
     BwKeys numbers;
 } Interning;
 
-static void pack_items(void *context, BwPiece *piece) {
+static void pack_items(void *context, BwSlice *slice) {
     const Interning *interning = context;
-    BwBuffer *bytes = piece->state;
+    BwBuffer *bytes = slice->state;
     bytes->size = 0;
-    for (size_t i = piece->start; i < piece->end; i++) {
+    for (size_t i = slice->start; i < slice->end; i++) {
         const size_t start = bytes->size;
         interning->pack(interning->context, i, bytes);
-        bw_piece_add_string(piece, bytes, start);
+        bw_slice_add_string(slice, bytes, start);
     }
 }
 
-static void intern_items(void *context, BwPiece *piece) {
+static void intern_items(void *context, BwSlice *slice) {
     Interning *interning = context;
     BwChange *change = interning->change;
-    const char *bytes = ((const BwBuffer *)piece->state)->data;
+    const char *bytes = ((const BwBuffer *)slice->state)->data;
     const bool has_old = change->head.lists[interning->table].count > 0;
     if (!has_old)
-        bw_piece_intern(piece, bytes, &change->lists[interning->table].interned);
-    for (size_t i = 0, start = 0; i < piece->found.count; i++) {
-        uint64_t number = piece->found.at[i].value;
+        bw_slice_intern(slice, bytes, &change->lists[interning->table].interned);
+    for (size_t i = 0, start = 0; i < slice->found.count; i++) {
+        uint64_t number = slice->found.at[i].value;
         if (has_old) {
-            const BwStr item = {bytes + start, piece->found.at[i].value};
+            const BwStr item = {bytes + start, slice->found.at[i].value};
             start += item.size;
             number = bw_change_intern(change, interning->table, item);
         }

@@ -255,13 +255,13 @@ typedef struct {
     Delta *deltas;
 } NewRuns;
 
-static void make_run(void *context, BwPiece *piece) {
+static void make_run(void *context, BwSlice *slice) {
     const NewRuns *runs = context;
-    edit_run(runs->change, &runs->deltas[piece->start], NULL, piece->state);
+    edit_run(runs->change, &runs->deltas[slice->start], NULL, slice->state);
 }
 
-static void keep_run(void *context, BwPiece *piece) {
-    keep_edit(((const NewRuns *)context)->change, piece->state);
+static void keep_run(void *context, BwSlice *slice) {
+    keep_edit(((const NewRuns *)context)->change, slice->state);
 }
 
 static int compare_deltas(const void *left, const void *right) {

@@ -129,24 +129,24 @@ typedef struct {
 } Chunks;
 
 // It finds each chunk's last pair and its size.
-static void encode_chunks(void *context, BwPiece *piece) {
+static void encode_chunks(void *context, BwSlice *slice) {
     const Chunks *chunks = context;
-    BwBuffer *bytes = piece->state;
+    BwBuffer *bytes = slice->state;
     bytes->size = 0;
-    for (size_t i = piece->start; i < piece->end; i++) {
+    for (size_t i = slice->start; i < slice->end; i++) {
         const uint64_t *first = chunks->pairs.at + i * chunks->usual;
         const BwPairs chunk = {first,
                                i + 1 < chunks->count ? first + chunks->usual : chunks->pairs.end};
         const size_t start = bytes->size;
         bw_encode_pairs(bytes, chunk);
-        BW_PUSH(piece->found, (BwEntry){chunk.end[-1], bytes->size - start});
+        BW_PUSH(slice->found, (BwEntry){chunk.end[-1], bytes->size - start});
     }
 }
 
-static void put_chunks(void *context, BwPiece *piece) {
+static void put_chunks(void *context, BwSlice *slice) {
     const Chunks *chunks = context;
-    const char *bytes = ((const BwBuffer *)piece->state)->data;
-    BW_EACH (chunk, piece->found) {
+    const char *bytes = ((const BwBuffer *)slice->state)->data;
+    BW_EACH (chunk, slice->found) {
         put_chunk(chunks->commit, chunks->rewrite, chunk->key, (BwStr){bytes, chunk->value},
                   BW_STR(""));
         bytes += chunk->value;
@@ -236,9 +236,9 @@ static void write_list(Commit *commit, BwTable list, BwHead *head) {
 }
 
 // Sorts what the sets hold in memory, which is most of what bw_set_edit_sort would do.
-static void sort_held(void *context, BwPiece *piece) {
+static void sort_held(void *context, BwSlice *slice) {
     BwChange *change = context;
-    const size_t set = piece->start;
+    const size_t set = slice->start;
     BwSetEdit *edit = set < BW_LISTS ? &change->lists[set].hashes : &change->pairs[set - BW_LISTS];
     if (edit->unsorted && !edit->put.is_mapped)
         bw_sort_keys(edit->put.keys.at, edit->put.keys.count);

@@ -1,6 +1,6 @@
 #include "disk/write_items.h"
 
-#include "base/pool.h"
+#include "base/threads.h"
 
 enum { BATCH_BYTES = 1 << 17, BATCHES_BETWEEN_RESTS = 16 };
 
@@ -94,14 +94,14 @@ void bw_write_items(BwWriter *writer, BwChange *change, BwTable list) {
     const BwChunk *old = bw_rewrite_take(&rewrite, UINT64_MAX);
     const uint32_t count = bw_change_item_count(change, list);
     Writing writing = {&rewrite, change->spill, list == BW_TERMS, 0};
-    BwPipeline *pipeline =
-        bw_pipeline_new((BwSteps){sizeof(Batch), encode, put, free_batch, &writing});
+    BwConveyor *conveyor =
+        bw_conveyor_new((BwSteps){sizeof(Batch), encode, put, free_batch, &writing});
     for (uint32_t done = old ? bw_second(old->ref->last) - 1 : 0; done < count;) {
-        Batch *batch = bw_pipeline_batch(pipeline);
+        Batch *batch = bw_conveyor_batch(conveyor);
         done = add_chunk(batch, change, list, done);
         if (batch->size >= BATCH_BYTES || done == count)
-            bw_pipeline_pass(pipeline);
+            bw_conveyor_pass(conveyor);
     }
-    bw_pipeline_free(pipeline);
+    bw_conveyor_free(conveyor);
     bw_rewrite_finish(&rewrite);
 }

@@ -60,11 +60,11 @@ typedef struct {
     const bool *gives_way;
 } Merging;
 
-static void merge_members(void *context, BwPiece *piece) {
+static void merge_members(void *context, BwSlice *slice) {
     const Merging *merging = context;
     const BwSourceRecord *records = merging->records;
     const bool *gives_way = merging->gives_way;
-    for (size_t index = piece->start; index < piece->end; index++) {
+    for (size_t index = slice->start; index < slice->end; index++) {
         BwWork *work = &merging->weave->works.at[index];
         uint32_t *members = merging->weave->members.at + work->first_member;
         bool are_equals = true;
@@ -73,8 +73,8 @@ static void merge_members(void *context, BwPiece *piece) {
                          !(gives_way && gives_way[members[i]]);
         work->packed =
             are_equals
-                ? bw_merge_records(piece->arena, records, members, work->member_count)
-                : bw_merge_unequals(piece->arena, records, gives_way, members, work->member_count);
+                ? bw_merge_records(slice->arena, records, members, work->member_count)
+                : bw_merge_unequals(slice->arena, records, gives_way, members, work->member_count);
     }
 }
 
@@ -103,20 +103,20 @@ typedef struct {
     BwMap titles;
 } Mentioned;
 
-static void add_mention(BwPiece *piece, const BwEntity *mention) {
-    BwBuffer *packed = &((Mentioned *)piece->state)->packed;
+static void add_mention(BwSlice *slice, const BwEntity *mention) {
+    BwBuffer *packed = &((Mentioned *)slice->state)->packed;
     const size_t start = packed->size;
     if (mention)
         bw_entity_pack(packed, mention);
-    bw_piece_add_string(piece, packed, start);
+    bw_slice_add_string(slice, packed, start);
 }
 
-static void find_mentions(void *context, BwPiece *piece) {
+static void find_mentions(void *context, BwSlice *slice) {
     const BwWeave *weave = context;
-    Mentioned *mentioned = piece->state;
-    BwArena *arena = &piece->scratch;
+    Mentioned *mentioned = slice->state;
+    BwArena *arena = &slice->scratch;
     mentioned->packed.size = 0;
-    for (size_t i = piece->start; i < piece->end; i++) {
+    for (size_t i = slice->start; i < slice->end; i++) {
         BwWork *work = &weave->works.at[i];
         BwRecord record;
         bw_record_unpack(arena, work->packed, &record);
@@ -124,18 +124,18 @@ static void find_mentions(void *context, BwPiece *piece) {
         const BwMentions mentions = bw_mentions_of(arena, &mentioned->titles, &record);
         work->link_count = (uint32_t)mentions.count;
         BW_EACH (mention, mentions)
-            add_mention(piece, bw_ruled_mention(weave, work, arena, *mention));
-        add_mention(piece,
+            add_mention(slice, bw_ruled_mention(weave, work, arena, *mention));
+        add_mention(slice,
                     work->kind == BW_WORK ? bw_mention_of_own(arena, &record, work->path) : NULL);
         bw_arena_clear(arena);
     }
 }
 
-static void intern_mentions(void *context, BwPiece *piece) {
+static void intern_mentions(void *context, BwSlice *slice) {
     BwWeave *weave = context;
-    bw_piece_intern(piece, ((const Mentioned *)piece->state)->packed.data, &weave->mentions);
-    const BwEntry *next = piece->found.at;
-    for (size_t i = piece->start; i < piece->end; i++) {
+    bw_slice_intern(slice, ((const Mentioned *)slice->state)->packed.data, &weave->mentions);
+    const BwEntry *next = slice->found.at;
+    for (size_t i = slice->start; i < slice->end; i++) {
         BwWork *work = &weave->works.at[i];
         work->first_link = (uint32_t)weave->links.count;
         for (size_t slot = 0; slot < work->link_count; slot++)

@@ -117,35 +117,35 @@ static BwKeys indexed_objects(BwGraph *graph) {
 }
 
 // An object that is no literal has no text.
-static void give_texts(void *context, BwPiece *piece) {
+static void give_texts(void *context, BwSlice *slice) {
     const Indexer *indexer = context;
-    for (size_t i = piece->start; i < piece->end; i++) {
+    for (size_t i = slice->start; i < slice->end; i++) {
         const BwTerm term = bw_graph_term(indexer->graph, bw_first(indexer->objects.at[i]));
-        BW_PUSH(piece->given, bw_term_is_literal(term) ? term.text : (BwStr){0});
+        BW_PUSH(slice->given, bw_term_is_literal(term) ? term.text : (BwStr){0});
     }
 }
 
 // It finds each stem, with the pair of its literal and that one's length.
-static void find_stems(void *context, BwPiece *piece) {
+static void find_stems(void *context, BwSlice *slice) {
     const Indexer *indexer = context;
-    for (size_t i = piece->start; i < piece->end; i++) {
-        const char *text = piece->given.at[i - piece->start].data;
+    for (size_t i = slice->start; i < slice->end; i++) {
+        const char *text = slice->given.at[i - slice->start].data;
         const BwId id = bw_first(indexer->objects.at[i]);
         if (text && bw_second(indexer->objects.at[i]))
-            BW_PUSH(piece->found, (BwEntry){bw_identifier_stem(text), bw_pair(id, 1)});
+            BW_PUSH(slice->found, (BwEntry){bw_identifier_stem(text), bw_pair(id, 1)});
         else if (text) {
-            const BwStems *read = bw_read_stems(piece->state, text);
+            const BwStems *read = bw_read_stems(slice->state, text);
             BW_EACH (stem, read->stems)
-                BW_PUSH(piece->found, (BwEntry){stem->hash, bw_pair(id, read->length)});
+                BW_PUSH(slice->found, (BwEntry){stem->hash, bw_pair(id, read->length)});
         }
     }
 }
 
-static void add_postings(void *context, BwPiece *piece) {
+static void add_postings(void *context, BwSlice *slice) {
     Indexer *indexer = context;
-    BW_EACH (found, piece->found) {
+    BW_EACH (found, slice->found) {
         const BwId id = bw_first(found->value);
-        const bool starts_literal = found == piece->found.at || id != bw_first(found[-1].value);
+        const bool starts_literal = found == slice->found.at || id != bw_first(found[-1].value);
         if (starts_literal && (id >> BLOCK_BITS != indexer->block ||
                                indexer->postings.count * sizeof(BwEntry) > indexer->most_bytes))
             end_block(indexer);

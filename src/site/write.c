@@ -1,6 +1,6 @@
 #include "site/write.h"
 
-#include "base/pool.h"
+#include "base/threads.h"
 
 #include "base/files.h"
 

@@ -13,21 +13,21 @@ typedef struct {
     uint32_t *entity_of; // by a mention's number
 } Job;
 
-static void give_mentions(void *context, BwPiece *piece) {
+static void give_mentions(void *context, BwSlice *slice) {
     BwUpdate *update = ((const Job *)context)->update;
-    for (size_t i = piece->start; i < piece->end; i++)
-        BW_PUSH(piece->given, bw_change_item(update->after, BW_STORED_MENTIONS,
+    for (size_t i = slice->start; i < slice->end; i++)
+        BW_PUSH(slice->given, bw_change_item(update->after, BW_STORED_MENTIONS,
                                              (uint32_t)update->mentions.added.at[i]));
 }
 
 // It finds keys, each with the pair of its BwTie and its mention.
-static void find_keys(void *context, BwPiece *piece) {
+static void find_keys(void *context, BwSlice *slice) {
     const Job *job = context;
-    BwMentionKeys *keys = piece->state;
-    for (size_t i = piece->start; i < piece->end; i++) {
+    BwMentionKeys *keys = slice->state;
+    for (size_t i = slice->start; i < slice->end; i++) {
         const uint32_t mention = (uint32_t)job->update->mentions.added.at[i];
         BwEntity entity;
-        bw_entity_unpack(piece->given.at[i - piece->start], &entity);
+        bw_entity_unpack(slice->given.at[i - slice->start], &entity);
         bw_mention_keys(keys, &entity, &job->update->load->settings->rules, job->census);
         if (!job->batches)
             keys->sought.count = 0;
@@ -35,18 +35,18 @@ static void find_keys(void *context, BwPiece *piece) {
         bw_keys_sort_unique(&keys->sought);
         BW_EACH (key, keys->filed) {
             const BwTie tie = bw_keys_contain(&keys->sought, *key) ? BW_TIE_BOTH : BW_TIE_FILED;
-            BW_PUSH(piece->found, (BwEntry){*key, bw_pair(tie, mention)});
+            BW_PUSH(slice->found, (BwEntry){*key, bw_pair(tie, mention)});
         }
         BW_EACH (key, keys->sought) {
             if (!bw_keys_contain(&keys->filed, *key))
-                BW_PUSH(piece->found, (BwEntry){*key, bw_pair(BW_TIE_SOUGHT, mention)});
+                BW_PUSH(slice->found, (BwEntry){*key, bw_pair(BW_TIE_SOUGHT, mention)});
         }
     }
 }
 
-static void take_keys(void *context, BwPiece *piece) {
+static void take_keys(void *context, BwSlice *slice) {
     const Job *job = context;
-    BW_EACH (found, piece->found) {
+    BW_EACH (found, slice->found) {
         const BwTie tie = (BwTie)bw_first(found->value);
         const uint32_t mention = bw_second(found->value);
         if (tie != BW_TIE_SOUGHT)

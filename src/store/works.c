@@ -38,19 +38,19 @@ typedef struct {
     uint32_t known;
 } Keying;
 
-static void give_records(void *context, BwPiece *piece) {
+static void give_records(void *context, BwSlice *slice) {
     const Keying *keying = context;
-    for (size_t i = piece->start; i < piece->end; i++)
-        BW_PUSH(piece->given, bw_stored_record(keying->update, keying->known + i + 1));
+    for (size_t i = slice->start; i < slice->end; i++)
+        BW_PUSH(slice->given, bw_stored_record(keying->update, keying->known + i + 1));
 }
 
 // Each record that was given makes way for its keys. What is found is a phrase and its record.
-static void find_keys(void *context, BwPiece *piece) {
+static void find_keys(void *context, BwSlice *slice) {
     const Keying *keying = context;
     BwArena arena = {0};
-    for (size_t i = piece->start; i < piece->end; i++) {
-        BwStr *given = &piece->given.at[i - piece->start];
-        BwMatchKeys *keys = bw_arena_alloc(&piece->scratch, 1, sizeof *keys);
+    for (size_t i = slice->start; i < slice->end; i++) {
+        BwStr *given = &slice->given.at[i - slice->start];
+        BwMatchKeys *keys = bw_arena_alloc(&slice->scratch, 1, sizeof *keys);
         BwRecord record;
         keys->hash = bw_hash(*given, 0);
         bw_record_unpack(&arena, *given, &record);
@@ -61,18 +61,18 @@ static void find_keys(void *context, BwPiece *piece) {
             bw_keys_set_identifiers(keys, &arena, &record);
             bw_keys_set_blocks(keys, &profile);
             for (size_t j = 0, count = bw_wider_keys(&profile, phrases); j < count; j++)
-                BW_PUSH(piece->found, (BwEntry){phrases[j], keying->known + i + 1});
+                BW_PUSH(slice->found, (BwEntry){phrases[j], keying->known + i + 1});
         }
         bw_arena_clear(&arena);
     }
     bw_arena_free(&arena);
 }
 
-static void store_keys(void *context, BwPiece *piece) {
+static void store_keys(void *context, BwSlice *slice) {
     BwChange *after = ((const Keying *)context)->update->after;
-    BW_EACH (keys, piece->given)
+    BW_EACH (keys, slice->given)
         bw_change_append(after, BW_STORED_KEYS, *keys);
-    BW_EACH (phrase, piece->found)
+    BW_EACH (phrase, slice->found)
         bw_change_put(after, BW_RECORDS_BY_PHRASE,
                       bw_pair(bw_short_key(phrase->key), (uint32_t)phrase->value));
 }

@@ -21,7 +21,7 @@ DBLP = rdflib.Namespace("https://dblp.org/rdf/schema#")
 SCHEMA = rdflib.Namespace("https://schema.org/")
 BW = rdflib.Namespace("urn:bibweave:vocab#")
 
-SANITIZER_REPORT = re.compile(r"ERROR: \w+Sanitizer|:\d+:\d+: runtime error: ")
+SANITIZER_REPORT = re.compile(r"(ERROR|WARNING): \w+Sanitizer|:\d+:\d+: runtime error: ")
 RDFLIB_NAMES = {"ntriples": "nt", "rdfxml": "xml", "jsonld": "json-ld"}
 
 # rdflib would rewrite a gYear as a full date.

@@ -1,6 +1,6 @@
 #include "formats/common/deferred.h"
 
-#include "base/pool.h"
+#include "base/threads.h"
 
 enum { BATCH_BYTES = BW_WINDOW_BYTES(1 << 16, 600), LEAST_ITEM_BYTES = 128 };
 
@@ -27,7 +27,7 @@ typedef struct {
 struct BwDeferral {
     BwReading *reading;
     BwBibMacros *macros;
-    BwPipeline *pipeline;
+    BwConveyor *conveyor;
     BwCatchUp outer;
     bool is_behind;
     bool is_taking;
@@ -138,21 +138,21 @@ static void catch_up(void *reading) {
 void bw_deferral_begin(BwReading *reading) {
     BwDeferral *deferral = reading->deferral = bw_alloc(1, sizeof *deferral);
     *deferral = (BwDeferral){reading, reading->macros, .outer = reading->diag->catch_up};
-    deferral->pipeline =
-        bw_pipeline_new((BwSteps){sizeof(Batch), read_batch, take_batch, free_batch, deferral});
+    deferral->conveyor =
+        bw_conveyor_new((BwSteps){sizeof(Batch), read_batch, take_batch, free_batch, deferral});
     reading->diag->catch_up = (BwCatchUp){catch_up, reading};
 }
 
 void bw_deferral_end(BwReading *reading) {
     bw_catch_up(reading);
     reading->diag->catch_up = reading->deferral->outer;
-    bw_pipeline_free(reading->deferral->pipeline);
+    bw_conveyor_free(reading->deferral->conveyor);
     free(reading->deferral);
     reading->deferral = NULL;
 }
 
 BwArena *bw_deferred_arena(BwReading *reading) {
-    Batch *batch = bw_pipeline_batch(reading->deferral->pipeline);
+    Batch *batch = bw_conveyor_batch(reading->deferral->conveyor);
     // What was made here and not deferred must not pile up.
     reading->deferral->is_behind = true;
     return &batch->arena;
@@ -166,14 +166,14 @@ BwStr bw_deferred_text(BwReading *reading, BwStr text) {
 
 void bw_defer(BwReading *reading, BwDeferred deferred) {
     BwDeferral *deferral = reading->deferral;
-    Batch *batch = bw_pipeline_batch(deferral->pipeline);
+    Batch *batch = bw_conveyor_batch(deferral->conveyor);
     deferral->is_behind = true;
     BW_PUSH(batch->items, deferred);
     batch->size += BW_MAX(deferred.size, (size_t)LEAST_ITEM_BYTES);
     if (deferred.size > BW_MOST_DEFERRED_BYTES)
         bw_catch_up(reading);
     else if (batch->size >= BATCH_BYTES)
-        bw_pipeline_pass(deferral->pipeline);
+        bw_conveyor_pass(deferral->conveyor);
 }
 
 // The last batch is read here, which spares a sleeping thread its waking.
@@ -181,9 +181,9 @@ void bw_catch_up(BwReading *reading) {
     BwDeferral *deferral = reading->deferral;
     if (!deferral->is_behind || deferral->is_taking)
         return;
-    Batch *batch = bw_pipeline_batch(deferral->pipeline);
+    Batch *batch = bw_conveyor_batch(deferral->conveyor);
     read_batch(deferral, batch);
-    bw_pipeline_drain(deferral->pipeline);
+    bw_conveyor_drain(deferral->conveyor);
     take_batch(deferral, batch);
     deferral->is_behind = false;
 }

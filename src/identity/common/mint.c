@@ -139,19 +139,19 @@ BwStr bw_wanted_path(const char *work_path) {
     return last && strlen(last + 1) < HASH_DIGITS ? bw_span(work_path, last) : bw_str(work_path);
 }
 
-static void name_works(void *context, BwPiece *piece) {
+static void name_works(void *context, BwSlice *slice) {
     BwWork *works = context;
-    for (BwWork *work = works + piece->start; work < works + piece->end; work++) {
+    for (BwWork *work = works + slice->start; work < works + slice->end; work++) {
         BwRecord record;
-        bw_record_unpack(&piece->scratch, work->packed, &record);
+        bw_record_unpack(&slice->scratch, work->packed, &record);
         work->kind = record.kind;
         if (record.kind == BW_WORK) {
-            work->path = bw_work_path(piece->arena, &piece->scratch, &record);
+            work->path = bw_work_path(slice->arena, &slice->scratch, &record);
             work->iri = record.field[BW_DBLP_KEY]
-                            ? bw_iri_under(piece->arena, BW_DBLP_RECORDS, record.field[BW_DBLP_KEY])
-                            : bw_doi_iri(piece->arena, record.field[BW_DOI]);
+                            ? bw_iri_under(slice->arena, BW_DBLP_RECORDS, record.field[BW_DBLP_KEY])
+                            : bw_doi_iri(slice->arena, record.field[BW_DOI]);
         }
-        bw_arena_clear(&piece->scratch);
+        bw_arena_clear(&slice->scratch);
     }
 }
 

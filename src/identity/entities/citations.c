@@ -30,7 +30,8 @@ typedef struct {
     size_t head_mask;
 } Titles;
 
-// A reference as folded words, with the offsets at which punctuation stood.
+// A reference as folded words, with the offsets at which punctuation stood. Those are set only up
+// to the words' size.
 typedef struct {
     BwBuffer words;
     bool stops[LONGEST_TEXT + 1];
@@ -93,6 +94,8 @@ static void add_piece(Text *text, const char *piece) {
     }
     text->stops[start] = true;
     bw_put_char(&text->words, ' ');
+    memset(text->stops + start + 1, 0, text->words.size - start);
+    memset(text->colons + start + 1, 0, text->words.size - start);
 }
 
 static void add_part(BwArena *arena, Text *text, const char *part) {
@@ -117,7 +120,9 @@ static void add_part(BwArena *arena, Text *text, const char *part) {
 static void read_text(BwArena *arena, const BwEntity *mention, Text *text) {
     static const BwEntityPart PARTS[] = {BW_ENTITY_AUTHOR, BW_ENTITY_YEAR, BW_ENTITY_NAME,
                                          BW_ENTITY_TEXT, BW_ENTITY_CONTAINER};
-    *text = (Text){.words = {text->words.data, 0, text->words.capacity}};
+    text->words.size = text->year_count = 0;
+    text->stops[0] = text->colons[0] = false;
+    text->years[0] = 0;
     for (size_t i = 0; i < BW_COUNT(PARTS); i++)
         add_part(arena, text, mention->part[PARTS[i]]);
     const char *word = bw_buffer_text(&text->words);
@@ -219,9 +224,9 @@ static void add_target(Titles *titles, const Target *target) {
             &titles->seen,
             bw_hash_text(target->title, bw_sets_find(titles->resolver->sets, target->mention))))
         return;
-    BW_PUSH(titles->index,
-            (BwEntry){bw_hash(head_of(target->title, KEY_WORDS), (uint64_t)target->year),
-                      titles->targets.count});
+    BW_PUSH(titles->index, (BwEntry){bw_mix(bw_hash(head_of(target->title, KEY_WORDS), 0) +
+                                            (uint64_t)target->year),
+                                     titles->targets.count});
     BW_APPEND(&titles->arena, titles->targets, *target);
 }
 
@@ -314,12 +319,12 @@ static void find_matches(Reader *reader, BwArena *scratch, uint32_t index,
         if (!may_start_title(text, start))
             continue;
         for (size_t count = 1; count <= KEY_WORDS; count++) {
-            const BwStr head = head_of(words + start, count);
-            if (!is_marked(reader->titles, bw_hash(head, 0)))
+            const uint64_t head = bw_hash(head_of(words + start, count), 0);
+            if (!is_marked(reader->titles, head))
                 break;
             for (size_t year = 0; year < text->year_count * 3; year++)
                 probe(reader, index, start,
-                      bw_hash(head, (uint64_t)text->years[year / 3] + year % 3 - 1), year % 3 == 1);
+                      bw_mix(head + (uint64_t)text->years[year / 3] + year % 3 - 1), year % 3 == 1);
         }
     }
 }
@@ -358,50 +363,50 @@ static void join_best(BwResolver *resolver, const Match *matches, const Match *e
         bw_resolver_join(resolver, reference, best.target);
 }
 
-static BwEntity mention_at(const Titles *titles, const BwPiece *piece, size_t index) {
+static BwEntity mention_at(const Titles *titles, const BwSlice *slice, size_t index) {
     const uint32_t *mentions = titles->mentions->at;
-    if (index + BW_READ_AHEAD < piece->end)
+    if (index + BW_READ_AHEAD < slice->end)
         bw_resolver_expect(titles->resolver, mentions[index + BW_READ_AHEAD]);
     BwEntity mention;
     bw_resolver_get(titles->resolver, mentions[index], &mention);
     return mention;
 }
 
-static void read_targets(void *context, BwPiece *piece) {
+static void read_targets(void *context, BwSlice *slice) {
     const Titles *titles = context;
-    Reader *reader = piece->state;
+    Reader *reader = slice->state;
     reader->targets.count = 0;
-    for (size_t i = piece->start; i < piece->end; i++) {
-        const BwEntity mention = mention_at(titles, piece, i);
+    for (size_t i = slice->start; i < slice->end; i++) {
+        const BwEntity mention = mention_at(titles, slice, i);
         Target target;
-        if (describe_target(piece->arena, &piece->scratch, &mention, &reader->text, &target)) {
+        if (describe_target(slice->arena, &slice->scratch, &mention, &reader->text, &target)) {
             target.mention = titles->mentions->at[i];
             BW_PUSH(reader->targets, target);
         }
-        bw_arena_clear(&piece->scratch);
+        bw_arena_clear(&slice->scratch);
     }
 }
 
-static void add_targets(void *titles, BwPiece *piece) {
-    BW_EACH (target, ((const Reader *)piece->state)->targets)
+static void add_targets(void *titles, BwSlice *slice) {
+    BW_EACH (target, ((const Reader *)slice->state)->targets)
         add_target(titles, target);
 }
 
-static void read_references(void *context, BwPiece *piece) {
+static void read_references(void *context, BwSlice *slice) {
     const Titles *titles = context;
-    Reader *reader = piece->state;
+    Reader *reader = slice->state;
     reader->titles = titles;
     reader->matches.count = 0;
-    for (size_t i = piece->start; i < piece->end; i++) {
-        const BwEntity mention = mention_at(titles, piece, i);
-        find_matches(reader, &piece->scratch, titles->mentions->at[i], &mention);
-        bw_arena_clear(&piece->scratch);
+    for (size_t i = slice->start; i < slice->end; i++) {
+        const BwEntity mention = mention_at(titles, slice, i);
+        find_matches(reader, &slice->scratch, titles->mentions->at[i], &mention);
+        bw_arena_clear(&slice->scratch);
     }
 }
 
-static void join_matches(void *context, BwPiece *piece) {
+static void join_matches(void *context, BwSlice *slice) {
     const Titles *titles = context;
-    const Reader *reader = piece->state;
+    const Reader *reader = slice->state;
     const Match *matches = reader->matches.at;
     for (size_t start = 0, end = 0; start < reader->matches.count; start = end) {
         while (end < reader->matches.count && matches[end].reference == matches[start].reference)

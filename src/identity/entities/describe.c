@@ -89,12 +89,12 @@ typedef struct {
 } Description;
 
 // It finds the entities that get their usual name only once the paths are settled.
-static void describe(void *context, BwPiece *piece) {
+static void describe(void *context, BwSlice *slice) {
     const Description *all = context;
-    BwResolver *resolver = piece->state;
+    BwResolver *resolver = slice->state;
     const BwWeave *weave = resolver->weave;
     const BwEntry *last = all->members.at + all->members.count;
-    for (size_t index = piece->start; index < piece->end; index++) {
+    for (size_t index = slice->start; index < slice->end; index++) {
         const BwEntries members = all->members_of.at[index];
         BW_EACH (member, members) {
             if (last - member > BW_READ_AHEAD)
@@ -110,7 +110,7 @@ static void describe(void *context, BwPiece *piece) {
             if (bw_public_iri(&resolver->scratch, &entity))
                 bw_take_usual_name(resolver, members.at, members.count, &entity);
             else
-                BW_PUSH(piece->found, (BwEntry){0, index});
+                BW_PUSH(slice->found, (BwEntry){0, index});
         }
         if (!bw_entity_is_own(&entity))
             bw_name_entity(resolver, &entity, 0);

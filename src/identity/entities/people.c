@@ -194,8 +194,8 @@ static void resolve_blocks(BwResolver *resolver, const Blocks *blocks, size_t fi
     }
 }
 
-static void resolve_free_blocks(void *blocks, BwPiece *piece) {
-    resolve_blocks(piece->state, blocks, piece->start, piece->end, false);
+static void resolve_free_blocks(void *blocks, BwSlice *slice) {
+    resolve_blocks(slice->state, blocks, slice->start, slice->end, false);
 }
 
 void bw_resolve_people(BwResolver *resolver, BwEntries *members) {

@@ -159,18 +159,18 @@ static bool is_one_set(BwResolver *resolver, const BwEntry *run, size_t count) {
     return true;
 }
 
-static void find_locators(void *context, BwPiece *piece) {
+static void find_locators(void *context, BwSlice *slice) {
     const BwIndexes *works = context;
-    const BwResolver *resolver = piece->state;
-    for (size_t i = piece->start; i < piece->end; i++) {
-        if (i + BW_READ_AHEAD < piece->end)
+    const BwResolver *resolver = slice->state;
+    for (size_t i = slice->start; i < slice->end; i++) {
+        if (i + BW_READ_AHEAD < slice->end)
             bw_resolver_expect(resolver, works->at[i + BW_READ_AHEAD]);
         BwEntity mention;
         bw_resolver_get(resolver, works->at[i], &mention);
-        const uint64_t key = bw_locator_key(&piece->scratch, &mention);
+        const uint64_t key = bw_locator_key(&slice->scratch, &mention);
         if (key)
-            BW_PUSH(piece->found, (BwEntry){key, works->at[i]});
-        bw_arena_clear(&piece->scratch);
+            BW_PUSH(slice->found, (BwEntry){key, works->at[i]});
+        bw_arena_clear(&slice->scratch);
     }
 }
 

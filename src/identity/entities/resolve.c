@@ -46,10 +46,10 @@ static void join_by_dblp(BwResolver *resolver) {
     bw_map_free(&first);
 }
 
-static void hash_mentions(void *context, BwPiece *piece) {
+static void hash_mentions(void *context, BwSlice *slice) {
     const BwInterner *mentions = context;
-    for (uint32_t number = (uint32_t)piece->start + 1; number <= piece->end; number++)
-        BW_PUSH(piece->found, (BwEntry){bw_hash(bw_interner_get(mentions, number), 0), number});
+    for (uint32_t number = (uint32_t)slice->start + 1; number <= slice->end; number++)
+        BW_PUSH(slice->found, (BwEntry){bw_hash(bw_interner_get(mentions, number), 0), number});
 }
 
 static void order_mentions(BwResolver *resolver) {
@@ -111,7 +111,7 @@ static void join_by_rule(void *context, uint32_t a, uint32_t b, const BwSelector
     }
 }
 
-// Where an entry that a piece has found belongs. Its value is the pair of this and a mention.
+// Where an entry that a slice has found belongs. Its value is the pair of this and a mention.
 typedef enum { IDS, NAMES, PEOPLE, TAGS, PAGES, REFERENCES, WORKS, LISTED, UNSETTLED } List;
 
 typedef struct {
@@ -211,30 +211,30 @@ static bool is_venue_or_organization(const BwEntity *mention) {
     return bw_entity_class(mention) != BW_CLASS_PERSON && !bw_entity_is_citable(mention);
 }
 
-static void note(BwPiece *piece, List list, uint64_t key, uint32_t index) {
-    BW_PUSH(piece->found, (BwEntry){key, bw_pair(list, index)});
+static void note(BwSlice *slice, List list, uint64_t key, uint32_t index) {
+    BW_PUSH(slice->found, (BwEntry){key, bw_pair(list, index)});
 }
 
-static void put_in_list(BwPiece *piece, size_t first, List list) {
-    for (size_t i = first; i < piece->found.count; i++)
-        piece->found.at[i].value |= bw_pair(list, 0);
+static void put_in_list(BwSlice *slice, size_t first, List list) {
+    for (size_t i = first; i < slice->found.count; i++)
+        slice->found.at[i].value |= bw_pair(list, 0);
 }
 
-static void add_keys_to_join_by(BwPiece *piece, const BwEntity *mention, uint32_t index) {
-    BwResolver *resolver = piece->state;
-    size_t first = piece->found.count;
-    add_id_keys(&piece->found, mention, index);
-    put_in_list(piece, first, IDS);
+static void add_keys_to_join_by(BwSlice *slice, const BwEntity *mention, uint32_t index) {
+    BwResolver *resolver = slice->state;
+    size_t first = slice->found.count;
+    add_id_keys(&slice->found, mention, index);
+    put_in_list(slice, first, IDS);
     if (mention->kind == BW_AMBIGUOUS_NAME)
-        note(piece, PAGES, resolver->claims[index].dblp, index);
-    first = piece->found.count;
-    add_name_keys(&piece->found, &resolver->scratch, mention, index);
-    put_in_list(piece, first, bw_entity_class(mention) == BW_CLASS_PERSON ? PEOPLE : NAMES);
+        note(slice, PAGES, resolver->claims[index].dblp, index);
+    first = slice->found.count;
+    add_name_keys(&slice->found, &resolver->scratch, mention, index);
+    put_in_list(slice, first, bw_entity_class(mention) == BW_CLASS_PERSON ? PEOPLE : NAMES);
 }
 
-static void take_keys(void *context, BwPiece *piece) {
+static void take_keys(void *context, BwSlice *slice) {
     Keys *keys = context;
-    BW_EACH (found, piece->found) {
+    BW_EACH (found, slice->found) {
         const uint32_t index = bw_second(found->value);
         switch ((List)bw_first(found->value)) {
         case IDS:
@@ -268,24 +268,24 @@ static void take_keys(void *context, BwPiece *piece) {
     }
 }
 
-static void find_settled_keys(void *context, BwPiece *piece) {
+static void find_settled_keys(void *context, BwSlice *slice) {
     const BwIndexes *settled = &((const Keys *)context)->venues_and_organizations;
-    BwResolver *resolver = piece->state;
-    for (size_t i = piece->start; i < piece->end; i++) {
+    BwResolver *resolver = slice->state;
+    for (size_t i = slice->start; i < slice->end; i++) {
         BwEntity mention;
         bw_resolver_get(resolver, settled->at[i], &mention);
-        add_keys_to_join_by(piece, &mention, settled->at[i]);
+        add_keys_to_join_by(slice, &mention, settled->at[i]);
         bw_arena_clear(&resolver->scratch);
     }
 }
 
-static void find_keys(void *context, BwPiece *piece) {
+static void find_keys(void *context, BwSlice *slice) {
     (void)context;
-    BwResolver *resolver = piece->state;
-    for (uint32_t i = (uint32_t)piece->start; i < piece->end; i++) {
+    BwResolver *resolver = slice->state;
+    for (uint32_t i = (uint32_t)slice->start; i < slice->end; i++) {
         BwEntity mention;
         const char *const *part = mention.part;
-        if (i + BW_READ_AHEAD < piece->end)
+        if (i + BW_READ_AHEAD < slice->end)
             bw_resolver_expect(resolver, i + BW_READ_AHEAD);
         bw_resolver_get(resolver, i, &mention);
         resolver->claims[i] = bw_claims_of(&mention);
@@ -294,18 +294,18 @@ static void find_keys(void *context, BwPiece *piece) {
             bw_resolver_amend(resolver, i, &mention);
         }
         if (is_venue_or_organization(&mention))
-            note(piece, UNSETTLED, 0, i);
+            note(slice, UNSETTLED, 0, i);
         else
-            add_keys_to_join_by(piece, &mention, i);
+            add_keys_to_join_by(slice, &mention, i);
         const BwNameTag tag = bw_evidence_of(&mention).tag;
         if (tag && !resolver->options->census)
-            note(piece, TAGS, tag, i);
+            note(slice, TAGS, tag, i);
         if (bw_entity_is_citable(&mention))
-            note(piece, WORKS, 0, i);
+            note(slice, WORKS, 0, i);
         if (part[BW_ENTITY_LIST])
-            note(piece, LISTED, 0, i);
+            note(slice, LISTED, 0, i);
         if (mention.kind == BW_CITED)
-            note(piece, REFERENCES, part[BW_ENTITY_NAME] || part[BW_ENTITY_TEXT], i);
+            note(slice, REFERENCES, part[BW_ENTITY_NAME] || part[BW_ENTITY_TEXT], i);
         bw_arena_clear(&resolver->scratch);
     }
 }

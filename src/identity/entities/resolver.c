@@ -9,19 +9,19 @@ typedef struct {
     BwLoop loop;
 } Lending;
 
-static void work_with_copy(void *context, BwPiece *piece) {
+static void work_with_copy(void *context, BwSlice *slice) {
     const Lending *lending = context;
-    BwResolver *copy = piece->state;
+    BwResolver *copy = slice->state;
     if (!copy->weave)
         *copy = lending->resolver;
-    copy->arena = piece->arena;
-    lending->loop.work(lending->loop.context, piece);
+    copy->arena = slice->arena;
+    lending->loop.work(lending->loop.context, slice);
 }
 
-static void take_piece(void *context, BwPiece *piece) {
+static void take_slice(void *context, BwSlice *slice) {
     const Lending *lending = context;
     if (lending->loop.take)
-        lending->loop.take(lending->loop.context, piece);
+        lending->loop.take(lending->loop.context, slice);
 }
 
 static void free_copy(void *state) {
@@ -34,7 +34,7 @@ void bw_resolver_loop(const BwResolver *resolver, BwLoop loop) {
     Lending lending = {*resolver, loop};
     lending.resolver.scratch = (BwArena){0};
     lending.resolver.words = (BwBuffer){0};
-    bw_loop((BwLoop){loop.count, loop.grain, work_with_copy, &lending, take_piece, loop.found,
+    bw_loop((BwLoop){loop.count, loop.grain, work_with_copy, &lending, take_slice, loop.found,
                      resolver->arena, sizeof(BwResolver), .end = free_copy});
 }
 

@@ -49,8 +49,8 @@ typedef struct {
     BwEntries selected; // by the rules: a selector's index, and a mention
 } BwResolver;
 
-// bw_loop for work that needs a resolver. Each piece's `state` is then a copy of it, with an arena,
-// a scratch and words of its own. Pieces must not touch the same sets.
+// bw_loop for work that needs a resolver. Each slice's `state` is then a copy of it, with an arena,
+// a scratch and words of its own. Slices must not touch the same sets.
 void bw_resolver_loop(const BwResolver *resolver, BwLoop loop);
 
 void bw_resolver_get(const BwResolver *resolver, uint32_t mention, BwEntity *entity);

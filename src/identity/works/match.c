@@ -13,9 +13,9 @@ typedef struct {
     bool *is_work;
 } Collection;
 
-static void find_identifiers(void *context, BwPiece *piece) {
+static void find_identifiers(void *context, BwSlice *slice) {
     const Collection *all = context;
-    for (size_t i = piece->start; i < piece->end; i++) {
+    for (size_t i = slice->start; i < slice->end; i++) {
         const BwStr packed = all->matcher->records[i].packed;
         BwRecord record;
         bw_record_unpack_fields(packed, &record);
@@ -23,7 +23,7 @@ static void find_identifiers(void *context, BwPiece *piece) {
         all->order.at[i] = (BwEntry){all->keys[i].hash, i};
         all->is_work[i] = record.kind == BW_WORK;
         if (record.kind == BW_WORK && !all->matcher->options->no_merge)
-            bw_keys_set_identifiers(&all->keys[i], &piece->scratch, &record);
+            bw_keys_set_identifiers(&all->keys[i], &slice->scratch, &record);
     }
 }
 

@@ -21,26 +21,26 @@ static bool is_open(BwMatcher *matcher, uint32_t a, uint32_t b) {
 // What is found has a pair as its value, and these in its key.
 enum { TIER_BITS = 0xFFFF, HAS_SCORE = 1 << 16, IS_VERSION = 1 << 17 };
 
-static void compare(void *context, BwPiece *piece) {
+static void compare(void *context, BwSlice *slice) {
     const Pairing *pairing = context;
     const BwMatchItem *items = pairing->matcher->items.at;
-    for (size_t i = piece->start; i < piece->end; i++) {
+    for (size_t i = slice->start; i < slice->end; i++) {
         const uint64_t pair = pairing->open.at[i];
         const BwLikeness likeness =
             bw_likeness(items[bw_first(pair)].profile, items[bw_second(pair)].profile);
         const unsigned tier =
             (likeness.is_weak ? WEAK : 0U) + (BW_MOST_SCORE - 1U - likeness.score);
         if (likeness.score || likeness.is_version)
-            BW_PUSH(piece->found, (BwEntry){(likeness.score ? HAS_SCORE | tier : 0U) |
+            BW_PUSH(slice->found, (BwEntry){(likeness.score ? HAS_SCORE | tier : 0U) |
                                                 (likeness.is_version ? IS_VERSION : 0U),
                                             pair});
     }
 }
 
-static void take_alike(void *context, BwPiece *piece) {
+static void take_alike(void *context, BwSlice *slice) {
     Pairing *pairing = context;
     BwMatcher *matcher = pairing->matcher;
-    BW_EACH (alike, piece->found) {
+    BW_EACH (alike, slice->found) {
         const uint32_t a = bw_first(alike->value);
         const uint32_t b = bw_second(alike->value);
         if (alike->key & HAS_SCORE && !bw_matcher_conflict(matcher, a, b)) {
@@ -167,9 +167,9 @@ static void join_tier(BwMatcher *matcher, const BwEntry *edges, size_t count) {
     }
 }
 
-static void find_blocks(void *context, BwPiece *piece) {
+static void find_blocks(void *context, BwSlice *slice) {
     const BwMatcher *matcher = context;
-    for (size_t i = piece->start; i < piece->end; i++)
+    for (size_t i = slice->start; i < slice->end; i++)
         bw_keys_set_blocks(&matcher->keys.at[i], matcher->items.at[i].profile);
 }
 

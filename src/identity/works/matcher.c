@@ -23,11 +23,11 @@ typedef struct {
     const bool *marks;
 } Profiling;
 
-static void make_profiles(void *context, BwPiece *piece) {
+static void make_profiles(void *context, BwSlice *slice) {
     const Profiling *profiling = context;
-    for (size_t i = piece->start; i < piece->end; i++) {
+    for (size_t i = slice->start; i < slice->end; i++) {
         if (!profiling->marks || profiling->marks[i])
-            profile_in(profiling->matcher, i, piece->arena, &piece->scratch);
+            profile_in(profiling->matcher, i, slice->arena, &slice->scratch);
     }
 }
 

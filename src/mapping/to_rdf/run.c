@@ -2,7 +2,7 @@
 // works before, so those are held as they are, and put to the caller's mapper in their turn.
 #include "mapping/to_rdf/run.h"
 
-#include "base/pool.h"
+#include "base/threads.h"
 
 enum { BATCH_WEIGHT = 1 << 15, MOST_REMEMBERED = 1 << 14 };
 
@@ -36,7 +36,7 @@ struct BwMapRun {
     BwMapper settings; // a copy that no thread changes
     BwMapItem map;
     const void *context;
-    BwPipeline *pipeline; // NULL if the mapper does all itself
+    BwConveyor *conveyor; // NULL if the mapper does all itself
     BwArena arena;        // then the items'
 };
 
@@ -135,7 +135,7 @@ static void free_batch(void *context, void *ended) {
 }
 
 static Batch *next_batch(BwMapRun *run) {
-    Batch *batch = bw_pipeline_batch(run->pipeline);
+    Batch *batch = bw_conveyor_batch(run->conveyor);
     if (batch->run)
         return batch;
     const BwMapper *settings = &run->settings;
@@ -157,17 +157,17 @@ BwMapRun *bw_map_run_begin(BwMapper *mapper, BwMapItem map, const void *context)
     *run = (BwMapRun){mapper, *mapper, map, .context = context};
     // `more` steers the mapper as it goes.
     if (!mapper->more && (mapper->sink.parts || bw_job_count() > 1))
-        run->pipeline =
-            bw_pipeline_new((BwSteps){sizeof(Batch), map_batch, take_batch, free_batch, run});
+        run->conveyor =
+            bw_conveyor_new((BwSteps){sizeof(Batch), map_batch, take_batch, free_batch, run});
     return run;
 }
 
 BwArena *bw_map_run_arena(BwMapRun *run) {
-    return run->pipeline ? &next_batch(run)->arena : &run->arena;
+    return run->conveyor ? &next_batch(run)->arena : &run->arena;
 }
 
 void bw_map_run_add(BwMapRun *run, const void *item, size_t weight) {
-    if (!run->pipeline) {
+    if (!run->conveyor) {
         run->map(run->context, run->mapper, item);
         bw_arena_clear(&run->arena);
         return;
@@ -176,14 +176,14 @@ void bw_map_run_add(BwMapRun *run, const void *item, size_t weight) {
     BW_PUSH(batch->items, item);
     batch->weight += weight;
     if (batch->weight >= BATCH_WEIGHT)
-        bw_pipeline_pass(run->pipeline);
+        bw_conveyor_pass(run->conveyor);
 }
 
 void bw_map_run_end(BwMapRun *run) {
-    if (run->pipeline) {
+    if (run->conveyor) {
         next_batch(run);
-        bw_pipeline_pass(run->pipeline);
-        bw_pipeline_free(run->pipeline);
+        bw_conveyor_pass(run->conveyor);
+        bw_conveyor_free(run->conveyor);
     }
     bw_arena_free(&run->arena);
     free(run);

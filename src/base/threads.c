@@ -1,4 +1,4 @@
-#include "base/pool.h"
+#include "base/threads.h"
 
 #include <locale.h>
 #include <pthread.h>
@@ -8,16 +8,16 @@
 // A stack counts in full against a limit on the data segment, and no step nests deeply.
 enum { STACK_BYTES = 2 << 20, BATCHES_PER_JOB = 4, MOST_BATCHES = 64, CACHE_LINES = 128 };
 
-struct BwPool {
+struct BwThreadPool {
     size_t jobs;
-    BwPool *outer;
+    BwThreadPool *outer;
     locale_t locale; // the caller's: jansson aborts if two threads differ in their decimal point
     BW_VEC(pthread_t) helpers;
     bool cannot_grow;
-    pthread_mutex_t lock; // for what follows, and for the pipelines' counts and `is_done`
+    pthread_mutex_t lock; // for what follows, and for the conveyors' counts and `is_done`
     pthread_cond_t has_work;
     pthread_cond_t has_result;
-    BwPipeline *pipelines;
+    BwConveyor *conveyors;
     size_t idle;
     bool is_ending;
 };
@@ -28,10 +28,10 @@ typedef struct {
 } Slot;
 
 // Batches are counted from the first, and each lies in the slot of its count's remainder.
-struct BwPipeline {
+struct BwConveyor {
     BwSteps steps;
-    BwPool *pool; // NULL if the caller does all
-    BwPipeline *next;
+    BwThreadPool *pool; // NULL if the caller does all
+    BwConveyor *next;
     size_t passed;
     size_t started;
     size_t taken;
@@ -39,7 +39,7 @@ struct BwPipeline {
     Slot slots[];
 };
 
-static _Thread_local BwPool *current;
+static _Thread_local BwThreadPool *current;
 
 static size_t core_count(void) {
     cpu_set_t cores;
@@ -48,8 +48,8 @@ static size_t core_count(void) {
                                                            : CPU_SETSIZE;
 }
 
-BwPool *bw_pool_begin(size_t jobs) {
-    BwPool *pool = bw_alloc(1, sizeof *pool);
+BwThreadPool *bw_thread_pool_begin(size_t jobs) {
+    BwThreadPool *pool = bw_alloc(1, sizeof *pool);
     pool->jobs = jobs ? jobs : core_count();
     pool->jobs = BW_MIN(pool->jobs, (size_t)BW_MOST_JOBS);
     pool->outer = current;
@@ -60,7 +60,7 @@ BwPool *bw_pool_begin(size_t jobs) {
     return current = pool;
 }
 
-void bw_pool_end(BwPool *pool) {
+void bw_thread_pool_end(BwThreadPool *pool) {
     if (!pool)
         return;
     pthread_mutex_lock(&pool->lock);
@@ -81,23 +81,23 @@ size_t bw_job_count(void) {
     return current ? current->jobs : 1;
 }
 
-static Slot *slot_of(BwPipeline *pipeline, size_t count) {
-    return &pipeline->slots[count % pipeline->slot_count];
+static Slot *slot_of(BwConveyor *conveyor, size_t count) {
+    return &conveyor->slots[count % conveyor->slot_count];
 }
 
-// With the lock held. False if no batch waits. The newest pipeline goes first, since the older ones
+// With the lock held. False if no batch waits. The newest conveyor goes first, since the older ones
 // wait for what it makes.
-static bool work_on_one(BwPool *pool) {
-    BwPipeline *pipeline = pool->pipelines;
-    while (pipeline && pipeline->started == pipeline->passed)
-        pipeline = pipeline->next;
-    if (!pipeline)
+static bool work_on_one(BwThreadPool *pool) {
+    BwConveyor *conveyor = pool->conveyors;
+    while (conveyor && conveyor->started == conveyor->passed)
+        conveyor = conveyor->next;
+    if (!conveyor)
         return false;
-    Slot *slot = slot_of(pipeline, pipeline->started++);
+    Slot *slot = slot_of(conveyor, conveyor->started++);
     pthread_mutex_unlock(&pool->lock);
-    BwPool *own = current;
+    BwThreadPool *own = current;
     current = NULL;
-    pipeline->steps.work(pipeline->steps.context, slot->batch);
+    conveyor->steps.work(conveyor->steps.context, slot->batch);
     current = own;
     pthread_mutex_lock(&pool->lock);
     slot->is_done = true;
@@ -106,7 +106,7 @@ static bool work_on_one(BwPool *pool) {
 }
 
 static void *help(void *context) {
-    BwPool *pool = context;
+    BwThreadPool *pool = context;
     uselocale(pool->locale);
     pthread_mutex_lock(&pool->lock);
     while (!pool->is_ending) {
@@ -122,7 +122,7 @@ static void *help(void *context) {
 
 // Signals from outside stay with the threads of the program. If a helper cannot start, the others
 // do its share.
-static void add_helper(BwPool *pool) {
+static void add_helper(BwThreadPool *pool) {
     sigset_t blocked;
     sigset_t before;
     sigfillset(&blocked);
@@ -140,26 +140,26 @@ static void add_helper(BwPool *pool) {
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
-BwPipeline *bw_pipeline_new(BwSteps steps) {
+BwConveyor *bw_conveyor_new(BwSteps steps) {
     const size_t jobs = bw_job_count();
     const size_t slots =
         jobs > 1 ? BW_MAX(BW_MIN(BATCHES_PER_JOB * jobs, (size_t)MOST_BATCHES), jobs + 1) : 1;
-    BwPipeline *pipeline = bw_alloc(1, sizeof *pipeline + slots * sizeof(Slot));
-    *pipeline = (BwPipeline){steps, jobs > 1 ? current : NULL, .slot_count = slots};
-    BwPool *pool = pipeline->pool;
+    BwConveyor *conveyor = bw_alloc(1, sizeof *conveyor + slots * sizeof(Slot));
+    *conveyor = (BwConveyor){steps, jobs > 1 ? current : NULL, .slot_count = slots};
+    BwThreadPool *pool = conveyor->pool;
     if (pool) {
         pthread_mutex_lock(&pool->lock);
-        pipeline->next = pool->pipelines;
-        pool->pipelines = pipeline;
+        conveyor->next = pool->conveyors;
+        pool->conveyors = conveyor;
         pthread_mutex_unlock(&pool->lock);
     }
-    return pipeline;
+    return conveyor;
 }
 
 // Takes the oldest batch if it is done. With `must` it works or waits until that is so.
-static bool take_oldest(BwPipeline *pipeline, bool must) {
-    BwPool *pool = pipeline->pool;
-    Slot *slot = slot_of(pipeline, pipeline->taken);
+static bool take_oldest(BwConveyor *conveyor, bool must) {
+    BwThreadPool *pool = conveyor->pool;
+    Slot *slot = slot_of(conveyor, conveyor->taken);
     pthread_mutex_lock(&pool->lock);
     while (must && !slot->is_done) {
         if (!work_on_one(pool))
@@ -169,61 +169,61 @@ static bool take_oldest(BwPipeline *pipeline, bool must) {
     slot->is_done = false;
     pthread_mutex_unlock(&pool->lock);
     if (is_done) {
-        pipeline->steps.take(pipeline->steps.context, slot->batch);
-        pipeline->taken++;
+        conveyor->steps.take(conveyor->steps.context, slot->batch);
+        conveyor->taken++;
     }
     return is_done;
 }
 
-void *bw_pipeline_batch(BwPipeline *pipeline) {
-    if (pipeline->passed - pipeline->taken == pipeline->slot_count)
-        take_oldest(pipeline, true);
-    Slot *slot = slot_of(pipeline, pipeline->passed);
+void *bw_conveyor_batch(BwConveyor *conveyor) {
+    if (conveyor->passed - conveyor->taken == conveyor->slot_count)
+        take_oldest(conveyor, true);
+    Slot *slot = slot_of(conveyor, conveyor->passed);
     // The room after it keeps two threads from writing to one cache line.
     if (!slot->batch)
-        slot->batch = bw_alloc(1, pipeline->steps.size + CACHE_LINES);
+        slot->batch = bw_alloc(1, conveyor->steps.size + CACHE_LINES);
     return slot->batch;
 }
 
-void bw_pipeline_pass(BwPipeline *pipeline) {
-    BwPool *pool = pipeline->pool;
-    void *batch = bw_pipeline_batch(pipeline);
+void bw_conveyor_pass(BwConveyor *conveyor) {
+    BwThreadPool *pool = conveyor->pool;
+    void *batch = bw_conveyor_batch(conveyor);
     if (!pool) {
-        pipeline->steps.work(pipeline->steps.context, batch);
-        pipeline->steps.take(pipeline->steps.context, batch);
+        conveyor->steps.work(conveyor->steps.context, batch);
+        conveyor->steps.take(conveyor->steps.context, batch);
         return;
     }
     pthread_mutex_lock(&pool->lock);
-    const size_t waiting = ++pipeline->passed - pipeline->started;
+    const size_t waiting = ++conveyor->passed - conveyor->started;
     // One batch may be all that there is, and is not worth a new thread.
     const bool lacks_helper = waiting > pool->idle + 1;
     pthread_mutex_unlock(&pool->lock);
     pthread_cond_signal(&pool->has_work);
     if (lacks_helper && !pool->cannot_grow && pool->helpers.count + 1 < pool->jobs)
         add_helper(pool);
-    while (pipeline->taken < pipeline->passed && take_oldest(pipeline, false)) {
+    while (conveyor->taken < conveyor->passed && take_oldest(conveyor, false)) {
     }
 }
 
-void bw_pipeline_drain(BwPipeline *pipeline) {
-    while (pipeline->taken < pipeline->passed)
-        take_oldest(pipeline, true);
+void bw_conveyor_drain(BwConveyor *conveyor) {
+    while (conveyor->taken < conveyor->passed)
+        take_oldest(conveyor, true);
 }
 
-void bw_pipeline_free(BwPipeline *pipeline) {
-    bw_pipeline_drain(pipeline);
-    BwPool *pool = pipeline->pool;
+void bw_conveyor_free(BwConveyor *conveyor) {
+    bw_conveyor_drain(conveyor);
+    BwThreadPool *pool = conveyor->pool;
     if (pool) {
         pthread_mutex_lock(&pool->lock);
-        BwPipeline **link = &pool->pipelines;
-        while (*link != pipeline)
+        BwConveyor **link = &pool->conveyors;
+        while (*link != conveyor)
             link = &(*link)->next;
-        *link = pipeline->next;
+        *link = conveyor->next;
         pthread_mutex_unlock(&pool->lock);
     }
-    for (size_t i = 0; i < pipeline->slot_count && pipeline->slots[i].batch; i++) {
-        pipeline->steps.end(pipeline->steps.context, pipeline->slots[i].batch);
-        free(pipeline->slots[i].batch);
+    for (size_t i = 0; i < conveyor->slot_count && conveyor->slots[i].batch; i++) {
+        conveyor->steps.end(conveyor->steps.context, conveyor->slots[i].batch);
+        free(conveyor->slots[i].batch);
     }
-    free(pipeline);
+    free(conveyor);
 }

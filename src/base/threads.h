@@ -3,8 +3,8 @@
 // A pool belongs to the thread that began it, as a locale does. That thread fills batches, any
 // thread of the pool works on them, and the first takes the results in the order of filling. So
 // all that depends on order stays with one thread. A thread without a pool does each step itself.
-#ifndef BW_BASE_POOL_H
-#define BW_BASE_POOL_H
+#ifndef BW_BASE_THREADS_H
+#define BW_BASE_THREADS_H
 
 #include "base/str.h"
 
@@ -15,13 +15,13 @@ static inline size_t bw_jobs_of(const char *text) {
     return bw_str_is_digits(bw_str(text)) ? strtoul(text, NULL, 10) : 0;
 }
 
-typedef struct BwPool BwPool;
+typedef struct BwThreadPool BwThreadPool;
 
 // `jobs` counts the caller's thread, and 0 is one for each core. The others start when there is
 // work for them.
-BwPool *bw_pool_begin(size_t jobs);
-void bw_pool_end(BwPool *pool); // after its pipelines; takes NULL
-size_t bw_job_count(void);      // of the caller's pool, or 1
+BwThreadPool *bw_thread_pool_begin(size_t jobs);
+void bw_thread_pool_end(BwThreadPool *pool); // after its conveyors; takes NULL
+size_t bw_job_count(void);                   // of the caller's pool, or 1
 
 // A batch is `size` bytes, zeroed at first, and is used again and again.
 typedef struct {
@@ -32,13 +32,13 @@ typedef struct {
     void *context;
 } BwSteps;
 
-typedef struct BwPipeline BwPipeline;
+typedef struct BwConveyor BwConveyor;
 
-BwPipeline *bw_pipeline_new(BwSteps steps);
+BwConveyor *bw_conveyor_new(BwSteps steps);
 // The batch to fill; it is the same until it is passed. These three may take earlier ones.
-void *bw_pipeline_batch(BwPipeline *pipeline);
-void bw_pipeline_pass(BwPipeline *pipeline);
-void bw_pipeline_drain(BwPipeline *pipeline); // takes all that were passed
-void bw_pipeline_free(BwPipeline *pipeline);  // drains it first
+void *bw_conveyor_batch(BwConveyor *conveyor);
+void bw_conveyor_pass(BwConveyor *conveyor);
+void bw_conveyor_drain(BwConveyor *conveyor); // takes all that were passed
+void bw_conveyor_free(BwConveyor *conveyor);  // drains it first
 
 #endif
