@@ -1,4 +1,4 @@
-// libbibweave weaves bibliographic records into one RDF graph, queries it and writes it.
+// libbibweave weaves bibliographic records into one RDF graph, and queries, searches and writes it.
 //
 // Ownership. Every argument is borrowed for the call, and copied if it is needed later. What a
 // callback is given lasts until it returns. Text is UTF-8.
@@ -86,7 +86,8 @@ void bibweave_close(bibweave_corpus *corpus); // takes NULL
 
 // These add a file or a folder, or uncompressed bytes that messages call `name`, which may be NULL.
 // A NULL `format` is told from the content. After a failure the corpus is still of use, and keeps
-// the records that were read. Adding after a query, a write or bibweave_model is BIBWEAVE_MISUSE.
+// the records that were read. Adding after a query, a search, a write or bibweave_model is
+// BIBWEAVE_MISUSE.
 bibweave_status bibweave_add_path(bibweave_corpus *corpus, const char *path, const char *format);
 bibweave_status bibweave_add_bytes(bibweave_corpus *corpus, const void *bytes, size_t size,
                                    const char *name, const char *format);
@@ -96,6 +97,11 @@ bibweave_status bibweave_write(bibweave_corpus *corpus, const char *format,
                                bibweave_write_fn *write, void *context);
 // The file appears whole or not at all. A NULL `format` is told from its extension; .gz compresses.
 bibweave_status bibweave_write_file(bibweave_corpus *corpus, const char *format, const char *path);
+// Writes the CSV of the program's --report, with a row for each record in the order read. Its
+// columns are work, key, file, line, title and reason: why the record was merged, or what it nearly
+// matched. A store's records are woven again for it, in memory.
+bibweave_status bibweave_write_report(bibweave_corpus *corpus, bibweave_write_fn *write,
+                                      void *context);
 
 // The SPARQL of a built-in query, which is never freed, or NULL if there is none of that name.
 const char *bibweave_built_in(const char *name);
@@ -118,6 +124,14 @@ bibweave_status bibweave_query_rows(bibweave_corpus *corpus, const bibweave_quer
 // RDF format. With a format of records, SELECT writes the works of its first column.
 bibweave_status bibweave_query_write(bibweave_corpus *corpus, const bibweave_query *query,
                                      const char *format, bibweave_write_fn *write, void *context);
+
+// These find the works that have all the words, as `bibweave search` does, and give the best
+// `limit` of them, or with 0 all. A row has `work`, `score`, `year` and `title`, and the best comes
+// first. Finding nothing is no failure: a note says why. `format` is one that SELECT takes.
+bibweave_status bibweave_search_rows(bibweave_corpus *corpus, const char *words, size_t limit,
+                                     bibweave_row_fn *row, void *context);
+bibweave_status bibweave_search_write(bibweave_corpus *corpus, const char *words, size_t limit,
+                                      const char *format, bibweave_write_fn *write, void *context);
 
 // The graph as a read-only model, or NULL after an error, and the world in which to make nodes for
 // it. The corpus owns both: free what you made with them before you close it. Redland's messages go

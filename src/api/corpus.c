@@ -114,8 +114,8 @@ const BwFormat *bw_api_format(bibweave_corpus *corpus, const char *name, bool to
 
 static bool begin_input(bibweave_corpus *corpus, const char *format) {
     if (corpus->is_sealed)
-        return BW_MISUSE(corpus, "input cannot be added once the corpus has been queried or "
-                                 "written, or its model taken; open another corpus");
+        return BW_MISUSE(corpus, "input cannot be added once the corpus has been queried, "
+                                 "searched or written, or its model taken; open another corpus");
     corpus->inner.settings.options.from = format ? bw_api_format(corpus, format, false) : NULL;
     return !format || corpus->inner.settings.options.from;
 }

@@ -3,7 +3,7 @@
 #define BW_API_HANDLE_H
 
 #include "api/bibweave.h"
-#include "ops/view.h"
+#include "ops/answer.h"
 
 #include <locale.h>
 
@@ -36,16 +36,11 @@ bool bw_api_apply_options(bibweave_corpus *corpus, const char *const *options);
 
 void bw_api_seal_for_graph(bibweave_corpus *corpus); // bw_corpus_graph may follow
 
-typedef struct {
-    BwOutput output;
-    bibweave_corpus *corpus;
-    bibweave_write_fn *write;
-    void *context;
-} BwCallbackOutput;
-
-bool bw_api_open_output(BwCallbackOutput *out, bibweave_corpus *corpus, bibweave_write_fn *write,
-                        void *context);
-bool bw_api_close_output(BwCallbackOutput *out, bool ok);
+// False, after a message, unless an answer of that form can be written in the named format.
+bool bw_api_answer_format(bibweave_corpus *corpus, BwQueryForm form, const char *name,
+                          BwAnswerFormat *to);
+bool bw_api_write_answer(bibweave_corpus *corpus, BwAnswerer answerer, BwAnswerFormat to,
+                         bibweave_write_fn *write, void *context);
 const BwFormat *bw_api_format(bibweave_corpus *corpus, const char *name,
                               bool to_write); // reports a NULL
 

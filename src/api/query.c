@@ -134,28 +134,10 @@ bibweave_status bibweave_query_rows(bibweave_corpus *corpus, const bibweave_quer
                                     bibweave_row_fn *row, void *context) {
     if (!bw_api_enter(corpus))
         return BIBWEAVE_MISUSE;
-    BwQuery *prepared =
-        row || BW_MISUSE(corpus, "the row callback is NULL") ? prepare(corpus, query) : NULL;
-    if (prepared)
-        bw_api_seal_for_graph(corpus);
-    const bool ok = prepared && bw_api_pass_rows(corpus, prepared, row, context);
+    BwQuery *prepared = prepare(corpus, query);
+    const bool ok = prepared && bw_api_pass_rows(corpus, bw_query_answerer(prepared), row, context);
     bw_query_free(prepared);
     return bw_api_leave(corpus, ok);
-}
-
-static bool choose_format(bibweave_corpus *corpus, BwQueryForm form, const char *name,
-                          BwAnswerFormat *to) {
-    *to = (BwAnswerFormat){.results = BW_RESULTS_SAFE_CSV};
-    const bool is_known = bw_same(name, "safe-csv") || bw_answer_format_named(name, to);
-    if (is_known && bw_answer_format_fits(*to, form))
-        return true;
-    const char *choices = "table, tsv, csv, safe-csv, json, xml, graphml, or a format of records";
-    if (form == BW_ASK)
-        choices = "table, tsv, csv, json or xml";
-    if (bw_form_gives_graph(form))
-        choices = "turtle, ntriples, nquads, trig, rdfxml or jsonld";
-    return BW_MISUSE(corpus, "this query cannot be written as '%.60s'; use %s", bw_either(name, ""),
-                     choices);
 }
 
 bibweave_status bibweave_query_write(bibweave_corpus *corpus, const bibweave_query *query,
@@ -164,15 +146,10 @@ bibweave_status bibweave_query_write(bibweave_corpus *corpus, const bibweave_que
         return BIBWEAVE_MISUSE;
     BwQuery *prepared = prepare(corpus, query);
     BwAnswerFormat to;
-    BwCallbackOutput out;
-    bool ok = prepared && choose_format(corpus, bw_query_form(prepared), format, &to) &&
-              bw_api_open_output(&out, corpus, write, context);
-    if (ok) {
-        bw_api_seal_for_graph(corpus);
-        to = bw_answer_format_for(to, bw_str(query->text));
-        ok = bw_api_close_output(
-            &out, bw_answer_query(&corpus->inner, prepared, to.format, to.results, &out.output));
-    }
+    const bool ok =
+        prepared && bw_api_answer_format(corpus, bw_query_form(prepared), format, &to) &&
+        bw_api_write_answer(corpus, bw_query_answerer(prepared),
+                            bw_answer_format_for(to, bw_str(query->text)), write, context);
     bw_query_free(prepared);
     return bw_api_leave(corpus, ok);
 }

@@ -67,11 +67,15 @@ static void take_triple(void *context, const raptor_statement *statement, BwNest
              3);
 }
 
-bool bw_api_pass_rows(bibweave_corpus *corpus, BwQuery *query, bibweave_row_fn *row,
+bool bw_api_pass_rows(bibweave_corpus *corpus, BwAnswerer answerer, bibweave_row_fn *row,
                       void *context) {
+    if (!row)
+        return BW_MISUSE(corpus, "the row callback is NULL");
+    bw_api_seal_for_graph(corpus);
     Rows rows = {.corpus = corpus, .row = row, .context = context};
     const BwAnswer answer = {take_head, take_row, take_boolean, &rows, {take_triple, &rows}};
-    const bool ok = bw_query_run(query, bw_corpus_graph(&corpus->inner), &answer, &corpus->diag);
+    const bool ok =
+        answerer.run(answerer.context, bw_corpus_graph(&corpus->inner), &answer, &corpus->diag);
     bw_arena_free(&rows.head);
     bw_arena_free(&rows.texts);
     return ok;

@@ -1,10 +1,11 @@
-// The answer to a query of any form, as rows for a callback.
+// The answer to a search or to a query of any form, as rows for a callback.
 #ifndef BW_API_ROWS_H
 #define BW_API_ROWS_H
 
 #include "api/handle.h"
-#include "sparql/query.h"
+#include "ops/answer.h"
 
-bool bw_api_pass_rows(bibweave_corpus *corpus, BwQuery *query, bibweave_row_fn *row, void *context);
+bool bw_api_pass_rows(bibweave_corpus *corpus, BwAnswerer answerer, bibweave_row_fn *row,
+                      void *context);
 
 #endif

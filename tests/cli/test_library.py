@@ -13,7 +13,8 @@ FLAGS = " ".join(
     + [flag for symbol, flag in SANITIZERS.items() if symbol in PROGRAM.read_bytes()]
 )
 PROMISED = """add_bytes add_path built_in close model open query_bind query_free query_limit
-    query_new query_rows query_write version world write write_file""".split()
+    query_new query_rows query_write search_rows search_write version world write write_file
+    write_report""".split()
 
 WITH_A_COMMA = r"""
 #include <bibweave.h>
@@ -72,8 +73,12 @@ class Library(InstalledTestCase):
         call("cmake", "--build", build)
         self.assertPrints(blocks("text")[0], build / "example")
 
+    def test_the_example_of_a_search_and_the_report(self):
+        result = call(self.build(blocks("c")[1]), env=self.env)
+        self.assertEqual((result.stdout.splitlines(), result.stderr), (blocks("text")[1].splitlines(), ""))
+
     def test_the_redland_example(self):
-        program = self.build(blocks("c")[1], packages="bibweave redland")
+        program = self.build(blocks("c")[2], packages="bibweave redland")
         path = self.write("a.bib", "@book{a, title={One}} @book{b, title={Two}}")
         self.assertPrints("One.\nTwo.\n", program, path, env=self.env)
 

@@ -268,19 +268,24 @@ static void writing_can_be_repeated_and_can_fail(void **state) {
     assert_string_equal(answer(f, TITLES, NULL), "t=3:Alpha.;t=3:Beta.;");
 }
 
-static void a_store_is_read_alone_or_with_more(void **state) {
-    Fixture *f = *state;
-    const char *file = path_of(f, "a.bib");
-    const char *const options[] = {"store", path_of(f, "store"), NULL};
+// Writes the corpus to the file, and loads that.
+static void make_store(Fixture *f, const char *file, const char *folder) {
     assert_int_equal(bibweave_write_file(f->corpus, NULL, file), BIBWEAVE_OK);
-    const char *triples = written(f, "ntriples");
     BwDiag diag = {0};
     BwSettings loader = {.diag = &diag, .world = bw_world_new()};
-    assert_true(bw_store_update(&loader, options[1],
+    assert_true(bw_store_update(&loader, folder,
                                 &(BwStoreRequest){.inputs = &(BwTexts){&file, 1, 0}},
                                 &(BwStoreOutcome){0}));
     bw_settings_free(&loader);
     bw_world_free(loader.world);
+}
+
+static void a_store_is_read_alone_or_with_more(void **state) {
+    Fixture *f = *state;
+    const char *file = path_of(f, "a.bib");
+    const char *const options[] = {"store", path_of(f, "store"), NULL};
+    make_store(f, file, options[1]);
+    const char *triples = written(f, "ntriples");
 
     librdf_model *model = bibweave_model(reopen(f, options));
     const int size = librdf_model_size(model);
@@ -327,6 +332,9 @@ static void a_refused_rule_fails_every_later_call(void **state) {
     for (int call = 0; call < 2; call++) {
         assert_string_equal(answer(f, TITLES, NULL), "status 1");
         assert_reported(f, "[ambiguous]");
+        f->out.size = 0;
+        assert_int_equal(bibweave_write_report(f->corpus, keep_bytes, f), BIBWEAVE_FAILED);
+        assert_string_equal(take(f, &f->out), "");
     }
 }
 
@@ -380,6 +388,107 @@ static void corpora_close_in_any_order(void **state) {
     assert_has(answer(f, TITLES, NULL), "t=3:Beta.;");
 }
 
+static int keep_title(void *context, const bibweave_term *const *terms, size_t count) {
+    assert_int_equal(count, 4);
+    bw_put_format(&((Fixture *)context)->out, "%s %s;", terms[2]->text, terms[3]->text);
+    return 0;
+}
+
+static const char *found(Fixture *f, const char *words, size_t limit) {
+    assert_int_equal(bibweave_search_rows(f->corpus, words, limit, keep_title, f), BIBWEAVE_OK);
+    return take(f, &f->out);
+}
+
+static const char *found_as(Fixture *f, const char *words, const char *format) {
+    assert_int_equal(bibweave_search_write(f->corpus, words, 0, format, keep_bytes, f),
+                     BIBWEAVE_OK);
+    return take(f, &f->out);
+}
+
+static const char *report_of(Fixture *f) {
+    assert_int_equal(bibweave_write_report(f->corpus, keep_bytes, f), BIBWEAVE_OK);
+    return take(f, &f->out);
+}
+
+static void a_search_gives_the_best_works_first(void **state) {
+    Fixture *f = *state;
+    assert_int_equal(add(f, "@book{d, title={Weaving beta rays}, doi={10.5555/d}}"), BIBWEAVE_OK);
+    assert_string_equal(found(f, "BETA", 0), "2002 Beta; Weaving beta rays;");
+    assert_string_equal(found(f, "beta", 1), "2002 Beta;");
+    assert_string_equal(found(f, "lee alpha", SIZE_MAX), "2001 Alpha;");
+    assert_int_equal(bibweave_search_rows(f->corpus, "weaves", 0, keep_row, f), BIBWEAVE_OK);
+    const char *row = take(f, &f->out);
+    assert_has(row, "work=1:https://doi.org/10.5555/d;score=3:");
+    assert_has(row, "decimal;year=0:;title=3:Weaving beta rays;");
+    assert_int_equal(bibweave_search_rows(f->corpus, "beta", 0, keep_first_row, f), BIBWEAVE_OK);
+    assert_null(strstr(take(f, &f->out), "Weaving"));
+    assert_has(found_as(f, "alpha", "csv"), "work,score,year,title\r\n");
+    const char *entries = found_as(f, "alpha", "bibtex");
+    assert_has(entries, "@article{a,");
+    assert_null(strstr(entries, "Beta"));
+    assert_string_equal(found(f, "alpah", 0), "");
+    assert_reported(f, "did you mean 'alpha'?");
+    assert_int_equal(add(f, MORE), BIBWEAVE_MISUSE);
+}
+
+static void a_wrong_search_or_report_is_refused(void **state) {
+    Fixture *f = *state;
+    const bibweave_status misuses[] = {
+        bibweave_search_rows(NULL, "a", 0, keep_row, f),
+        bibweave_search_rows(f->corpus, NULL, 0, keep_row, f),
+        bibweave_search_rows(f->corpus, "\xFF", 0, keep_row, f),
+        bibweave_search_rows(f->corpus, "a", 0, NULL, f),
+        bibweave_search_write(f->corpus, "a", 0, NULL, keep_bytes, f),
+        bibweave_search_write(f->corpus, "a", 0, "turtle", keep_bytes, f),
+        bibweave_search_write(f->corpus, "a", 0, "csv", NULL, f),
+        bibweave_write_report(NULL, keep_bytes, f),
+        bibweave_write_report(f->corpus, NULL, f)};
+    for (size_t i = 0; i < BW_COUNT(misuses); i++)
+        assert_int_equal(misuses[i], BIBWEAVE_MISUSE);
+    assert_int_equal(add(f, MORE), BIBWEAVE_OK);
+    BwBuffer words = {0};
+    for (size_t i = 0; i < 201; i++)
+        bw_put(&words, "alpha ");
+    assert_int_equal(
+        bibweave_search_rows(f->corpus, bw_buffer_finish(&words, &f->arena), 0, keep_row, f),
+        BIBWEAVE_FAILED);
+    assert_reported(f, "200 words at most");
+    assert_int_equal(bibweave_search_write(f->corpus, "alpha", 0, "csv", refuse_bytes, f),
+                     BIBWEAVE_FAILED);
+    assert_int_equal(bibweave_write_report(f->corpus, refuse_bytes, f), BIBWEAVE_FAILED);
+}
+
+static void the_report_has_a_row_for_each_record(void **state) {
+    Fixture *f = *state;
+    reopen(f, NULL);
+    assert_int_equal(add(f, "@book{a, title={Silt}, doi={10.5555/a}}\n"
+                            "@book{b, title={Silt}, doi={10.5555/a}}\n"
+                            "@book{c, title={Clay, wet}, doi={10.5555/c}}\n"),
+                     BIBWEAVE_OK);
+    const char *expected =
+        "work,key,file,line,title,reason\r\n"
+        "https://doi.org/10.5555/a,a,in.txt,1,Silt,merged with in.txt:2: they have the same DOI\r\n"
+        "https://doi.org/10.5555/a,b,in.txt,2,Silt,merged with in.txt:1: they have the same DOI\r\n"
+        "https://doi.org/10.5555/c,c,in.txt,3,\"Clay, wet\",\r\n";
+    assert_string_equal(report_of(f), expected);
+    assert_int_equal(add(f, MORE), BIBWEAVE_MISUSE);
+    assert_string_equal(found(f, "silt", 0), " Silt;");
+    assert_string_equal(report_of(f), expected);
+}
+
+static void a_store_is_searched_and_reported(void **state) {
+    Fixture *f = *state;
+    const char *const options[] = {"store", path_of(f, "store"), NULL};
+    make_store(f, path_of(f, "a.bib"), options[1]);
+    reopen(f, options);
+    assert_string_equal(found(f, "beta", 0), "2002 Beta;");
+    assert_has(found_as(f, "alpha", "ris"), "TI  - Alpha");
+    const char *report = report_of(f);
+    assert_has(report, "a.bib,1,Alpha,\r\n");
+    assert_has(report, ",Beta,\r\n");
+    assert_string_equal(found(f, "beta", 0), "2002 Beta;");
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
@@ -395,6 +504,10 @@ int main(void) {
                                        TEST(provenance_names_files_and_not_bytes),
                                        TEST(a_refused_rule_fails_every_later_call),
                                        TEST(redland_calls_work_on_the_model),
-                                       TEST(corpora_close_in_any_order)};
+                                       TEST(corpora_close_in_any_order),
+                                       TEST(a_search_gives_the_best_works_first),
+                                       TEST(a_wrong_search_or_report_is_refused),
+                                       TEST(the_report_has_a_row_for_each_record),
+                                       TEST(a_store_is_searched_and_reported)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
