@@ -35,7 +35,7 @@ static bool unpack(Unpacker *unpacker, BwBuffer *into) {
         if (ZSTD_getErrorCode(left) == ZSTD_error_memory_allocation)
             bw_must(NULL);
         if (ZSTD_getErrorCode(left) == ZSTD_error_frameParameter_windowTooLarge)
-            return lose_rest(unpacker, "packed with a window of more than 128 MB");
+            return lose_rest(unpacker, "packed with a window larger than the limit of 128 MB");
         if (ZSTD_isError(left))
             return lose_rest(unpacker, "damaged");
         if (out.pos || in.pos > unpacker->taken)

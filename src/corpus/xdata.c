@@ -43,7 +43,7 @@ static bool take_all(Resolver *resolver, BwRecord *record, const BwRecord *namin
         const BwStr packed = resolver->set->records.at[found - 1].packed;
         if (depth == BW_MAX_CROSSREF_DEPTH || packed.size > resolver->allowance)
             return fail(resolver, *key,
-                        "it names itself, or passes the limit of 16 levels or 64 KB");
+                        "it names itself, or passes the limit of 16 levels or 256 KB");
         resolver->allowance -= packed.size;
         BwRecord shared;
         bw_record_unpack(&resolver->scratch, packed, &shared);
@@ -55,7 +55,7 @@ static bool take_all(Resolver *resolver, BwRecord *record, const BwRecord *namin
 }
 
 void bw_resolve_xdata(BwRecordSet *set, BwDiag *diag) {
-    enum { MOST_SHARED_BYTES = 1 << 16 };
+    enum { MOST_SHARED_BYTES = 1 << 18 };
     Resolver resolver = {.set = set};
     BwIndexes takers = {0};
     BwRecord record;

@@ -126,6 +126,18 @@ static int write_commit(BwFolder *folder, BwChange *change, BwMark old) {
     return error ? error : bw_folder_switch(folder, mark);
 }
 
+// Items and terms have numbers of 32 bits.
+static bool has_too_many_items(const BwChange *change) {
+    for (size_t i = 0; i < BW_LISTS; i++) {
+        const BwListEdit *list = &change->lists[i];
+        if ((uint64_t)change->head.lists[i].count + list->interned.strings.count +
+                list->appended.count >
+            UINT64_C(4000000000))
+            return true;
+    }
+    return false;
+}
+
 bool bw_disk_commit(BwDisk *disk, BwChange *change, BwDiag *diag) {
     const char *name = disk->folder.name;
     const BwState *base = change->base;
@@ -133,6 +145,9 @@ bool bw_disk_commit(BwDisk *disk, BwChange *change, BwDiag *diag) {
         return bw_disk_fail(diag, name, true, EBADF);
     if (change->failed || (base && base->damaged))
         return bw_disk_fail(diag, name, true, BW_FILE_DAMAGED);
+    if (has_too_many_items(change))
+        return BW_FAIL(diag, bw_in_file(name), "limit",
+                       "the store would pass the limit of 4,000,000,000 distinct terms or records");
     BwMark mark;
     if (!bw_folder_read_mark(&disk->folder, &mark, diag))
         return false;

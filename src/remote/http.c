@@ -329,7 +329,8 @@ static Attempt judge_failure(BwHttp *http, CURLcode code) {
         return (Attempt){outcome, false, "interrupted"};
     if (code == CURLE_WRITE_ERROR)
         return (Attempt){outcome, false,
-                         bw_arena_format(&http->arena, "the answer is larger than %.3g MiB",
+                         bw_arena_format(&http->arena,
+                                         "the answer is larger than the limit of %.3g MiB",
                                          (double)most_bytes(http) / (1 << 20))};
     if (code == CURLE_OPERATION_TIMEDOUT && sent)
         return (Attempt){outcome, false,

@@ -64,7 +64,8 @@ class Handler(BaseHTTPRequestHandler):
         host.requests.append(Request(service, path, query, self.headers, time.monotonic()))
         fault = host.faults[service].pop(0) if host.faults[service] else None
         status, headers, body = fault if fault not in (None, CUT) else getattr(self, service)(path, query, host.papers[service])
-        body = (body if isinstance(body, str) else json.dumps(body)).encode()
+        if not isinstance(body, bytes):
+            body = (body if isinstance(body, str) else json.dumps(body)).encode()
         self.send_response(status)
         for name, value in {"Content-Length": len(body), **host.limits, **headers}.items():
             self.send_header(name, value)

@@ -1,7 +1,7 @@
 #include "unit.h"
 
 #include "base/files.h"
-#include "disk/change.h"
+#include "disk/change_parts.h"
 #include "disk/pairs.h"
 
 #include <dirent.h>
@@ -778,6 +778,18 @@ static void a_read_only_store_is_readable(void **state) {
     chmod(f->folder, 0755);
 }
 
+static void a_list_stops_before_its_numbers_run_out(void **state) {
+    Fixture *f = *state;
+    reopen(f, BW_TO_CREATE);
+    BwChange *change = bw_change_new(NULL);
+    change->head.lists[APPENDED].count = UINT32_MAX;
+    bw_change_append(change, APPENDED, BW_STR("one more"));
+    assert_false(bw_disk_commit(f->disk, change, &f->diag));
+    assert_message(f, "limit of 4,000,000,000");
+    assert_int_equal(list_names(f).count, 0);
+    bw_change_free(change);
+}
+
 #define DISK_TEST(test) cmocka_unit_test_setup_teardown(test, open_fixture, close_fixture)
 
 int main(void) {
@@ -790,6 +802,7 @@ int main(void) {
         DISK_TEST(replaced_blocks_are_given_back),
         DISK_TEST(a_file_with_another_name_is_left_as_it_is),
         DISK_TEST(dropping_a_triple_too_often_fails),
+        DISK_TEST(a_list_stops_before_its_numbers_run_out),
         DISK_TEST(what_is_no_store_is_refused),
         DISK_TEST(a_truncated_store_is_refused),
         DISK_TEST(a_flipped_bit_is_noticed_in_every_byte),

@@ -48,6 +48,16 @@ static void other_tex_keeps_its_text(void **state) {
         assert_string_equal(html_of(*state, cases[i][0]), cases[i][1]);
 }
 
+static void a_formula_past_the_limit_of_depth_is_text(void **state) {
+    const char *formula = "x";
+    for (size_t depth = 1; depth <= 50; depth++) {
+        formula = bw_arena_format(*state, "\\sqrt{%s}", formula);
+        const char *html = html_of(*state, bw_arena_format(*state, "$%s$", formula));
+        assert_non_null(strchr(html, 'x'));
+        assert_int_equal(bw_starts(html, "<math>"), depth < 40);
+    }
+}
+
 static void assert_arities(const xmlNode *node) {
     for (; node; node = node->next) {
         const char *name = (const char *)node->name;
@@ -115,6 +125,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(formulas_become_mathml),
         ARENA_TEST(other_tex_keeps_its_text),
+        ARENA_TEST(a_formula_past_the_limit_of_depth_is_text),
         ARENA_TEST(any_formula_is_well_formed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -45,6 +45,20 @@ static bool scan_control_file(BwCitingText *text, BwDiag *diag) {
                               "this .bcf is not whole, as after a run of LaTeX that failed");
 }
 
+static bool scan_tex(BwCitingText *text, bool has_comments, BwDiag *diag) {
+    const BwPlace place = bw_in_file(text->place.file);
+    bw_scan_tex(text, has_comments);
+    if (text->open_arguments > BW_MAX_OPEN_ARGUMENTS)
+        return BW_FAIL(diag, place, "limit",
+                       "more of its arguments are never closed than the limit of %d",
+                       BW_MAX_OPEN_ARGUMENTS);
+    if (text->has_long_argument)
+        bw_report(diag, BW_WARNING, place, "limit",
+                  "an argument does not end within the limit of %d MB, so citations may be missed",
+                  BW_MAX_ARGUMENT_MB);
+    return true;
+}
+
 // TeX looks beside the main file, and the packages for importing beside the file that names it.
 static const char *find_included(BwArena *arena, const char *name, const char *const *beside) {
     for (size_t i = 0; i < 4; i++) {
@@ -94,7 +108,7 @@ static bool read_file(Document *document, size_t index) {
     else if (document->kind == MARKDOWN)
         bw_scan_markdown(&text);
     else
-        bw_scan_tex(&text, document->kind == TEX);
+        ok = ok && scan_tex(&text, document->kind == TEX, document->diag);
     add_included(document, &text);
     free(content.data);
     return ok;

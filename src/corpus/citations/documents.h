@@ -17,13 +17,18 @@ typedef struct {
 bool bw_read_citations(BwCitations *citations, const char *path, BwDiag *diag);
 void bw_citations_free(BwCitations *citations);
 
+// Looking for the end of a TeX argument that has none costs time, so both are limited.
+enum { BW_MAX_ARGUMENT_MB = 1, BW_MAX_OPEN_ARGUMENTS = 100 };
+
 // One text, and how far it has been read.
 typedef struct {
     BwCitations *citations;
     BwStr text;
     const char *counted; // lines are counted up to here
     BwPlace place;
-    BwTexts included; // the names of other files, as they are typed
+    BwTexts included;      // the names of other files, as they are typed
+    size_t open_arguments; // past their limit, the scan has stopped
+    bool has_long_argument;
 } BwCitingText;
 
 void bw_add_citation(BwCitingText *text,

@@ -56,13 +56,13 @@ static const char *after(const char *at, const char *end) {
 }
 
 // From a run of ` or ~ to the end of its code. A short run that its paragraph does not close is
-// text.
-static const char *after_code(const char *at) {
+// text. `searched` has, for runs of one and of two, how far an earlier search went in vain.
+static const char *after_code(const char *at, const char **searched) {
     const char mark[] = {*at, '\0'};
     const size_t size = strspn(at, mark);
     const bool is_fence = size >= 3;
     const char *next = at + size;
-    if (!is_fence && *at == '~')
+    if (!is_fence && (*at == '~' || at < searched[size - 1]))
         return next;
     for (; *next && (is_fence || *next != '\n' || next[1 + strspn(next + 1, " \t\r")] != '\n');
          next++) {
@@ -71,10 +71,14 @@ static const char *after_code(const char *at) {
             return next + run;
         next += run ? run - 1 : 0;
     }
-    return is_fence ? next : at + size;
+    if (is_fence)
+        return next;
+    searched[size - 1] = next;
+    return at + size;
 }
 
 void bw_scan_markdown(BwCitingText *text) {
+    const char *searched[] = {text->text.data, text->text.data};
     for (const char *at = text->text.data; *at;) {
         if (word_size(at)) {
             // An address such as ada@example.org cites nothing.
@@ -85,7 +89,7 @@ void bw_scan_markdown(BwCitingText *text) {
         } else if (*at == '\\' && at[1]) {
             at += 2;
         } else if (bw_is_one_of(*at, "`~")) {
-            at = after_code(at);
+            at = after_code(at, searched);
         } else if (bw_starts(at, "<!--")) {
             at = after(at, "-->");
         } else if (bw_starts(at, "](") || bw_starts(at, "<http")) {

@@ -27,12 +27,12 @@ static void skip_blanks(Scanner *scanner) {
 
 // Takes an argument in these brackets, if one follows. No data otherwise.
 static BwStr take_argument(Scanner *scanner, const char *brackets) {
-    enum { LONGEST = 1 << 16 };
     const char *before = scanner->at;
     skip_blanks(scanner);
+    const bool is_opened = *scanner->at == brackets[0];
     const char *start = scanner->at + 1;
-    size_t depth = 0;
-    for (const char *at = start; *scanner->at == brackets[0] && *at && at < start + LONGEST; at++) {
+    const char *at = start;
+    for (size_t depth = 0; is_opened && *at && at - start < BW_MAX_ARGUMENT_MB << 20; at++) {
         if (*at == brackets[1] && !depth) {
             scanner->at = at + 1;
             return bw_span(start, at);
@@ -46,6 +46,8 @@ static BwStr take_argument(Scanner *scanner, const char *brackets) {
         else if (*at == '}' && depth)
             depth--;
     }
+    scanner->text->open_arguments += is_opened;
+    scanner->text->has_long_argument |= is_opened && *at;
     scanner->at = before;
     return (BwStr){0};
 }
@@ -128,9 +130,9 @@ static void read_command(Scanner *scanner, const char *name) {
     } else if (bw_is_listed(name, "input @input include subfile import subimport")) {
         read_inclusion(scanner, bw_ends(name, "import"));
     } else if (bw_same(name, "iffalse")) {
-        const char *other = strstr(scanner->at, "\\else");
+        const char *start = scanner->at;
         skip_to(scanner, "\\fi");
-        scanner->at = other && other < scanner->at ? other : scanner->at;
+        scanner->at = bw_either(bw_str_find(bw_span(start, scanner->at), "\\else"), scanner->at);
     } else if (bw_is_listed(name, "verb lstinline") && *scanner->at) {
         scanner->at += *scanner->at == '*' && scanner->at[1];
         const char ends[] = {(char)(*scanner->at == '{' ? '}' : *scanner->at), '\n', '\0'};
@@ -150,7 +152,8 @@ static void read_command(Scanner *scanner, const char *name) {
 void bw_scan_tex(BwCitingText *text, bool has_comments) {
     enum { LONGEST_NAME = 40 };
     Scanner scanner = {text, text->text.data, has_comments};
-    while (*(scanner.at += strcspn(scanner.at, has_comments ? "\\%" : "\\"))) {
+    while (text->open_arguments <= BW_MAX_OPEN_ARGUMENTS &&
+           *(scanner.at += strcspn(scanner.at, has_comments ? "\\%" : "\\"))) {
         if (*scanner.at == '%') {
             skip_blanks(&scanner);
             continue;

@@ -175,6 +175,11 @@ static bool read_record(BwReading *reading, const xmlNode *element, BwRecord *re
     bw_endnote_add(arena, &fields, '0', number < BW_COUNT(OLD_TYPES) ? OLD_TYPES[number] : NULL);
     size_t unknown = 0;
     read_elements(arena, element, &fields, record, &unknown);
+    if (unknown > MOST_UNKNOWN_FIELDS)
+        bw_report(
+            reading->diag, BW_WARNING, record->place, "limit",
+            "this record has more unknown elements than the limit of %d; the rest are left out",
+            MOST_UNKNOWN_FIELDS);
     return bw_endnote_to_record(reading, &fields, record);
 }
 

@@ -4,12 +4,13 @@
 #include "formats/spreadsheet/to_record.h"
 #include "formats/spreadsheet/write.h"
 
-enum { MOST_HEADER_BYTES = 1 << 15, SPARE_CELLS = 32 };
+enum { MOST_HEADER_BYTES = 1 << 20, SPARE_CELLS = 32 };
 
 typedef struct {
     BwSheet sheet;
     char separator;
     size_t size; // of the header in the input
+    bool is_too_large;
 } Header;
 
 typedef struct {
@@ -38,11 +39,12 @@ static Header read_header(BwArena *arena, BwStr text) {
             continue;
         BwInput input = {.window = text, .ended = true};
         const BwRow row = bw_row_read(arena, &input, *separator, BW_MAX_COLUMNS);
-        if (row.state != BW_ROW_WHOLE || row.cells.count > BW_MAX_COLUMNS)
+        if (row.state != BW_ROW_WHOLE)
             continue;
         const BwSheet sheet = bw_sheet_of_header(arena, row.cells);
         if (worth(&sheet) > worth(&best.sheet))
-            best = (Header){sheet, *separator, row.size};
+            best = (Header){sheet, *separator, row.size,
+                            row.cells.count > BW_MAX_COLUMNS || row.size == MOST_HEADER_BYTES};
     }
     return best;
 }
@@ -135,7 +137,7 @@ static bool takes_new_header(Table *table, const BwRow *row) {
     const size_t mark = bw_str_starts(text, "\xEF\xBB\xBF") ? 3 : 0;
     const Header header = read_header(&arena, bw_str_from(text, mark));
     const bool is_header =
-        header.sheet.has_title &&
+        header.sheet.has_title && !header.is_too_large &&
         header.sheet.signs >= BW_MIN(BW_MAX(table->header.sheet.signs, (size_t)1), (size_t)2);
     bw_arena_free(is_header ? &table->arena : &arena);
     if (is_header) {
@@ -267,7 +269,11 @@ static void read_table(BwReading *reading) {
     if (!find_header(&table))
         bw_report(reading->diag, BW_ERROR, bw_in_file(input->place.file), "csv-header",
                   "found no header: one row must name the columns, with Title or DOI among them");
-    while (input->window.size || bw_input_grow(input))
+    if (table.header.is_too_large)
+        bw_report(reading->diag, reading->is_one_of_many ? BW_SKIPPED : BW_ERROR,
+                  bw_in_file(input->place.file), "limit",
+                  "the header of this table passes the limit of 1,000 columns or 1 MB");
+    while (!table.header.is_too_large && (input->window.size || bw_input_grow(input)))
         read_row(&table);
     bw_arena_free(&table.arena);
 }

@@ -56,8 +56,8 @@ static void read_row(BwReading *reading, BwTexts tags, BwStr line) {
     const bool has_more = bw_str_trim(line).size > 0;
     if (has_more || count + 1 < tags.count) {
         bw_report(reading->diag, BW_SKIPPED, record.place, "wos-cells",
-                  "skipped this row: it has %s cells than the header's %zu",
-                  has_more ? "more" : "fewer", tags.count);
+                  "skipped this row: it has %s cells than %s %zu", has_more ? "more" : "fewer",
+                  tags.count == BW_MAX_COLUMNS ? "the limit of" : "the header's", tags.count);
         bw_arena_clear(arena);
         return;
     }

@@ -223,14 +223,24 @@ static void make_document(Reader *reader, BwStr record) {
     bw_put(out, "</w>");
 }
 
+// libxml2 tells of its own limits in words that are meant for its callers. NULL for other errors.
+static const char *passed_limit(const xmlError *error) {
+    const BwStr message = bw_str(error->message);
+    if (bw_str_starts(message, "Excessive depth"))
+        return "its elements are nested past the limit of 256";
+    return bw_str_find(message, "huge text node") ? "a text in it is longer than the limit of 10 MB"
+                                                  : NULL;
+}
+
 static void on_error(void *context, const xmlError *error) {
     Reader *reader = context;
-    if (error->code == XML_ERR_NO_MEMORY && errno == ENOMEM)
+    const char *limit = passed_limit(error);
+    if (error->code == XML_ERR_NO_MEMORY && errno == ENOMEM && !limit)
         bw_out_of_memory();
     reader->has_unknown_prefix |= error->code == XML_NS_ERR_UNDEFINED_NAMESPACE;
-    if (reader->error || error->level != XML_ERR_FATAL)
+    if (reader->error || (error->level != XML_ERR_FATAL && !limit))
         return;
-    reader->error = bw_clean(&reader->reading->arena, bw_str(error->message));
+    reader->error = limit ? limit : bw_clean(&reader->reading->arena, bw_str(error->message));
     reader->error_line = (uint32_t)BW_MAX(error->line, 1) - 1;
 }
 

@@ -52,7 +52,9 @@ static json_t *read_alias(Parse *parse, size_t depth) {
     const json_t *anchor =
         json_object_get(yaml->anchors, (const char *)parse->event.data.alias.anchor);
     if (!anchor)
-        return fail(parse, "an alias names no anchor that was read before it");
+        return fail(parse, yaml->has_forgotten
+                               ? "an alias names no anchor within the limit of the last 64 MB"
+                               : "an alias names no anchor that was read before it");
     const size_t weight = (size_t)json_integer_value(json_array_get(anchor, 1));
     const size_t reach = depth + (size_t)json_integer_value(json_array_get(anchor, 2));
     if (reach > BW_MAX_NESTING)
@@ -113,6 +115,7 @@ static const char *anchor_of(const yaml_event_t *event) {
 // At the limit all earlier anchors are forgotten, so that memory does not grow with the file.
 static void remember(BwYaml *yaml, const char *name, json_t *value, size_t weight, size_t height) {
     if (!yaml->anchors || yaml->anchored > BW_MAX_ADDED_BYTES) {
+        yaml->has_forgotten = yaml->anchors != NULL;
         json_decref(yaml->anchors);
         yaml->anchors = bw_must(json_object());
         yaml->anchored = 0;

@@ -10,10 +10,11 @@
 // What lasts from one block of a file to the next. It starts zeroed.
 typedef struct {
     BwYamlBlock block;
-    json_t *anchors;  // each name to its value, that value's weight and its depth
-    size_t anchored;  // the weight of all that was put into `anchors`
-    size_t expanded;  // the weight that aliases have added
-    size_t allowance; // what they may add beyond the limit, which grows with the file
+    json_t *anchors;    // each name to its value, that value's weight and its depth
+    size_t anchored;    // the weight of all that was put into `anchors`
+    size_t expanded;    // the weight that aliases have added
+    size_t allowance;   // what they may add beyond the limit, which grows with the file
+    bool has_forgotten; // some anchors
 } BwYaml;
 
 // Parses `yaml->block`. The caller releases the value, and must not change what is inside it, since
