@@ -36,6 +36,11 @@ static void pack_statement(BwBuffer *out, const raptor_statement *statement) {
 void bw_passthrough_unpack(BwStr packed, BwTerm terms[BW_POSITIONS]) {
     for (size_t i = 0; i < BW_POSITIONS; i++)
         terms[i] = bw_term_decode(bw_unpack_str(&packed));
+    // Only a damaged store has such a statement, and its readers go on until they ask about that.
+    for (size_t i = BW_SUBJECT; i <= BW_OBJECT; i++) {
+        if (terms[i].kind == BW_UNBOUND)
+            terms[i] = (BwTerm){BW_IRI, BW_STR("urn:bibweave:damaged"), BW_STR("")};
+    }
 }
 
 static void keep(void *context, const raptor_statement *statement, BwNesting nesting) {

@@ -34,6 +34,7 @@ bool bw_state_blocks_writers(const BwState *state);
 uint64_t bw_state_bytes(const BwState *state); // on disk
 // Reading a damaged file gives empty results. This reports that as an error, and is then false.
 bool bw_state_check(const BwState *state, BwDiag *diag);
+void bw_state_note_damage(BwState *state);          // for a reader that finds its tables at odds
 bool bw_state_verify(BwState *state, BwDiag *diag); // the same after reading all; it may forget
 
 // A state keeps what it has decoded. This lets go of it, and so ends the life of the items, terms

@@ -283,3 +283,7 @@ void bw_state_use_backing(BwState *state, BwBacking *backing) {
 bool bw_state_check(const BwState *state, BwDiag *diag) {
     return !state->damaged || bw_disk_fail(diag, state->name, false, BW_FILE_DAMAGED);
 }
+
+void bw_state_note_damage(BwState *state) {
+    bw_note_damage(state);
+}

@@ -166,11 +166,12 @@ void bw_apply_links(BwArena *arena, BwRecord *record,
 typedef struct {
     const BwWeave *weave;
     const uint32_t *links;
+    size_t count; // fewer than the record's slots only in a damaged store
 } Links;
 
 static const BwEntity *linked_entity(const void *context, size_t slot) {
     const Links *links = context;
-    return links->links[slot]
+    return slot < links->count && links->links[slot]
                ? &links->weave->entities.at[links->weave->entity_of.at[links->links[slot] - 1]]
                : NULL;
 }
@@ -180,7 +181,7 @@ void bw_weave_record(const BwWeave *weave, const BwWork *work, BwArena *arena, B
     record->iri = work->iri;
     if (!weave->entity_of.count)
         return;
-    const Links links = {weave, weave->links.at + work->first_link};
+    const Links links = {weave, weave->links.at + work->first_link, work->link_count};
     // The entities lie scattered. Asked for all at once, their cache misses overlap.
     for (size_t slot = 0; slot < work->link_count; slot++) {
         const BwEntity *entity = linked_entity(&links, slot);

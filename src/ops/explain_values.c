@@ -48,8 +48,10 @@ static BwTexts byline_details(BwArena *arena, const BwRecord *record, unsigned v
         if (value == ORCIDS && name->part[BW_ORCID])
             BW_APPEND(arena, items, name->part[BW_ORCID]);
         for (size_t i = 0; value == AFFILIATIONS && i < name->affiliations.count; i++)
-            BW_APPEND(arena, items,
-                      bw_either(name->affiliations.at[i].name, name->affiliations.at[i].id));
+            BW_APPEND(
+                arena, items,
+                bw_either(bw_either(name->affiliations.at[i].name, name->affiliations.at[i].id),
+                          ""));
     }
     bw_texts_sort_unique(&items);
     return items;

@@ -41,7 +41,7 @@ static void install_handlers(BwWorld *world) {
 }
 
 static raptor_uri *new_uri(const BwWorld *world, BwStr iri) {
-    if (!iri.size)
+    if (!iri.size || !*iri.data)
         iri = BW_STR("about:blank");
     return bw_must(raptor_new_uri_from_counted_string(world->raptor,
                                                       (const unsigned char *)iri.data, iri.size));

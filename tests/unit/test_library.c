@@ -1,12 +1,12 @@
 // The shared library, through its header. The core only makes a store for it.
 #include "api/bibweave.h"
+#include "folders.h"
 #include "store/store.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
 
 #include <cmocka.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -98,17 +98,10 @@ static int set_up(void **state) {
     return !mkdtemp(f->folder) || !reopen(f, NULL) || add(f, BIB);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status;
-    (void)kind;
-    (void)place;
-    return remove(path);
-}
-
 static int tear_down(void **state) {
     Fixture *f = *state;
     bibweave_close(f->corpus);
-    const int failed = nftw(f->folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    const int failed = remove_folder(f->folder);
     bw_arena_free(&f->arena);
     free(f->messages.data);
     free(f->out.data);

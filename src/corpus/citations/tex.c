@@ -54,7 +54,7 @@ static BwStr take_argument(Scanner *scanner, const char *brackets) {
 
 // What has a parameter or a command in it is part of a definition.
 static void add_keys(Scanner *scanner, BwStr list) {
-    for (const char *at = list.data, *end = at + list.size; at && at < end; at++) {
+    for (const char *at = list.data, *end = at + list.size; at < end; at++) {
         const char *start = at;
         while (at < end && !bw_is_one_of(*at, scanner->has_comments ? ",%" : ","))
             at++;
@@ -101,7 +101,8 @@ static void read_citation(Scanner *scanner, const char *name) {
 static void read_biblatex_aux(Scanner *scanner) {
     const BwStr first = take_argument(scanner, "{}");
     const BwStr second = take_argument(scanner, "{}");
-    add_keys(scanner, second.data ? second : first);
+    if (first.data)
+        add_keys(scanner, second.data ? second : first);
 }
 
 static void skip_to(Scanner *scanner, const char *end) {

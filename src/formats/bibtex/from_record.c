@@ -363,7 +363,7 @@ static const char *biblatex_type(const BwBibDraft *draft, const char *type) {
 }
 
 static const char *entry_type(const BwBibDraft *draft, bool is_tidied) {
-    const char *type = draft->record->field[BW_ENTRY_TYPE];
+    const char *type = bw_either(draft->record->field[BW_ENTRY_TYPE], "");
     const bool is_sound = bw_is_alpha(*type) &&
                           !type[strspn(type, "abcdefghijklmnopqrstuvwxyz0123456789_-:")] &&
                           !bw_is_listed(type, "string comment preamble set xdata");

@@ -95,7 +95,7 @@ static void add_title_and_year(const Work *work) {
     const char *title = bw_plain(work->arena, work->record->field[BW_TITLE]);
     const char *date = work->record->field[BW_DATE];
     const char *year = bw_date_year(work->arena, date);
-    if (title && !bw_is_one_of(title[strlen(title) - 1], ".?!"))
+    if (title && *title && !bw_is_one_of(title[strlen(title) - 1], ".?!"))
         title = join(work->arena, title, ".");
     if (title)
         bw_mapper_add_text(mapper, work->node, BW_rdfs_label, label_of(work, title, year));

@@ -163,6 +163,8 @@ static void add_naming_works(Naming *naming, const BwKeys *works, BwRecordSet *s
         BwStoredWork *next = &stored[bw_map_get(&work_of, *record) - 1];
         if (next->work.member_count)
             continue;
+        if (!bw_map_get(&places, next->members.at[0]))
+            bw_state_note_damage(naming->store->state);
         next->work.member_count = 1;
         next->work.first_member = (uint32_t)weave->members.count;
         next->work.first_link = (uint32_t)weave->links.count;
@@ -203,6 +205,8 @@ void bw_weave_asked_entities(const BwStore *store, const char *word, BwWoven *wo
     // This stands for the entities of the mentions that were not resolved, and answers to no word.
     BW_PUSH(weave->entities, (BwEntity){.kind = BW_OWN_WORK});
     add_naming_works(&naming, &works, woven->set);
+    if (weave->person_reasons.count && !weave->works.count)
+        bw_state_note_damage(store->state);
     woven->has_works = woven->has_entities = true;
     free(naming.mentions.at);
     free(entities.at);
