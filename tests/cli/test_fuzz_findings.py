@@ -63,3 +63,10 @@ class XmlProlog(TestCase):
     def test_a_quote_that_never_closes(self):
         result = convert("dblp/open-quote.xml", "-f", "dblp-xml", status=1)
         self.assertIn("no record could be read", result.stderr)
+
+
+class Texts(TestCase):
+    def test_a_citation_of_biblatex_without_a_key(self):
+        entries = "@misc{silt, title={Silt}} @misc{clay, title={Clay}}"
+        result = run("convert", "-t", "ris", "--cited", INPUTS / "texts/no-key.aux", stdin=entries)
+        self.assertEqual([line for line in result.stdout.splitlines() if line.startswith("TI")], ["TI  - Silt"])

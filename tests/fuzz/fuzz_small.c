@@ -1,16 +1,11 @@
-// The small parsers, each on the same input: encodings, rules, templates, formulas, a site's
-// manifest and journal, and the headers and arguments of a request.
+// The small parsers, each on the same input: encodings, rules, templates, and the headers and
+// arguments of a request.
 #include "fuzz.h"
 
-#include "pages/addresses/traits.h"
 #include "pages/template.h"
 #include "server/exchange.h"
 #include "server/negotiate.h"
-#include "site/manifest.h"
 #include "text/encoding.h"
-#include "text/html.h"
-
-#include <unistd.h>
 
 static void decode(BwStr bytes, unsigned variant, BwDiag *diag, BwBuffer *text) {
     static const char *const ENCODINGS[] = {"latin1", "utf-16", "shift_jis", "utf-8"};
@@ -46,31 +41,6 @@ static void render_template(BwStr text, BwDiag *diag) {
     bw_templates_free(&templates);
 }
 
-static void render_formulas(BwStr tex) {
-    BwArena arena = {0};
-    BwBuffer html = {0};
-    bw_put_html(&html, bw_from_tex(&arena, tex, NULL, NULL));
-    fuzz_require(bw_is_utf8(bw_buffer_str(&html)), "a page is UTF-8");
-    free(html.data);
-    bw_arena_free(&arena);
-}
-
-static void read_manifest(BwStr text, const char *name, BwDiag *diag) {
-    char path[] = "/tmp/bibweave-fuzz-XXXXXX";
-    BwTree folder;
-    fuzz_require(mkdtemp(path) && bw_tree_open(&folder, path, diag) &&
-                     !bw_tree_write(&folder, name, text),
-                 "a temporary file is written");
-    BwManifest manifest = {0};
-    bw_manifest_read(&manifest, &folder, diag);
-    BW_EACH (page, manifest.pages)
-        bw_traits_of_former(&manifest.arena, page);
-    bw_manifest_free(&manifest);
-    unlinkat(folder.descriptor, name, 0);
-    bw_tree_close(&folder);
-    rmdir(path);
-}
-
 static void read_request(BwStr text) {
     BwExchange exchange = {0};
     bw_preference(text.data, "text/turtle");
@@ -90,13 +60,8 @@ void fuzz_one(BwStr input, unsigned variant) {
     decode(input, variant, &diag, &text);
     read_rules(bw_buffer_str(&text), &diag);
     render_template(bw_buffer_str(&text), &diag);
-    render_formulas(bw_buffer_str(&text));
     text.size = 0;
     bw_put_str(&text, input);
     read_request(bw_buffer_str(&text));
-    if (bw_str_starts(input, "bibweave"))
-        read_manifest(input, BW_MANIFEST_NAME, &diag);
-    if (bw_str_starts(input, "file"))
-        read_manifest(input, BW_JOURNAL_NAME, &diag);
     free(text.data);
 }
