@@ -97,6 +97,22 @@ class Records(LimitCase):
         self.assertEqual(result.stdout.count("AU  - "), 10000)
         self.assertRead(0, "256 KB", entries % numbered("Vorn{}, Ila and ", 30000))
 
+    def test_a_byline_that_works_share(self):
+        text = "@prefix b: <http://purl.org/ontology/bibo/> . @prefix t: <http://purl.org/dc/terms/> .\n"
+        text += numbered('<urn:w{0}> a b:Book ; t:title "Moss" ; b:doi "10.5555/{0}" ; b:authorList _:l0 .\n', 2)
+        text += "@prefix r: <http://www.w3.org/1999/02/22-rdf-syntax-ns#> .\n"
+        text += numbered('_:l{0} r:first "Vorn{0}, Ila" ; r:rest _:l{1} .\n', 3000) + '_:l3000 r:first "Pell, Ivo" ; r:rest r:nil .\n'
+        records = self.assertRead(0, "2 works", text).stdout.split("ER  -")[:2]
+        later, first = sorted(record.count("AU  - ") for record in records)
+        self.assertEqual(first, 3001)
+        self.assertIn(later, range(900, 2001))
+
+    def test_the_reasons_in_a_row_of_the_report(self):
+        entries = numbered("@book{{k{0}, title={{Moss}}, doi={{10.5555/a}}, note={{{0}}}}}\n", 30)
+        self.assertRead(0, "1 work", entries, "--report", self.folder / "report.csv")
+        longest = max((self.folder / "report.csv").read_text().splitlines(), key=len).rstrip('"')
+        self.assertEqual((longest.count("merged with"), longest.rpartition("; ")[2]), (20, "and 9 more"))
+
     def test_the_window_of_zstd(self):
         def frame(window_bits, text=b"@misc{a, title={Moss}}"):
             return b"\x28\xb5\x2f\xfd\0" + bytes([window_bits - 10 << 3]) + (len(text) << 3 | 1).to_bytes(3, "little") + text
