@@ -47,6 +47,17 @@ static void take_runs(BwState *state, const char *runs, size_t count) {
     state->graph.run_count = count;
 }
 
+// Readers size tables and loops by these counts. Each chunk takes at least its reference.
+static bool has_room_for_lists(const BwHead *head, size_t file_size) {
+    const size_t most =
+        file_size / sizeof(BwBlockRef) * (BW_CHUNK_BYTES / bw_item_size(BW_STR("")));
+    for (size_t i = 0; i < BW_LISTS; i++) {
+        if (head->lists[i].count > most)
+            return false;
+    }
+    return true;
+}
+
 static int open_file(BwState *state, const char *path) {
     const BwBlockRef *ref = &state->mark.root;
     const int error = map_file(state, path);
@@ -58,7 +69,8 @@ static int open_file(BwState *state, const char *path) {
         return BW_FILE_DAMAGED;
     memcpy(&root, state->file.data + ref->offset, sizeof root);
     BwStr rest = bw_str_from(state->file, ref->offset + sizeof root);
-    if (root.run_count > rest.size / sizeof(BwRun))
+    if (root.run_count > rest.size / sizeof(BwRun) ||
+        !has_room_for_lists(&root.head, state->file.size))
         return BW_FILE_DAMAGED;
     take_runs(state, rest.data, root.run_count);
     rest = bw_str_from(rest, root.run_count * sizeof(BwRun));

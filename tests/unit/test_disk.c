@@ -790,6 +790,17 @@ static void a_list_stops_before_its_numbers_run_out(void **state) {
     bw_change_free(change);
 }
 
+static void a_list_that_its_file_cannot_hold_is_damage(void **state) {
+    Fixture *f = *state;
+    reopen(f, BW_TO_CREATE);
+    BwChange *change = bw_change_new(NULL);
+    change->head.lists[APPENDED].count = INT32_MAX;
+    assert_true(bw_disk_commit(f->disk, change, &f->diag));
+    bw_change_free(change);
+    assert_null(bw_disk_state(f->disk, &f->diag));
+    assert_message(f, "store-damaged");
+}
+
 #define DISK_TEST(test) cmocka_unit_test_setup_teardown(test, open_fixture, close_fixture)
 
 int main(void) {
@@ -803,6 +814,7 @@ int main(void) {
         DISK_TEST(a_file_with_another_name_is_left_as_it_is),
         DISK_TEST(dropping_a_triple_too_often_fails),
         DISK_TEST(a_list_stops_before_its_numbers_run_out),
+        DISK_TEST(a_list_that_its_file_cannot_hold_is_damage),
         DISK_TEST(what_is_no_store_is_refused),
         DISK_TEST(a_truncated_store_is_refused),
         DISK_TEST(a_flipped_bit_is_noticed_in_every_byte),

@@ -126,6 +126,29 @@ static void a_work_may_have_too_few_links(void **state) {
     assert_null(record.names.at->link);
 }
 
+static void a_work_and_its_record_may_be_of_different_kinds(void **state) {
+    Fixture *f = *state;
+    BwName name = {.part[BW_FAMILY] = "Vorn"};
+    add_record(
+        f, &(BwRecord){.field = {[BW_TITLE] = "Silt", [BW_TYPE] = "book"}, .names = {&name, 1, 0}});
+    BwWork *work = bw_corpus_weave(&f->corpus)->works.at;
+    BwRecord record;
+    bw_weave_record(&f->corpus.woven.weave, work, &f->arena, &record);
+    record.iri = NULL;
+    BwRdfWriter *writer =
+        bw_rdf_writer_new(f->world, bw_format_named("ntriples")->syntax, &f->output, &f->diag);
+    BwMapper mapper = {.sink = bw_rdf_writer_sink(writer), .nodes.world = f->world};
+    bw_map_record(&mapper, &record);
+    bw_mapper_free(&mapper);
+    assert_true(bw_rdf_writer_finish(writer));
+    assert_has(&f->output.buffer, "<about:blank> <https://dblp.org/rdf/schema#title> \"Silt.\"");
+    f->output.buffer.size = 0;
+    work->packed =
+        bw_record_pack_into(&f->arena, &(BwRecord){BW_PREAMBLE, .field[BW_ENTRY_TYPE] = "book"});
+    write_as(f, "bibtex");
+    assert_string_equal(bw_buffer_text(&f->output.buffer), "");
+}
+
 static void a_statement_may_lack_its_terms(void **state) {
     Fixture *f = *state;
     bw_intern(&f->corpus.set.passthrough, BW_STR("\2<\0\0"));
@@ -140,6 +163,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {TEST(a_person_whose_records_are_nowhere_is_damage),
                                        TEST(a_record_may_lack_what_every_reader_gives),
                                        TEST(a_work_may_have_too_few_links),
+                                       TEST(a_work_and_its_record_may_be_of_different_kinds),
                                        TEST(a_statement_may_lack_its_terms)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

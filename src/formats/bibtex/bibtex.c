@@ -143,6 +143,8 @@ static void write_whole(BwWriting *writing, const char *text) {
 }
 
 static void write_preamble(BwWriting *writing, const char *tex) {
+    if (!tex) // only in a damaged store
+        return;
     if (writing->record->field[BW_ENTRY_TYPE]) {
         write_whole(writing, tex);
         return;

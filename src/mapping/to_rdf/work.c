@@ -266,7 +266,7 @@ void bw_map_record(BwMapper *mapper, const BwRecord *record) {
         const Work work = {mapper,
                            &mapper->nodes.arena,
                            record,
-                           bw_mapper_iri(mapper, record->iri),
+                           bw_mapper_iri(mapper, bw_either(record->iri, "")),
                            bw_record_shape(record),
                            bw_hash_text(record->iri, 0)};
         add_types(&work);
