@@ -56,7 +56,7 @@ bool bw_api_enter(bibweave_corpus *corpus) {
 bibweave_status bw_api_leave(bibweave_corpus *corpus, bool ok) {
     if (corpus->inner.woven.has_refused_rule && !corpus->diag.count[BW_ERROR])
         bw_report(&corpus->diag, BW_ERROR, bw_in_file(NULL), "ambiguous",
-                  "a rule was refused when this corpus was woven; mend it, and open another");
+                  "a rule was refused when this corpus was merged; mend it, and open another");
     ok = bw_corpus_is_sound(&corpus->inner) && ok && !corpus->diag.count[BW_ERROR];
     // Until the next call, only the program itself can be calling Redland.
     corpus->world->log = pass_redland_log;
@@ -117,8 +117,8 @@ const BwFormat *bw_api_format(bibweave_corpus *corpus, const char *name, bool to
 
 static bool begin_input(bibweave_corpus *corpus, const char *format) {
     if (corpus->is_sealed)
-        return BW_MISUSE(corpus, "input cannot be added once the corpus has been queried or "
-                                 "written, or its model taken; open another corpus");
+        return BW_MISUSE(corpus, "input cannot be added once the corpus has been queried, "
+                                 "searched or written, or its model taken; open another corpus");
     corpus->inner.settings.options.from = format ? bw_api_format(corpus, format, false) : NULL;
     return !format || corpus->inner.settings.options.from;
 }

@@ -97,8 +97,8 @@ BwExit bw_cli_new_corpus(BwCli *cli) {
 BwExit bw_cli_open_corpus(BwCli *cli) {
     const char *folder = bw_option(cli, BW_OPT_STORE);
     if (folder && (bw_option(cli, BW_OPT_RAW) || bw_option(cli, BW_OPT_STREAM)))
-        return bw_cli_misuse(cli,
-                             "a store is woven, so --store goes with neither --raw nor --stream");
+        return bw_cli_misuse(
+            cli, "a store holds merged records, so --store goes with neither --raw nor --stream");
     const BwExit status = bw_cli_new_corpus(cli);
     if (status)
         return status;

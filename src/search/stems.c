@@ -5,13 +5,16 @@
 
 #include <libstemmer.h>
 
-enum { LONGEST_STEMMED = 64 };
+enum { LONGEST_STEMMED = 64, MOST_KNOWN = 1 << 15 };
 
 static uint64_t shorten(uint64_t hash) {
     return hash >> (64 - BW_STEM_BITS) | 1;
 }
 
 static uint64_t stem_of(BwStemmer *stemmer, BwStr word) {
+    // A load has many stemmers at once, and its memory is bounded.
+    if (stemmer->known.count >= MOST_KNOWN)
+        bw_map_free(&stemmer->known);
     uint64_t *known = bw_map_at(&stemmer->known, bw_hash(word, 0));
     if (*known)
         return *known;

@@ -176,6 +176,7 @@ static void *work(void *context) {
     Team *team = worker->team;
     BwSiteFile *files = team->publication->plan.files.at;
     const size_t count = team->publication->plan.files.count;
+    BwThreadPool *alone = bw_thread_pool_begin(1); // the team has taken all jobs
     for (size_t i; (i = atomic_fetch_add(&team->next_large, 1)) < team->large.count;)
         publish_file(worker, &files[team->large.at[i]]);
     for (size_t start; !atomic_load(&team->has_failed) &&
@@ -186,6 +187,7 @@ static void *work(void *context) {
                 publish_file(worker, &files[i]);
         }
     }
+    bw_thread_pool_end(alone);
     return NULL;
 }
 

@@ -1,5 +1,6 @@
 #include "store/update.h"
 
+#include "base/threads.h"
 #include "search/index.h"
 
 // Below these, a change is never worth a new file.
@@ -108,7 +109,7 @@ static bool apply(BwLoad *load, BwDisk *disk, BwStoredSources *sources,
     if (!is_woven && !is_rebuild && !bw_spill_error(load->settings->spill)) {
         if (is_tried && !update.is_too_large)
             bw_report(load->settings->diag, BW_NOTE, bw_in_file(load->store->folder), "rebuilt",
-                      "the graph did not agree with the stored records, so it is woven anew");
+                      "the graph did not agree with the stored records, so it is built anew");
         end_update(&update);
         return apply(load, disk, sources, request, true);
     }
@@ -145,6 +146,13 @@ static bool update_store(BwLoad *load, BwDisk *disk, const BwStoreRequest *reque
                : may_commit(load, request);
 }
 
+// Each job has a stack and batches of its own, which the spill does not count.
+static size_t count_jobs(size_t memory) {
+    enum { BYTES_PER_JOB = 32 << 20, LEAST_JOBS = 2 };
+    const size_t affordable = BW_MAX(memory / BYTES_PER_JOB, (size_t)LEAST_JOBS);
+    return BW_MIN(bw_job_count(), affordable);
+}
+
 bool bw_store_update(BwSettings *settings, const char *folder, const BwStoreRequest *request,
                      BwStoreOutcome *outcome) {
     *outcome = (BwStoreOutcome){0};
@@ -153,7 +161,9 @@ bool bw_store_update(BwSettings *settings, const char *folder, const BwStoreRequ
                      settings->diag);
     BwLoad load = {.settings = settings,
                    .store = disk ? bw_store_open(disk, folder, settings) : NULL};
-    settings->spill = bw_spill_new(folder, request->memory ? request->memory : bw_default_memory());
+    const size_t memory = request->memory ? request->memory : bw_default_memory();
+    BwThreadPool *pool = bw_thread_pool_begin(count_jobs(memory));
+    settings->spill = bw_spill_new(folder, memory);
     load.set.arena.backing = bw_spill_backing(settings->spill, BW_FOR_TEXTS);
     bw_spill_back_interner(settings->spill, &load.set.passthrough);
     if (load.store)
@@ -164,6 +174,7 @@ bool bw_store_update(BwSettings *settings, const char *folder, const BwStoreRequ
     bw_store_free(load.store);
     bw_spill_free(settings->spill);
     settings->spill = NULL;
+    bw_thread_pool_end(pool);
     BwState *state = ok ? bw_disk_state(disk, settings->diag) : NULL;
     if (state) {
         BwChange *view = bw_change_new(state);
