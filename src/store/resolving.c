@@ -135,8 +135,7 @@ void bw_resolve_stored(BwUpdate *update, BwCensus *census, const BwKeys *mention
     BwKeys scratch = {0};
     for (size_t i = bw_interner_count(&weave->mentions); i < mentions->count; i++) {
         const uint32_t mention = (uint32_t)mentions->at[i];
-        bw_interner_append(&weave->mentions,
-                           bw_change_item(update->after, BW_STORED_MENTIONS, mention));
+        bw_intern(&weave->mentions, bw_change_item(update->after, BW_STORED_MENTIONS, mention));
         BW_PUSH(weave->uses, bw_count_uses(update->after, mention, &scratch));
     }
     free(scratch.at);
