@@ -16,6 +16,13 @@ static size_t clean_prefix(BwStr text) {
         if (word_needs_escape(word))
             break;
     }
+    // The last whole word covers a shorter rest.
+    if (size && text.size - size < sizeof(uint64_t)) {
+        uint64_t word = 0;
+        memcpy(&word, text.data + text.size - sizeof word, sizeof word);
+        if (!word_needs_escape(word))
+            return text.size;
+    }
     while (size < text.size && (unsigned char)text.data[size] >= 0x20 && text.data[size] != '"' &&
            text.data[size] != '\\')
         size++;

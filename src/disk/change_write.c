@@ -27,7 +27,8 @@ static void put_chunk(Commit *commit, BwRewrite *rewrite, uint64_t number, BwStr
 }
 
 static BwStr old_bytes(const BwRewrite *rewrite, BwChunk *chunk) {
-    return chunk ? bw_chunk_bytes(rewrite->writer->base, rewrite->old.shelf, chunk) : BW_STR("");
+    return chunk ? bw_chunk_bytes_once(rewrite->writer->base, rewrite->old.shelf, chunk)
+                 : BW_STR("");
 }
 
 // The last number that belongs in the chunk that was just taken.

@@ -48,6 +48,18 @@ void bw_state_use_backing(BwState *state, BwBacking *backing); // for what it de
 typedef uint8_t BwTable;
 enum { BW_TABLES = 32 }; // of each kind
 
+typedef struct {
+    BwTable table;
+    bool is_list; // or else it has pairs
+} BwExpected;
+
+// Lets idle threads of the caller's pool decode these tables, in this order, while the caller makes
+// about `reads` scattered reads in each. A table of more chunks than that is left out, and so is
+// what would pass `most_bytes`. No result depends on it. Stop it before the pool ends.
+void bw_state_read_ahead(BwState *state, const BwExpected *tables, size_t count, size_t reads,
+                         size_t most_bytes);
+void bw_state_stop_ahead(BwState *state); // what is decoded stays
+
 // Values: a number to bytes. Empty if absent.
 BwStr bw_state_value(BwState *state, BwTable table, uint64_t key);
 uint64_t bw_state_value_bytes(BwState *state, BwTable table); // on disk; 0 in format 1

@@ -64,7 +64,7 @@ BwStr bw_decompress_chunk(BwArena *arena, ZSTD_DCtx *context, BwStr bytes) {
     // Each block of a frame takes at least four bytes.
     if (size > (unsigned long long)bytes.size / 4 * ZSTD_BLOCKSIZE_MAX)
         return BW_STR("");
-    char *chunk = bw_arena_alloc(arena, 1, size);
+    char *chunk = bw_arena_take(arena, size);
     return ZSTD_decompressDCtx(context, chunk, size, bytes.data, bytes.size) == size
                ? (BwStr){chunk, size}
                : BW_STR("");

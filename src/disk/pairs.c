@@ -111,7 +111,7 @@ BwPairs bw_decode_pairs(BwArena *arena, BwStr bytes) {
     const uint8_t *chosen = (const uint8_t *)bytes.data + sizeof header;
     const uint8_t *bits = (const uint8_t *)bytes.data + start;
     const size_t end = (bytes.size - start) * 8;
-    uint64_t *pairs = bw_arena_alloc(arena, header.count, sizeof *pairs);
+    uint64_t *pairs = bw_arena_take(arena, header.count * sizeof *pairs);
     uint32_t first = bw_first(header.first);
     uint32_t second = bw_second(header.first);
     pairs[0] = header.first;

@@ -17,10 +17,15 @@ static bool is_sound(BwStr file, const BwBlockRef *ref) {
 }
 
 // Blocks come before the root, so reading a little beyond one stays in the file.
-BwStr bw_state_block(BwState *state, const BwBlockRef *ref) {
+static BwStr sound_block(const BwState *state, const BwBlockRef *ref) {
     return is_sound((BwStr){state->file.data, state->mark.root.offset}, ref)
                ? (BwStr){state->file.data + ref->offset, ref->size}
-               : bw_note_damage(state);
+               : BW_STR("");
+}
+
+BwStr bw_state_block(BwState *state, const BwBlockRef *ref) {
+    const BwStr block = sound_block(state, ref);
+    return block.size ? block : bw_note_damage(state);
 }
 
 static int map_file(BwState *state, const char *path) {
@@ -104,6 +109,8 @@ int bw_state_open(BwState *state, const char *path, BwMark mark) {
 }
 
 void bw_state_forget(BwState *state) {
+    bw_state_stop_ahead(state);
+    bw_arena_free(&state->decoded_ahead);
     for (size_t i = 0; i < BW_LISTS; i++) {
         free((void *)state->hints[i]);
         state->hints[i] = NULL;
@@ -116,13 +123,14 @@ void bw_state_forget(BwState *state) {
 
 void bw_state_trim(BwState *state) {
     enum { MOST_KEPT = 1 << 25 };
-    if (state->arena.total > MOST_KEPT)
+    if (state->arena.total + state->decoded_ahead.total > MOST_KEPT)
         bw_state_forget(state);
 }
 
 void bw_state_free(BwState *state) {
     if (!state)
         return;
+    bw_state_stop_ahead(state);
     if (state->file.size)
         munmap((void *)state->file.data, state->file.size);
     state->file = (BwStr){0};
@@ -130,6 +138,7 @@ void bw_state_free(BwState *state) {
     bw_format1_close(state->format1);
     ZSTD_freeDCtx(state->zstd);
     bw_arena_free(&state->arena);
+    bw_arena_free(&state->decoded_once);
     free(state->runs);
     free(state);
 }
@@ -209,22 +218,22 @@ static bool are_in_order(const BwState *state, BwShelf set, BwPairs pairs, uint6
     return ok && (set.kind != BW_OF_RUN || (highest < last && bw_first(pairs.end[-1]) <= last));
 }
 
-static BwStr decode(BwState *state, BwShelf shelf, const BwChunk *chunk) {
-    const BwStr stored = state->format1 ? chunk->bytes : bw_state_block(state, chunk->ref);
+BwStr bw_decode_chunk(const BwState *state, BwShelf shelf, const BwChunk *chunk, BwArena *arena,
+                      ZSTD_DCtx **zstd) {
+    const BwStr stored = state->format1 ? chunk->bytes : sound_block(state, chunk->ref);
     const bool has_items = shelf.kind == BW_OF_LIST && shelf.part == BW_ITEMS;
     if (!stored.size || shelf.kind == BW_OF_VALUES ||
         (has_items && (state->format1 || shelf.group == BW_TERMS)))
         return stored;
     if (has_items) {
-        if (!state->zstd)
-            state->zstd = bw_must(ZSTD_createDCtx());
-        return bw_decompress_chunk(&state->arena, state->zstd, stored);
+        if (!*zstd)
+            *zstd = bw_must(ZSTD_createDCtx());
+        return bw_decompress_chunk(arena, *zstd, stored);
     }
     // Fresh memory costs more than decoding does, unless it comes in large pages.
-    if (state->arena.total > FEW_DECODED_BYTES)
-        bw_arena_expect_much(&state->arena);
-    const BwPairs pairs =
-        state->format1 ? bw_pairs_of(stored) : bw_decode_pairs(&state->arena, stored);
+    if (arena->total > FEW_DECODED_BYTES)
+        bw_arena_expect_much(arena);
+    const BwPairs pairs = state->format1 ? bw_pairs_of(stored) : bw_decode_pairs(arena, stored);
     return are_in_order(state, shelf, pairs, chunk->ref->last)
                ? (BwStr){(const char *)pairs.at, (size_t)(pairs.end - pairs.at) * sizeof *pairs.at}
                : BW_STR("");
@@ -232,12 +241,23 @@ static BwStr decode(BwState *state, BwShelf shelf, const BwChunk *chunk) {
 
 BwStr bw_chunk_bytes(BwState *state, BwShelf shelf, BwChunk *chunk) {
     if (!chunk->is_ready) {
-        chunk->bytes = decode(state, shelf, chunk);
+        static const BwStr TAKEN;
+        const BwStr *ahead = atomic_exchange(&chunk->ahead, &TAKEN);
+        chunk->bytes =
+            ahead ? *ahead : bw_decode_chunk(state, shelf, chunk, &state->arena, &state->zstd);
         chunk->is_ready = true;
         if (!chunk->bytes.size)
             bw_note_damage(state);
     }
     return chunk->bytes;
+}
+
+BwStr bw_chunk_bytes_once(BwState *state, BwShelf shelf, BwChunk *chunk) {
+    if (chunk->is_ready || atomic_load(&chunk->ahead))
+        return bw_chunk_bytes(state, shelf, chunk);
+    bw_arena_clear(&state->decoded_once);
+    const BwStr bytes = bw_decode_chunk(state, shelf, chunk, &state->decoded_once, &state->zstd);
+    return bytes.size ? bytes : bw_note_damage(state);
 }
 
 // How many of the references end before `number`.

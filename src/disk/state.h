@@ -13,6 +13,7 @@ typedef struct {
     BwStr bytes;  // decoded, once it is ready; empty if it is damaged
     BwStr *terms; // those of its coded terms that have been asked for
     bool is_ready;
+    _Atomic(const BwStr *) ahead; // what another thread has decoded; see ahead.c
 } BwChunk;
 
 typedef struct {
@@ -57,6 +58,9 @@ struct BwState {
     BwShelves read;
     BwChunk **hints[BW_LISTS]; // for each group of items, the chunk that was last used
     ZSTD_DCtx *zstd;
+    struct BwAhead *ahead; // while other threads decode
+    BwArena decoded_ahead;
+    BwArena decoded_once;
 };
 
 static inline BwStr bw_note_damage(BwState *state) { // gives no bytes
@@ -81,5 +85,10 @@ static inline BwChunk *bw_directory_find(BwState *state, BwDirectory *directory,
                : bw_directory_search(state, directory, from);
 }
 BwStr bw_chunk_bytes(BwState *state, BwShelf shelf, BwChunk *chunk); // makes it ready
+// The same bytes for a chunk that is read once. They last until the next call.
+BwStr bw_chunk_bytes_once(BwState *state, BwShelf shelf, BwChunk *chunk);
+// Empty if it is damaged. It changes nothing of the state, so any thread may call it.
+BwStr bw_decode_chunk(const BwState *state, BwShelf shelf, const BwChunk *chunk, BwArena *arena,
+                      ZSTD_DCtx **zstd);
 
 #endif

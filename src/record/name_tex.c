@@ -22,6 +22,8 @@ static bool split_outside_braces(BwStr *rest, char mark, BwStr *part) {
     size_t i = 0;
     for (; i < rest->size; i++) {
         const char c = rest->data[i];
+        if (bw_is_alpha(c))
+            continue;
         if (c == '{')
             depth++;
         else if (c == '}')

@@ -65,6 +65,19 @@ static void write_words(void *change, uint64_t key, BwStr record) {
     bw_change_set(change, BW_STORED_WORDS, key, record);
 }
 
+// The authors of a changed record bring their namesakes along, which lie all over these tables.
+static void read_ahead(const BwUpdate *update) {
+    enum { READS_PER_RECORD = 100 };
+    static const BwExpected TABLES[] = {{BW_STORED_MENTIONS, true},   {BW_STORED_WORKS, true},
+                                        {BW_STORED_ENTITIES, true},   {BW_ENTITY_OF, false},
+                                        {BW_MENTIONS_BY_PATH, false}, {BW_MENTIONS_BY_KEY, false},
+                                        {BW_MENTION_USES, false}};
+    const size_t changed = update->records.added.count + update->records.removed.count;
+    bw_state_read_ahead(update->load->store->state, TABLES, BW_COUNT(TABLES),
+                        changed * READS_PER_RECORD,
+                        bw_spill_share(update->load->settings->spill, BW_FOR_TEXTS));
+}
+
 static bool weave(BwUpdate *update) {
     bw_report_progress(update->load->settings, "merging works", 0);
     bw_update_works(update);
@@ -105,7 +118,10 @@ static bool apply(BwLoad *load, BwDisk *disk, BwStoredSources *sources,
                   const BwStoreRequest *request, bool is_rebuild) {
     BwUpdate update = begin_update(load, sources, is_rebuild);
     const bool is_tried = is_rebuild || !is_worth_a_rebuild(&update);
+    if (is_tried && !is_rebuild)
+        read_ahead(&update);
     const bool is_woven = is_tried && weave(&update);
+    bw_state_stop_ahead(load->store->state);
     if (!is_woven && !is_rebuild && !bw_spill_error(load->settings->spill)) {
         if (is_tried && !update.is_too_large)
             bw_report(load->settings->diag, BW_NOTE, bw_in_file(load->store->folder), "rebuilt",
