@@ -114,18 +114,26 @@ void bw_set_edit_apply(const BwSetEdit *edit, BwPairs base, uint64_t first, uint
                        BwKeys *out) {
     BwPairs put = bw_pairs_between(bw_pairs_in(&edit->put.keys), first, last);
     BwPairs dropped = bw_pairs_between(bw_pairs_in(&edit->dropped), first, last);
-    for (; base.at != base.end; base.at++) {
-        const uint64_t pair = *base.at;
-        for (; put.at != put.end && *put.at < pair; put.at++)
-            BW_PUSH(*out, *put.at);
-        while (dropped.at != dropped.end && *dropped.at < pair)
-            dropped.at++;
-        if ((put.at == put.end || *put.at != pair) &&
-            (dropped.at == dropped.end || *dropped.at != pair))
-            BW_PUSH(*out, pair);
+    const size_t most = out->count + (size_t)(base.end - base.at) + (size_t)(put.end - put.at);
+    if (most > out->capacity) {
+        out->capacity = BW_MAX(most, 2 * out->count);
+        out->at = bw_resize(out->at, out->capacity, sizeof *out->at);
     }
-    for (; put.at != put.end; put.at++)
-        BW_PUSH(*out, *put.at);
+    size_t count = out->count;
+    while (put.at != put.end || dropped.at != dropped.end) {
+        const uint64_t edited = bw_least_of(put, dropped);
+        for (; base.at != base.end && *base.at < edited; base.at++)
+            out->at[count++] = *base.at;
+        if (base.at != base.end && *base.at == edited)
+            base.at++;
+        if (dropped.at != dropped.end && *dropped.at == edited)
+            dropped.at++;
+        if (put.at != put.end && *put.at == edited)
+            out->at[count++] = *put.at++;
+    }
+    if (base.at != base.end)
+        memcpy(out->at + count, base.at, (size_t)(base.end - base.at) * sizeof *base.at);
+    out->count = count + (size_t)(base.end - base.at);
 }
 
 void bw_change_pairs(BwChange *change, BwTable table, uint64_t first, uint64_t last,

@@ -33,22 +33,14 @@ static void file_keys(Reach *reach, const BwKeys *mentions, bool is_added) {
 }
 
 // Gives the entity that it was part of, or 0.
-static uint32_t former_entity(Reach *reach, uint64_t mention, BwEntity *entity,
-                              uint64_t *wanted_path) {
-    BwChange *before = reach->update->before;
-    const uint32_t number =
-        bw_store_lookup_one(before, BW_ENTITY_OF, (uint32_t)mention, &reach->found);
-    *wanted_path = number ? bw_store_entity(before, number, entity) : 0;
-    return number;
+static uint32_t former_entity(Reach *reach, uint64_t mention) {
+    return bw_store_lookup_one(reach->update->before, BW_ENTITY_OF, (uint32_t)mention,
+                               &reach->found);
 }
 
 static bool is_filed_under(Reach *reach, BwPairTable table, uint64_t key, uint32_t mention) {
-    if (table == BW_MENTIONS_BY_PATH) {
-        BwEntity entity;
-        uint64_t path = 0;
-        former_entity(reach, mention, &entity, &path);
-        return path == key;
-    }
+    if (table == BW_MENTIONS_BY_PATH)
+        return bw_store_wanted_path(reach->update->before, former_entity(reach, mention)) == key;
     bw_find_mention_keys(reach->update, mention, &reach->census, &reach->keys);
     BW_EACH (filed, reach->keys.filed) {
         if (*filed == key)
@@ -75,12 +67,10 @@ static void follow_mention(Reach *reach, uint64_t mention) {
     BW_EACH (key, reach->keys.sought)
         BW_PUSH(reach->sought, *key);
 
-    BwEntity entity;
-    uint64_t path = 0;
-    const uint32_t number = former_entity(reach, mention, &entity, &path);
+    const uint32_t number = former_entity(reach, mention);
     if (number)
         BW_PUSH(reach->former, number);
-    follow_key(reach, BW_MENTIONS_BY_PATH, path);
+    follow_key(reach, BW_MENTIONS_BY_PATH, bw_store_wanted_path(reach->update->before, number));
 }
 
 // In waves, each sorted, so that the store is read in its own order.
@@ -134,10 +124,8 @@ static void follow_own_path(Reach *reach, uint64_t number) {
 static void reach_affected(Reach *reach, BwWeave *weave) {
     BwUpdate *update = reach->update;
     BW_EACH (mention, update->mentions.removed) {
-        BwEntity entity;
-        uint64_t path = 0;
-        const uint32_t number = former_entity(reach, *mention, &entity, &path);
-        file_member(update, *mention, number, path, false);
+        const uint32_t number = former_entity(reach, *mention);
+        file_member(update, *mention, number, bw_store_wanted_path(update->before, number), false);
     }
     BW_EACH (mention, update->mentions.removed)
         follow_mention(reach, *mention);
@@ -177,9 +165,7 @@ static void file_members(Reach *reach, const BwWeave *weave, const BwKeys *numbe
     for (size_t i = 0; i < weave->entity_of.count; i++) {
         const uint64_t mention = reach->reached.items.at[i];
         const uint32_t index = weave->entity_of.at[i];
-        BwEntity old;
-        uint64_t old_path = 0;
-        const uint32_t old_number = former_entity(reach, mention, &old, &old_path);
+        const uint32_t old_number = former_entity(reach, mention);
         if (old_number == numbers->at[index])
             continue;
         file_member(update, mention, (uint32_t)numbers->at[index], weave->wanted_paths.at[index],
@@ -189,6 +175,8 @@ static void file_members(Reach *reach, const BwWeave *weave, const BwKeys *numbe
         bw_arena_clear(&reach->keys.scratch);
         if (!old_number)
             continue;
+        BwEntity old;
+        const uint64_t old_path = bw_store_entity(update->before, old_number, &old);
         file_member(update, mention, old_number, old_path, false);
         if (link_alike(&old, &weave->entities.at[index], mention_of(update, mention)))
             continue;

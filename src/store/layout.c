@@ -257,6 +257,11 @@ uint32_t bw_store_intern_work(BwChange *change, const BwStoredWork *work, BwBuff
     return bw_change_intern(change, BW_STORED_WORKS, bw_buffer_str(scratch));
 }
 
+uint64_t bw_store_wanted_path(BwChange *view, uint32_t entity) {
+    BwStr in = bw_change_item(view, BW_STORED_ENTITIES, entity);
+    return bw_unpack_number(&in);
+}
+
 uint64_t bw_store_entity(BwChange *view, uint32_t number, BwEntity *entity) {
     BwStr in = bw_change_item(view, BW_STORED_ENTITIES, number);
     const uint64_t wanted_path = bw_unpack_number(&in);

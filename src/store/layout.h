@@ -182,7 +182,8 @@ void bw_store_set_body(BwChange *change, const BwStoredSource *source, const BwK
 void bw_store_work(BwChange *view, uint32_t number, BwArena *arena, BwStoredWork *work);
 uint32_t bw_store_intern_work(BwChange *change, const BwStoredWork *work, BwBuffer *scratch);
 uint64_t bw_store_entity(BwChange *view, uint32_t number,
-                         BwEntity *entity); // gives its wanted path
+                         BwEntity *entity);                     // gives its wanted path
+uint64_t bw_store_wanted_path(BwChange *view, uint32_t entity); // 0 for entity 0
 void bw_pack_stored_entity(BwBuffer *out, const BwEntity *entity, uint64_t wanted_path);
 
 #endif

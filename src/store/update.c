@@ -68,7 +68,7 @@ static void write_words(void *change, uint64_t key, BwStr record) {
 // The authors of a changed record bring their namesakes along, which lie all over these tables.
 static void read_ahead(const BwUpdate *update) {
     enum { READS_PER_RECORD = 100 };
-    static const BwExpected TABLES[] = {{BW_STORED_MENTIONS, true},   {BW_STORED_WORKS, true},
+    static const BwExpected TABLES[] = {{BW_STORED_WORKS, true},      {BW_STORED_MENTIONS, true},
                                         {BW_STORED_ENTITIES, true},   {BW_ENTITY_OF, false},
                                         {BW_MENTIONS_BY_PATH, false}, {BW_MENTIONS_BY_KEY, false},
                                         {BW_MENTION_USES, false}};

@@ -137,12 +137,14 @@ class Bytes(Jobs):
         inputs = self.mixed()
         expected = run("convert", inputs, "-t", "turtle", "--jobs", 1).stdout
         more = self.write("more.bib", "".join(Work(COUNT + n).bibtex() for n in range(300)))
+        few = self.write("few.bib", "".join(Work(COUNT + n).bibtex() for n in range(300, 310)))
         answers = set()
         for jobs, memory in (1, "1G"), (7, "1G"), (3, "1M"):
             store = ("--store", self.folder / f"store-{jobs}", "--jobs", jobs)
             run("load", inputs, *store, "--memory", memory)
             self.assertTrue(run("convert", *store, "-t", "turtle").stdout == expected, jobs)
             run("load", more, *store, "--memory", memory)
+            run("load", few, *store, "--memory", memory)
             run("info", *store, "--verify")
             triples = run("query", *store, "-e", "SELECT * { ?s ?p ?o }", "-t", "tsv").stdout
             answers.add((*sorted(triples.splitlines()), run("search", "work", *store).stdout))

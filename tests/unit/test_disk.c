@@ -1,6 +1,7 @@
 #include "unit.h"
 
 #include "base/files.h"
+#include "base/threads.h"
 #include "disk/change_parts.h"
 #include "disk/pairs.h"
 
@@ -627,6 +628,42 @@ static void a_flipped_bit_is_noticed_in_every_byte(void **state) {
     bw_state_free(read);
 }
 
+// Whether the reader comes before the other threads or after them.
+static void reading_ahead_changes_nothing_that_is_read(void **state) {
+    Fixture *f = *state;
+    reopen(f, BW_TO_CREATE);
+    BwChange *change = bw_change_new(NULL);
+    for (uint64_t n = 1; n <= ITEMS; n++) {
+        bw_change_put(change, SET, n * n);
+        bw_change_intern(change, INTERNED, bw_str(bw_arena_format(&f->arena, "item %d", (int)n)));
+    }
+    assert_true(bw_disk_commit(f->disk, change, &f->diag));
+    bw_change_free(change);
+    BwThreadPool *pool = bw_thread_pool_begin(3);
+    for (unsigned round = 0; round < 8; round++) {
+        BwState *read = newest(f);
+        const BwExpected tables[] = {{INTERNED, true}, {SET, false}};
+        bw_state_read_ahead(read, tables, BW_COUNT(tables), round < 7 ? ITEMS : 1, SIZE_MAX);
+        usleep(round % 2 * 5000);
+        if (round / 2 == 1)
+            bw_state_stop_ahead(read);
+        if (round / 2 == 2)
+            bw_state_forget(read);
+        BwKeys pairs = {0};
+        bw_state_pairs(read, SET, 0, UINT64_MAX, &pairs);
+        assert_int_equal(pairs.count, ITEMS);
+        for (uint64_t n = 1; n <= ITEMS; n++) {
+            assert_int_equal(pairs.at[n - 1], n * n);
+            assert_string_equal(bw_state_item(read, INTERNED, (uint32_t)n).data,
+                                bw_arena_format(&f->arena, "item %d", (int)n));
+        }
+        assert_true(bw_state_check(read, &f->diag));
+        free(pairs.at);
+        bw_state_free(read);
+    }
+    bw_thread_pool_end(pool);
+}
+
 static void leftovers_of_a_killed_writer_are_removed(void **state) {
     Fixture *f = *state;
     mkdir(f->folder, 0777);
@@ -818,6 +855,7 @@ int main(void) {
         DISK_TEST(what_is_no_store_is_refused),
         DISK_TEST(a_truncated_store_is_refused),
         DISK_TEST(a_flipped_bit_is_noticed_in_every_byte),
+        DISK_TEST(reading_ahead_changes_nothing_that_is_read),
         DISK_TEST(leftovers_of_a_killed_writer_are_removed),
         DISK_TEST(a_failed_write_leaves_the_old_state),
         DISK_TEST(a_second_writer_waits_and_says_so),
