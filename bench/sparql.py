@@ -193,7 +193,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", nargs="?", type=Path, default=DATA / "dblp-bibtex/corpus.bib.gz")
     parser.add_argument("--entries", type=int, default=40_000, help="how many to take; 0 for all")
-    parser.add_argument("--runs", type=int, default=5, help="the best of this many counts")
+    parser.add_argument("--runs", type=int, default=11, help="the best of this many counts")
     parser.add_argument("--timeout", type=int, default=20, help="seconds for a query of Oxigraph's")
     parser.add_argument("--clock", choices=["wall", "cpu"], default="wall")
     parser.add_argument("--only", default="", metavar="REGEX", help="the names of the queries to run")
