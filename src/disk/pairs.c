@@ -100,6 +100,24 @@ static bool read_choices(const Header *header, Choice *choices) {
     return true;
 }
 
+typedef struct {
+    const uint8_t *bits;
+    size_t place;
+    uint32_t first;
+    uint32_t second;
+} Steps;
+
+BW_ALWAYS_INLINE uint64_t take_pair(Steps *steps, const Choice *choice, bool fits_word) {
+    const uint64_t word = bits_at(steps->bits, steps->place);
+    const uint64_t rest = fits_word ? word >> choice->first_width
+                                    : bits_at(steps->bits, steps->place + choice->first_width);
+    const uint32_t step = (uint32_t)rest & choice->masks[1];
+    steps->first += (uint32_t)word & choice->masks[0];
+    steps->second += step >> 1 ^ (0 - (step & 1));
+    steps->place += choice->width;
+    return bw_pair(steps->first, steps->second);
+}
+
 BwPairs bw_decode_pairs(BwArena *arena, BwStr bytes) {
     Header header = {0};
     Choice choices[WIDTHS * WIDTHS];
@@ -109,25 +127,27 @@ BwPairs bw_decode_pairs(BwArena *arena, BwStr bytes) {
         !read_choices(&header, choices))
         return (BwPairs){0};
     const uint8_t *chosen = (const uint8_t *)bytes.data + sizeof header;
-    const uint8_t *bits = (const uint8_t *)bytes.data + start;
     const size_t end = (bytes.size - start) * 8;
-    uint64_t *pairs = bw_arena_take(arena, header.count * sizeof *pairs);
-    uint32_t first = bw_first(header.first);
-    uint32_t second = bw_second(header.first);
+    const size_t count = header.count;
+    size_t widest = 0;
+    for (size_t i = 0; i < BW_COUNT(choices); i++)
+        widest = BW_MAX(widest, (size_t)choices[i].width);
+    uint64_t *pairs = bw_arena_take(arena, count * sizeof *pairs);
+    Steps steps = {(const uint8_t *)bytes.data + start, 0, bw_first(header.first),
+                   bw_second(header.first)};
     pairs[0] = header.first;
-    for (size_t i = 0, place = 0; i + 1 < header.count; i++) {
-        const Choice *choice = &choices[chosen[i / 2] >> (i % 2 * 4) & 15];
-        if (place + choice->width > end)
-            return (BwPairs){0};
-        const uint64_t word = bits_at(bits, place);
-        const uint64_t rest = choice->width <= WORD_BITS
-                                  ? word >> choice->first_width
-                                  : bits_at(bits, place + choice->first_width);
-        const uint32_t step = (uint32_t)rest & choice->masks[1];
-        first += (uint32_t)word & choice->masks[0];
-        second += step >> 1 ^ (0 - (step & 1));
-        place += choice->width;
-        pairs[i + 1] = bw_pair(first, second);
+    size_t i = 0;
+    // Two at a time, while even the widest two would end within the chunk.
+    for (; widest <= WORD_BITS && i + 2 < count && steps.place + 2 * widest <= end; i += 2) {
+        const unsigned both = chosen[i / 2];
+        pairs[i + 1] = take_pair(&steps, &choices[both & 15], true);
+        pairs[i + 2] = take_pair(&steps, &choices[both >> 4], true);
     }
-    return (BwPairs){pairs, pairs + header.count};
+    for (; i + 1 < count; i++) {
+        const Choice *choice = &choices[chosen[i / 2] >> (i % 2 * 4) & 15];
+        if (steps.place + choice->width > end)
+            return (BwPairs){0};
+        pairs[i + 1] = take_pair(&steps, choice, false);
+    }
+    return (BwPairs){pairs, pairs + count};
 }
