@@ -66,6 +66,15 @@ class Reading(TestCase):
                                      ['A 5" reed', "Knots", "Warps"])
                     self.assertIn(":3:1: ", result.stderr)
 
+    def test_totals_and_dashes_are_no_works(self):
+        text = "Title,Author,Year,Cited By\nTotal,Vorn,2019,3\nTotal recall,,2020,4\n1984,,1949,0\n"
+        for row, cause in [("Total,,,7", "a total"), ('GRAND TOTAL:,,5988,"1,007"', "a total"), (",Sum,,7", "a total"),
+                           (",,-,-", "no title"), ("---,---,:-:,===", "no title")]:
+            with self.subTest(row):
+                result = run("convert", "-t", "csl", stdin=f"{text}{row}\n", status=3)
+                self.assertEqual(sorted(i["title"] for i in json.loads(result.stdout)), ["1984", "Total", "Total recall"])
+                self.assertRegex(result.stderr, f":5:1: .*{cause}")
+
     def test_other_tables_are_not_claimed(self):
         for text in ("Name,Title,Email\nAda,Dr,a@example.org\n", "?title\t?year\nSilt\t2020\n",
                      "work,title,year\nhttps://example.org/a,Silt,2020\n"):

@@ -189,13 +189,36 @@ static bool has_too_many(const BwSheet *sheet, BwTexts cells) {
     return cells.count > BW_MAX_COLUMNS;
 }
 
-// A sum or a remark below the table has one cell, in a column that names no work.
+static bool has_only(const char *cell, const char *characters) {
+    return !cell[strspn(cell, characters)];
+}
+
+// One cell has a word for a sum, and the others have at most numbers.
+static bool is_sum(BwTexts cells) {
+    static const char *const WORDS[] = {"total", "totals", "subtotal", "grand total", "sum"};
+    bool has_word = false;
+    BW_EACH (cell, cells) {
+        if (has_only(*cell, "0123456789.,%- "))
+            continue;
+        if (has_word)
+            return false;
+        BwStr text = bw_str_trim(bw_str(*cell));
+        text.size -= text.size && text.data[text.size - 1] == ':';
+        for (size_t i = 0; i < BW_COUNT(WORDS); i++)
+            has_word = has_word || bw_str_is_nocase(text, WORDS[i]);
+        if (!has_word)
+            return false;
+    }
+    return has_word;
+}
+
+// A remark below the table has one cell, in a column that names no work. Dashes name nothing.
 static bool names_work(const BwSheet *sheet, BwTexts cells) {
     size_t filled = 0;
     for (size_t i = 0; i < BW_MIN(cells.count, sheet->columns.count); i++) {
         const BwColumn *column = &sheet->columns.at[i];
         const unsigned field = column->use == BW_COLUMN_FIELD ? column->target : BW_FIELD_COUNT;
-        if (is_blank(cells.at[i]))
+        if (is_blank(cells.at[i]) || has_only(cells.at[i], "-=: "))
             continue;
         if (field == BW_TITLE || field == BW_DOI || field == BW_URL ||
             (field == BW_PMID && bw_is_digit(*cells.at[i])))
@@ -220,6 +243,8 @@ static const char *fault_of(const Table *table, const BwRow *row) {
         return "the file ends before its last cell";
     if (row->cells.count == 1 && sheet->columns.count > 2)
         return "it has no separator, so it seems to be a remark";
+    if (is_sum(row->cells))
+        return "it seems to be a total, and no work";
     return names_work(sheet, row->cells) ? NULL : "it has no title, and too little else for a work";
 }
 
