@@ -108,6 +108,15 @@ int bw_state_open(BwState *state, const char *path, BwMark mark) {
     return error;
 }
 
+void bw_state_stop_ahead(BwState *state) {
+    if (!state->ahead)
+        return;
+    atomic_store(&state->is_ahead_stopping, true);
+    bw_conveyor_free(state->ahead);
+    state->ahead = NULL;
+    atomic_store(&state->is_ahead_stopping, false);
+}
+
 void bw_state_forget(BwState *state) {
     bw_state_stop_ahead(state);
     bw_arena_free(&state->decoded_ahead);

@@ -2,6 +2,7 @@
 #ifndef BW_DISK_STATE_H
 #define BW_DISK_STATE_H
 
+#include "base/threads.h"
 #include "disk/format1.h"
 #include "disk/items.h"
 #include "disk/pairs.h"
@@ -58,7 +59,8 @@ struct BwState {
     BwShelves read;
     BwChunk **hints[BW_LISTS]; // for each group of items, the chunk that was last used
     ZSTD_DCtx *zstd;
-    struct BwAhead *ahead; // while other threads decode
+    BwConveyor *ahead; // while other threads decode
+    atomic_bool is_ahead_stopping;
     BwArena decoded_ahead;
     BwArena decoded_once;
 };

@@ -1,12 +1,15 @@
 """Running the program under caps on memory, CPU time and file size."""
 
 import os
+import re
 import resource
 import subprocess
 
 from support import PROGRAM, SANITIZER_REPORT
 
 IS_SANITIZED = b"__asan_init" in PROGRAM.read_bytes()
+# This is how the sanitizer enforces the cap, and no finding.
+REFUSED_ALLOCATION = re.compile(r"==\d+==WARNING: AddressSanitizer failed to allocate \w+ bytes\n")
 
 
 def run_capped(*args, megabytes=1024, seconds=10, file_bytes=None, stdout=subprocess.PIPE, env=None):
@@ -35,7 +38,7 @@ def run_capped(*args, megabytes=1024, seconds=10, file_bytes=None, stdout=subpro
         timeout=600,
     )
     result.stdout = (result.stdout or b"").decode()
-    result.stderr = result.stderr.decode(errors="replace")
+    result.stderr = REFUSED_ALLOCATION.sub("", result.stderr.decode(errors="replace"))
     if result.returncode < 0 or SANITIZER_REPORT.search(result.stderr) or "hard rss" in result.stderr:
         command = " ".join(map(str, args))[:300]
         raise AssertionError(f"bibweave {command}: status {result.returncode}\n{result.stderr[-2000:]}")

@@ -106,7 +106,8 @@ static void read_biblatex_aux(Scanner *scanner) {
 }
 
 static void skip_to(Scanner *scanner, const char *end) {
-    const char *found = strstr(scanner->at, end);
+    const BwStr whole = scanner->text->text;
+    const char *found = bw_str_find(bw_span(scanner->at, whole.data + whole.size), end);
     scanner->at = found ? found + strlen(end) : scanner->at + strlen(scanner->at);
 }
 
