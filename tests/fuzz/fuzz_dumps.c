@@ -2,44 +2,8 @@
 // raptor, and an input that is cut into blocks and lifted in pieces.
 #include "fuzz.h"
 
-#include "base/pack.h"
-#include "corpus/passthrough.h"
-#include "mapping/from_rdf/rdf_input.h"
+#include "../unit/dump_outcome.h"
 #include "rdf/read/plain_line.h"
-#include "rdf/read/reader.h"
-
-// So that a few bytes make a statement in dblp's terms.
-static const char PREFIXES[] =
-    "@prefix d: <https://dblp.org/rdf/schema#> . @prefix s: <https://schema.org/> . "
-    "@prefix c: <http://purl.org/spar/datacite/> . @prefix l: <http://purl.org/spar/literal/> . "
-    "@prefix r: <https://dblp.org/rec/conf/x/> . @prefix p: <https://dblp.org/pid/1/> . "
-    "@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> . @prefix x: <http://example.org/> . "
-    "@prefix owl: <http://www.w3.org/2002/07/owl#> . @prefix t: <http://purl.org/dc/terms/> .\n";
-
-typedef struct {
-    BwBuffer records; // each with its line
-    BwInterner statements;
-} Outcome;
-
-static void require_same(Outcome *a, Outcome *b, const char *claim) {
-    bool same = bw_str_equal(bw_buffer_str(&a->records), bw_buffer_str(&b->records)) &&
-                bw_interner_count(&a->statements) == bw_interner_count(&b->statements);
-    for (uint32_t i = 1; same && i <= bw_interner_count(&a->statements); i++)
-        same = bw_interner_find(&b->statements, bw_interner_get(&a->statements, i));
-    fuzz_require(same, claim);
-}
-
-static void free_outcome(Outcome *outcome) {
-    free(outcome->records.data);
-    bw_interner_free(&outcome->statements);
-}
-
-static void read_text(BwRdfReader *reader, BwStr text, void (*read)(BwRdfReader *, BwInput *)) {
-    BwInput input;
-    bw_input_init(&input, bw_source_of_bytes(text), "input");
-    read(reader, &input);
-    bw_input_close(&input);
-}
 
 // A line that starts with a space is not plain, so raptor reads it.
 static void compare_line(BwRdfReader reader, BwStr line) {
@@ -57,18 +21,12 @@ static void compare_line(BwRdfReader reader, BwStr line) {
     if (bw_read_plain_line(&nodes, bw_str_from(text, 1), sink, &has_graph)) {
         reader.sink = bw_passthrough_sink(&parsed.statements);
         read_text(&reader, text, bw_read_nquads);
-        require_same(&plain, &parsed, "a plain line is what raptor reads");
+        fuzz_require(are_same(&plain, &parsed), "a plain line is what raptor reads");
     }
     free_outcome(&plain);
     free_outcome(&parsed);
     free(indented.data);
     bw_nodes_free(&nodes);
-}
-
-static void add_record(void *context, BwRecord *record) {
-    Outcome *outcome = context;
-    bw_pack_number(&outcome->records, record->place.line);
-    bw_record_pack(&outcome->records, record);
 }
 
 // With a `piece_bytes` of 0 it is lifted whole.
@@ -80,9 +38,7 @@ static Outcome lift(BwRdfReader reader, BwStr text, size_t piece_bytes) {
     reader.sink = bw_rdf_input_sink(&rdf);
     read_text(&reader, text, bw_read_trig);
     Outcome outcome = {0};
-    const BwLifted to = {
-        "input", {add_record, &outcome}, reader.world, bw_passthrough_sink(&outcome.statements)};
-    fuzz_require(bw_rdf_input_lift(&rdf, &to), "the spill has room");
+    fuzz_require(lift_into(&outcome, &rdf, reader.world), "the spill has room");
     bw_spill_free(spill);
     return outcome;
 }
@@ -93,7 +49,7 @@ static void compare_lifts(BwRdfReader reader, BwStr statements, size_t piece_byt
     bw_put_str(&text, statements);
     Outcome whole = lift(reader, bw_buffer_str(&text), 0);
     Outcome pieces = lift(reader, bw_buffer_str(&text), piece_bytes);
-    require_same(&whole, &pieces, "the pieces give what the whole gives");
+    fuzz_require(are_same(&whole, &pieces), "the pieces give what the whole gives");
     free_outcome(&whole);
     free_outcome(&pieces);
     free(text.data);

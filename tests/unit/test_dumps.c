@@ -2,10 +2,7 @@
 // order.
 #include "unit.h"
 
-#include "base/pack.h"
-#include "corpus/passthrough.h"
-#include "mapping/from_rdf/rdf_input.h"
-#include "rdf/read/reader.h"
+#include "dump_outcome.h"
 
 #include <unistd.h>
 
@@ -17,13 +14,6 @@ typedef struct {
     char folder[32];
     uint64_t seed;
 } Fixture;
-
-typedef struct {
-    BwBuffer records; // each with its line
-    size_t record_count;
-    BwInterner unused;
-    size_t held;
-} Outcome;
 
 static int set_up(void **state) {
     Fixture *fixture = bw_alloc(1, sizeof *fixture);
@@ -40,13 +30,6 @@ static int tear_down(void **state) {
     free(fixture);
     return result;
 }
-
-static const char PREFIXES[] =
-    "@prefix d: <https://dblp.org/rdf/schema#> . @prefix s: <https://schema.org/> . "
-    "@prefix c: <http://purl.org/spar/datacite/> . @prefix l: <http://purl.org/spar/literal/> . "
-    "@prefix r: <https://dblp.org/rec/conf/x/> . @prefix p: <https://dblp.org/pid/1/> . "
-    "@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> . @prefix x: <http://example.org/> . "
-    "@prefix owl: <http://www.w3.org/2002/07/owl#> . @prefix t: <http://purl.org/dc/terms/> .\n";
 
 #define ADD(lines, ...) BW_APPEND(arena, *(lines), bw_arena_format(arena, __VA_ARGS__))
 
@@ -90,13 +73,6 @@ static BwTexts plain_dump(BwArena *arena) {
     return lines;
 }
 
-static void add_record(void *context, BwRecord *record) {
-    Outcome *outcome = context;
-    bw_pack_number(&outcome->records, record->place.line);
-    bw_record_pack(&outcome->records, record);
-    outcome->record_count++;
-}
-
 static Outcome lift(Fixture *fixture, BwStr text, size_t memory) {
     BwSpill *spill = memory ? bw_spill_new(fixture->folder, memory) : NULL;
     BwDiag diag = {0};
@@ -104,32 +80,13 @@ static Outcome lift(Fixture *fixture, BwStr text, size_t memory) {
     BwRdfInput rdf;
     bw_rdf_input_init(&rdf, &reader.place.line, spill);
     reader.sink = bw_rdf_input_sink(&rdf);
-    BwInput input;
-    bw_input_init(&input, bw_source_of_bytes(text), "in");
-    bw_read_trig(&reader, &input);
-    bw_input_close(&input);
+    read_text(&reader, text, bw_read_trig);
     assert_int_equal(diag.count[BW_SKIPPED], 0);
     assert_int_equal(rdf.is_in_pieces, memory != 0);
     Outcome outcome = {0};
-    const BwLifted to = {
-        "in", {add_record, &outcome}, fixture->world, bw_passthrough_sink(&outcome.unused)};
-    assert_true(bw_rdf_input_lift(&rdf, &to));
-    outcome.held = rdf.held;
+    assert_true(lift_into(&outcome, &rdf, fixture->world));
     bw_spill_free(spill);
     return outcome;
-}
-
-static bool are_same(Outcome *a, Outcome *b) {
-    bool same = bw_str_equal(bw_buffer_str(&a->records), bw_buffer_str(&b->records)) &&
-                bw_interner_count(&a->unused) == bw_interner_count(&b->unused);
-    for (uint32_t i = 1; same && i <= bw_interner_count(&a->unused); i++)
-        same = bw_interner_find(&b->unused, bw_interner_get(&a->unused, i));
-    return same;
-}
-
-static void free_outcome(Outcome *outcome) {
-    free(outcome->records.data);
-    bw_interner_free(&outcome->unused);
 }
 
 // The outcome in pieces, with only its numbers left.
