@@ -32,11 +32,6 @@ BwAnswerer bw_query_answerer(BwQuery *query);
 // A graph format is for CONSTRUCT and DESCRIBE, and the others for rows.
 bool bw_write_answer(BwCorpusView *corpus, BwAnswerer answerer, BwAnswerFormat to,
                      BwOutput *output);
-static inline bool bw_answer_query(BwCorpusView *corpus, BwQuery *query, const BwFormat *format,
-                                   BwResultFormat results, BwOutput *output) {
-    return bw_write_answer(corpus, bw_query_answerer(query), (BwAnswerFormat){format, results},
-                           output);
-}
 
 // Runs the query and drops what it gives. Writes `plan`, the explanation buffer of its source.
 bool bw_answer_with_plan(BwCorpusView *corpus, BwQuery *query, BwBuffer *plan, BwOutput *output);

@@ -29,7 +29,8 @@ static void answer(BwCorpusView *corpus, BwQuery *query, BwResultFormat results)
     fuzz_require(bw_read_source(&reader, bw_source_of_bytes(BW_STR(GRAPH)), "graph",
                                 "file:///graph", BW_ERROR) == BW_FILE_READ,
                  "the graph is read");
-    bw_answer_query(corpus, query, gives_graph ? bw_format_named("turtle") : NULL, results,
+    bw_write_answer(corpus, bw_query_answerer(query),
+                    (BwAnswerFormat){gives_graph ? bw_format_named("turtle") : NULL, results},
                     &output);
     free(output.buffer.data);
 }

@@ -213,7 +213,8 @@ static bool query(BwCorpusView *corpus, const char *text, BwOutput *output) {
     const BwQuerySource source = {.text = bw_str(text), .name = "query", .base = "file:///query"};
     BwQuery *prepared = bw_query_prepare(corpus->settings.world, &source, corpus->settings.diag);
     const bool ok = bw_corpus_read_for_graph(corpus, &(BwTexts){0}, NULL) &&
-                    bw_answer_query(corpus, prepared, NULL, BW_RESULTS_TSV, output);
+                    bw_write_answer(corpus, bw_query_answerer(prepared),
+                                    (BwAnswerFormat){.results = BW_RESULTS_TSV}, output);
     bw_query_free(prepared);
     return ok;
 }
